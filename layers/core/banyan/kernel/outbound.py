@@ -1,0 +1,255 @@
+"""The one way to reach an address that a user or a model supplied.
+
+The name is resolved here, each of its addresses must be public, and the connection goes to an address that was checked,
+so that a second answer from DNS changes nothing. Every redirect starts again from the top.
+"""
+
+import socket
+import threading
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from http.client import HTTPException
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from typing import TYPE_CHECKING, Literal
+from urllib.parse import urljoin
+
+if TYPE_CHECKING:
+    from urllib3 import BaseHTTPResponse
+    from urllib3.connection import HTTPConnection
+
+MAX_BYTES = 5 * 1024 * 1024
+MAX_REDIRECTS = 5
+MAX_URL_LENGTH = 8192
+TIMEOUT_S = 15.0
+
+_PORTS = {"http": 80, "https": 443}
+_REDIRECTS = {301, 302, 303, 307, 308}
+_DEFAULT_HEADERS = {"user-agent": "Mozilla/5.0 (compatible; Banyan)", "accept-encoding": "gzip, deflate"}
+_FRAMING_HEADERS = {"host", "content-length", "transfer-encoding", "connection"}
+_GLOBAL_UNICAST = ip_network("2000::/3")
+_NAT64 = ip_network("64:ff9b::/96")
+# Older patch releases of Python call part of this block global.
+_PROTOCOL_ASSIGNMENTS = ip_network("192.0.0.0/24")
+
+Code = Literal["bad_url", "blocked_address", "unreachable", "timeout", "too_large", "too_many_redirects"]
+
+
+class OutboundError(Exception):
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+@dataclass(frozen=True)
+class Target:
+    """A URL that may be reached, with the addresses that were checked."""
+
+    url: str
+    scheme: str
+    host: str
+    port: int
+    path: str
+    addresses: tuple[str, ...]
+
+    @property
+    def authority(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return host if self.port == _PORTS[self.scheme] else f"{host}:{self.port}"
+
+
+@dataclass(frozen=True)
+class Fetched:
+    url: str
+    """Where the answer came from, after redirects."""
+    status: int
+    headers: Mapping[str, str]
+    """With names in lower case."""
+    body: bytes
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+def is_public(address: str) -> bool:
+    ip = _innermost(ip_address(address))
+    if isinstance(ip, IPv6Address):
+        return ip in _GLOBAL_UNICAST and ip.is_global
+    return ip.is_global and not ip.is_multicast and ip not in _PROTOCOL_ASSIGNMENTS
+
+
+def _innermost(ip: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:
+    """An IPv6 address can be a wrapper that delivers to an IPv4 one."""
+    if isinstance(ip, IPv4Address):
+        return ip
+    if ip in _NAT64:
+        return IPv4Address(ip.packed[-4:])
+    return ip.ipv4_mapped or ip.sixtofour or ip
+
+
+def permits(host: str, port: int, address: str, allowed_hosts: Collection[str]) -> bool:
+    """`allowed_hosts` holds "host" or "host:port". Link-local addresses, where clouds keep credentials, never pass."""
+    if is_public(address):
+        return True
+    named = host in allowed_hosts or f"{host}:{port}" in allowed_hosts
+    return named and not _innermost(ip_address(address)).is_link_local
+
+
+def resolve(host: str, port: int, allowed_hosts: Collection[str] = ()) -> tuple[str, ...]:
+    """The host's addresses, if all of them may be reached. For protocols other than HTTP, such as mail."""
+    host = host.strip("[]").rstrip(".").lower()
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError) as error:
+        raise OutboundError("unreachable", f"The name {host} was not found.") from error
+    addresses = tuple(dict.fromkeys(str(entry[4][0]) for entry in found))
+    if not all(permits(host, port, address, allowed_hosts) for address in addresses):
+        raise OutboundError(
+            "blocked_address", f"{host} is not a public address. An administrator can allow it by name."
+        )
+    return addresses
+
+
+def check(url: str, allowed_hosts: Collection[str] = ()) -> Target:
+    """Parse and resolve a URL without connecting to it."""
+    from urllib3.util import parse_url
+
+    if len(url) > MAX_URL_LENGTH:
+        raise OutboundError("bad_url", f"The address is longer than {MAX_URL_LENGTH} characters.")
+    try:
+        parts = parse_url(url.strip())
+    except ValueError as error:
+        raise OutboundError("bad_url", "This is not a valid web address.") from error
+    if parts.scheme not in _PORTS or not parts.host:
+        raise OutboundError("bad_url", "A web address starts with http:// or https:// and names a host.")
+    if parts.auth:
+        raise OutboundError("bad_url", "Put the user name and password in a header, not in the address.")
+    host, port = parts.host.strip("[]").rstrip("."), parts.port or _PORTS[parts.scheme]
+    return Target(parts.url, parts.scheme, host, port, parts.request_uri, resolve(host, port, allowed_hosts))
+
+
+def fetch(
+    url: str,
+    *,
+    method: str = "GET",
+    headers: Mapping[str, str] | None = None,
+    body: bytes | None = None,
+    allowed_hosts: Collection[str] = (),
+    max_bytes: int = MAX_BYTES,
+    timeout: float = TIMEOUT_S,
+    redirects: int = MAX_REDIRECTS,
+) -> Fetched:
+    """Make a request and return the answer, whatever its status.
+
+    `timeout` covers all hops together, and `max_bytes` counts the body after decompression.
+    """
+    deadline = time.monotonic() + timeout
+    target = check(url, allowed_hosts)
+    for _ in range(redirects + 1):
+        with exchange(target, method, headers or {}, body, deadline) as response:
+            location = response.headers.get("location") if response.status in _REDIRECTS else None
+            if not location:
+                named = {name.lower(): value for name, value in response.headers.itermerged()}
+                return Fetched(target.url, response.status, named, b"".join(chunks(response, max_bytes)))
+        previous, target = target, _follow(target, location, allowed_hosts)
+        if response.status < 307 and method != "HEAD":
+            method, body = "GET", None
+        if (target.scheme, target.authority) != (previous.scheme, previous.authority):
+            # Any of the caller's headers may be a credential that was meant for the first site.
+            headers = {name: value for name, value in (headers or {}).items() if name.lower() == "content-type"}
+    raise OutboundError("too_many_redirects", f"The address redirected more than {redirects} times.")
+
+
+def _follow(target: Target, location: str, allowed_hosts: Collection[str]) -> Target:
+    try:
+        return check(urljoin(target.url, location), allowed_hosts)
+    except ValueError as error:
+        raise OutboundError("bad_url", f"{target.host} redirected to an address that is not valid.") from error
+
+
+def chunks(response: "BaseHTTPResponse", max_bytes: int) -> Iterator[bytes]:
+    """The body as it arrives."""
+    size = 0
+    while chunk := response.read1(64 * 1024, decode_content=True):
+        size += len(chunk)
+        if size > max_bytes:
+            raise OutboundError("too_large", f"The answer is larger than {max_bytes:,} bytes.")
+        yield chunk
+
+
+@contextmanager
+def exchange(
+    target: Target, method: str, headers: Mapping[str, str], body: bytes | None, deadline: float
+) -> Iterator["BaseHTTPResponse"]:
+    """One request with no redirect, for a caller that reads a stream. `deadline` is on the monotonic clock."""
+    from urllib3.exceptions import HTTPError
+
+    own = {name.lower(): value for name, value in headers.items() if name.lower() not in _FRAMING_HEADERS}
+    sent = _DEFAULT_HEADERS | own | {"host": target.authority, "connection": "close"}
+    try:
+        with _connected(target, deadline) as connection:
+            try:
+                connection.request(method, target.path, body, sent, preload_content=False)
+            except ValueError as error:
+                raise OutboundError("bad_url", "The method or a header holds a character that HTTP forbids.") from error
+            with connection.getresponse() as response:
+                yield response
+    except (HTTPError, HTTPException, OSError) as error:
+        if time.monotonic() < deadline:
+            raise OutboundError(
+                "unreachable", f"{target.host} could not be reached ({type(error).__name__})."
+            ) from error
+    # Hanging up at the deadline can also look like the end of a body that had no stated length.
+    if time.monotonic() >= deadline:
+        raise OutboundError("timeout", f"{target.host} did not answer in time.")
+
+
+@contextmanager
+def _connected(target: Target, deadline: float) -> Iterator["HTTPConnection"]:
+    connection = _connect(target, deadline)
+    connection.timeout = _left(deadline)
+    # A socket's own time-out restarts with every byte, so a server that drips would hold us for ever.
+    watchdog = threading.Timer(_left(deadline), _hang_up, [connection.sock])
+    watchdog.daemon = True
+    watchdog.start()
+    try:
+        yield connection
+    finally:
+        watchdog.cancel()
+        connection.close()
+
+
+def _connect(target: Target, deadline: float) -> "HTTPConnection":
+    from urllib3.connection import HTTPConnection, HTTPSConnection
+    from urllib3.exceptions import HTTPError
+
+    def attempt(address: str, timeout: float) -> HTTPConnection:
+        connection = (
+            HTTPSConnection(address, target.port, timeout=timeout, server_hostname=target.host)
+            if target.scheme == "https"
+            else HTTPConnection(address, target.port, timeout=timeout)
+        )
+        connection.connect()
+        return connection
+
+    *first, last = target.addresses[:4]
+    for address in first:
+        with suppress(HTTPError, OSError):
+            return attempt(address, _left(deadline) / 3)
+    return attempt(last, _left(deadline))
+
+
+def _left(deadline: float) -> float:
+    return max(deadline - time.monotonic(), 0.001)
+
+
+def _hang_up(sock: socket.socket) -> None:
+    with suppress(OSError):
+        sock.shutdown(socket.SHUT_RDWR)

@@ -1,0 +1,15 @@
+import pytest
+
+from banyan.kernel.decoding import UndecodableError, decode
+
+TEXT = "品名,单价\r\n桂花糕,12.5\r\n绿豆饼,8\r\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
+def test_text_reads_the_same_however_it_was_saved(encoding):
+    assert decode(TEXT.encode(encoding)) == TEXT
+
+
+def test_other_bytes_are_refused():
+    with pytest.raises(UndecodableError):
+        decode(bytes(range(255)) * 3)
