@@ -1,0 +1,2 @@
+class SetupError(Exception):
+    """Something on this computer could not be fetched or started. The message says what to do about it."""

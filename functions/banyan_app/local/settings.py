@@ -1,0 +1,41 @@
+"""Settings that only matter on one computer: folders, mirrors and the local model."""
+
+import os
+import sys
+from pathlib import Path
+
+import platformdirs
+from pydantic import AliasChoices, Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+def _system_wide() -> bool:
+    # Root runs PostgreSQL as another user, who could not reach programs kept under /root.
+    return sys.platform == "linux" and os.geteuid() == 0
+
+
+def _default_data_dir() -> Path:
+    return Path("/var/lib/banyan") if _system_wide() else platformdirs.user_data_path("banyan")
+
+
+def _default_cache_dir() -> Path:
+    return Path("/var/cache/banyan") if _system_wide() else platformdirs.user_cache_path("banyan")
+
+
+class LocalSettings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="BANYAN_", env_ignore_empty=True, frozen=True, populate_by_name=True)
+
+    data_dir: Path = Field(default_factory=_default_data_dir)
+    """The database, files and secrets."""
+    cache_dir: Path = Field(default_factory=_default_cache_dir)
+    """Programs and models, all of which can be downloaded again."""
+    conda_mirror: str = "conda-forge"
+    """The address of a mirror of the conda-forge channel."""
+    hub_mirror: str = Field("https://huggingface.co", validation_alias=AliasChoices("BANYAN_HUB_MIRROR", "HF_ENDPOINT"))
+    """The address of Hugging Face or of a mirror of it."""
+    local_context_tokens: int = Field(8192, ge=1024)
+
+    @field_validator("data_dir", "cache_dir")
+    @classmethod
+    def _absolute(cls, folder: Path) -> Path:
+        return folder.expanduser().absolute()
