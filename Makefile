@@ -1,0 +1,71 @@
+# Every target brings what it needs. Python 3.11+ and make are all that must be there.
+PYTHON ?= python3
+UV := $(or $(shell command -v uv),.tools/uv)
+BIN := .venv/bin
+NPM := $(BIN)/python scripts/with_node.py npm --prefix frontend
+MODULES := frontend/node_modules/.package-lock.json
+WEB := functions/banyan_app/web/index.html
+WEB_SOURCES := $(shell find frontend/* -name node_modules -prune -o ! -name openapi.json ! -name schema.d.ts -print)
+BENCHMARKS ?= $(basename $(notdir $(shell grep -l __main__ tests/benchmarks/*.py 2>/dev/null)))
+
+# uv.lock names PyPI's own addresses, so with a mirror the same pins and digests are installed by name instead.
+ifdef UV_DEFAULT_INDEX
+install = $(UV) venv --quiet --allow-existing && $(UV) export --quiet --frozen $(1) | $(UV) pip install --requirement -
+else
+install = $(UV) sync --frozen --inexact $(1)
+endif
+
+.PHONY: help run test lint format web bench env dev-env api-types chromium
+.DEFAULT_GOAL := help
+
+help: ## List the targets
+	@grep -h '^[a-z-]*:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{ printf "%-16s%s\n", $$1, $$2 }'
+
+run: env $(WEB) ## Start Banyan. Options go in ARGS, as in ARGS="--port 9000"
+	@exec $(BIN)/banyan serve $(ARGS)
+
+test: lint $(WEB) chromium ## Lint, then run every default test
+	$(NPM) run test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+lint: dev-env api-types ## Check style, types and the direction of imports
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(NPM) run lint
+	$(NPM) run typecheck
+
+format: dev-env $(MODULES) ## Format the code
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	$(NPM) run format
+
+web: $(WEB) ## Build the web app
+
+bench: dev-env $(WEB) ## Run the benchmarks, or those named in BENCHMARKS
+	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || exit; done
+
+api-types: env $(MODULES) ## Generate the web app's API types from the routes
+	$(BIN)/python -m banyan_app.openapi > frontend/openapi.json
+	$(NPM) run generate
+
+env: $(UV)
+	@$(call install,--no-dev)
+
+dev-env: $(UV)
+	@$(call install,--all-extras)
+
+chromium: dev-env
+	@scripts/ensure_chromium.sh
+
+.tools/uv:
+	$(PYTHON) scripts/fetch_uv.py $@
+
+$(MODULES): frontend/package-lock.json | env
+	$(NPM) ci --no-audit --no-fund
+
+$(WEB): $(MODULES) $(WEB_SOURCES)
+	$(NPM) run build
+
+-include infra_cdk/aws.mk
