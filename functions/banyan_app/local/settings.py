@@ -34,6 +34,8 @@ class LocalSettings(BaseSettings):
     hub_mirror: str = Field("https://huggingface.co", validation_alias=AliasChoices("BANYAN_HUB_MIRROR", "HF_ENDPOINT"))
     """The address of Hugging Face or of a mirror of it."""
     local_context_tokens: int = Field(8192, ge=1024)
+    whisper_model: str = "base"
+    """tiny, base, small, or the folder of a Whisper model for CTranslate2."""
 
     @field_validator("data_dir", "cache_dir")
     @classmethod

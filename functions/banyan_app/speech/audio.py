@@ -1,0 +1,50 @@
+"""Audio files in and out, through FFmpeg's libraries."""
+
+import io
+from collections.abc import Iterator
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from banyan.features.voice.engines import SAMPLE_RATE, NotAudioError, Sound
+
+# Left to itself FFmpeg also takes playlists, and would open the files and addresses that they name.
+CONTAINERS = "matroska,webm,mov,mp4,m4a,3gp,ogg,wav,mp3,aac,flac,amr,caf"
+
+
+def decode(audio: bytes, seconds: float) -> Sound:
+    pcm = bytearray()
+    try:
+        for piece in _pieces(audio):
+            pcm += piece
+            if len(pcm) > seconds * SAMPLE_RATE * 2:
+                break
+    except (av.FFmpegError, ValueError) as error:
+        raise NotAudioError from error
+    return Sound(bytes(pcm))
+
+
+def _pieces(audio: bytes) -> Iterator[bytes]:
+    options = {"format_whitelist": CONTAINERS}
+    with av.open(io.BytesIO(audio), "r", container_options=options, metadata_errors="ignore") as container:
+        if not container.streams.audio:
+            raise NotAudioError
+        resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
+        for frame in container.decode(audio=0):
+            yield from (piece.to_ndarray().tobytes() for piece in resampler.resample(frame))
+        yield from (piece.to_ndarray().tobytes() for piece in resampler.resample(None))
+
+
+def mp3(sound: Sound) -> bytes:
+    frame = av.AudioFrame.from_ndarray(np.frombuffer(sound.pcm, np.int16)[None], "s16", "mono")
+    frame.sample_rate = sound.rate
+    output = io.BytesIO()
+    with av.open(output, "w", "mp3") as container:
+        stream = container.add_stream("mp3", sound.rate, layout="mono", bit_rate=48_000)
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return output.getvalue()
+
+
+def samples(sound: Sound) -> NDArray[np.float32]:
+    return np.frombuffer(sound.pcm, np.int16).astype(np.float32) / np.float32(2**15)

@@ -1,0 +1,52 @@
+"""Something that is fetched and loaded in the background, the first time it is asked for."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Generic, TypeVar
+
+from banyan.features.voice.engines import EngineError, PreparingError
+from banyan_app.local.downloads import Progress
+
+T = TypeVar("T")
+LOADING_S = 20
+RETRY_AFTER_S = 60
+log = logging.getLogger(__name__)
+
+
+class Prepared(Generic[T]):
+    def __init__(self, prepare: Callable[[Progress], T]) -> None:
+        self._prepare = prepare
+        self._lock = threading.Lock()
+        self._result: Future[T] = Future()
+        self._news = threading.Event()
+        self._progress: float | None = None
+        self._start_after = 0.0
+
+    def get(self) -> T:
+        """Waits while it loads from disk, but raises PreparingError rather than wait for a download."""
+        with self._lock:
+            if time.time() >= self._start_after:
+                self._result, self._news, self._progress = Future(), threading.Event(), None
+                self._start_after = float("inf")
+                threading.Thread(target=self._run, name="speech-prepare", daemon=True).start()
+            result, news = self._result, self._news
+        news.wait(LOADING_S)
+        if not result.done():
+            raise PreparingError(self._progress)
+        return result.result()
+
+    def _run(self) -> None:
+        try:
+            self._result.set_result(self._prepare(self._report))
+        except Exception as error:  # noqa: BLE001 - handed on to whoever asks
+            log.warning("A speech engine is not available: %s", error)
+            self._result.set_exception(EngineError(str(error)))
+            self._start_after = time.time() + RETRY_AFTER_S
+        self._news.set()
+
+    def _report(self, share: float) -> None:
+        self._progress = share
+        self._news.set()

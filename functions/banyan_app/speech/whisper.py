@@ -1,0 +1,37 @@
+"""Speech to text on this machine."""
+
+import os
+from pathlib import Path
+
+from faster_whisper import WhisperModel  # type: ignore[import-untyped]
+from faster_whisper.vad import VadOptions, get_speech_timestamps  # type: ignore[import-untyped]
+
+from banyan.features.voice.engines import Sound
+from banyan_app.speech.audio import samples
+
+# Whisper continues in the script and punctuation of its prompt.
+PROMPTS = {"zh": "以下是普通话的日常对话，使用简体中文。"}
+# Faster than anybody talks. Without a bound, a model caught in a loop writes on for seconds.
+TOKENS_A_SECOND = 12
+
+
+def has_speech(sound: Sound) -> bool:
+    return bool(sound.pcm and get_speech_timestamps(samples(sound), VadOptions(min_speech_duration_ms=100)))
+
+
+class Whisper:
+    def __init__(self, folder: Path) -> None:
+        self._model = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=min(os.cpu_count() or 1, 4))
+
+    def transcribe(self, sound: Sound, language: str | None) -> str:
+        segments, _ = self._model.transcribe(
+            samples(sound),
+            language=language if language in self._model.supported_languages else None,
+            initial_prompt=PROMPTS.get(language or ""),
+            beam_size=1,
+            temperature=0,
+            vad_filter=True,
+            without_timestamps=sound.seconds <= 30,  # timestamps are how a longer one is cut between words
+            max_new_tokens=min(220, 16 + int(sound.seconds * TOKENS_A_SECOND)),
+        )
+        return "".join(segment.text for segment in segments).strip()

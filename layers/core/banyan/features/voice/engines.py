@@ -1,0 +1,48 @@
+"""What the voice feature needs from the host that carries the speech engines."""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+SAMPLE_RATE = 16_000
+Language = Literal["zh", "en"]
+
+
+class PreparingError(Exception):
+    """The engine or its model is still being downloaded."""
+
+    def __init__(self, progress: float | None) -> None:
+        self.progress = progress
+
+
+class EngineError(Exception):
+    """The engine cannot do it. The message never quotes what was said."""
+
+
+class NotAudioError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Sound:
+    pcm: bytes
+    """Signed 16-bit mono samples."""
+    rate: int = SAMPLE_RATE
+
+    @property
+    def seconds(self) -> float:
+        return len(self.pcm) / 2 / self.rate
+
+
+class Speech(Protocol):
+    def decode(self, audio: bytes, seconds: float) -> Sound:
+        """The sound in a file, read only until it is longer than `seconds`. Raises NotAudioError."""
+
+    def mp3(self, sound: Sound) -> bytes: ...
+
+    def has_speech(self, sound: Sound) -> bool: ...
+
+    def transcribe(self, sound: Sound, language: str | None) -> str: ...
+
+    def piper(self, text: str, voice: str, speed: float) -> Sound: ...
+
+    def espeak(self, text: str, voice: str, speed: float) -> Sound: ...
