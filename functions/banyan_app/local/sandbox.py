@@ -1,0 +1,70 @@
+"""The sandbox on one computer: bubblewrap, with no network, none of the owner's files and nothing of this process."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from banyan.features.sandbox import runner
+
+SCRATCH_BYTES = 64 * 1024 * 1024
+NOBODY = 65534
+
+_SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
+_SYSTEM_PYTHON = Path("/usr/bin/python3")
+_PROBE = {"language": "shell", "code": "true", "stdin": "", "seconds": 5, "files": {}}
+
+
+class Bubblewrap:
+    def __init__(self) -> None:
+        self._slots = threading.BoundedSemaphore(2)
+
+    def available(self) -> bool:
+        return self._works
+
+    @cached_property
+    def _works(self) -> bool:
+        """Being installed is not enough: many containers forbid the namespaces that it needs."""
+        return sys.platform == "linux" and self.run(None, _PROBE) is not None
+
+    def run(self, household_id: str | None, request: Mapping[str, Any]) -> dict[str, Any] | None:
+        program = shutil.which("bwrap")
+        if program is None or not self._slots.acquire(timeout=runner.MAX_SECONDS):
+            return None
+        # The kernel exempts root from the limit on processes, even inside a namespace.
+        as_nobody: dict[str, Any] = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
+        try:
+            done = subprocess.run(
+                [program, *_arguments()],
+                input=json.dumps(request).encode(),
+                capture_output=True,
+                timeout=request["seconds"] + 10,
+                check=True,
+                env={},
+                cwd="/",
+                **as_nobody,
+            )
+            return dict(json.loads(done.stdout))
+        except (subprocess.SubprocessError, OSError, ValueError):
+            return None
+        finally:
+            self._slots.release()
+
+
+def _arguments() -> list[str]:
+    python = _SYSTEM_PYTHON if _SYSTEM_PYTHON.exists() else Path(sys.executable).resolve()
+    readable = _SYSTEM if python.is_relative_to("/usr") else (*_SYSTEM, str(python.parents[1]))
+    return [
+        *("--unshare-all", "--unshare-user", "--die-with-parent", "--new-session", "--hostname", "sandbox"),
+        *("--proc", "/proc", "--dev", "/dev", "--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp"),
+        *(word for path in readable for word in ("--ro-bind-try", path, path)),
+        # Both are in memory, and would otherwise take any amount of it.
+        *("--remount-ro", "/dev", "--remount-ro", "/"),
+        *(str(python), "-I", "-c", Path(runner.__file__).read_text()),
+    ]
