@@ -10,6 +10,11 @@ def test_text_reads_the_same_however_it_was_saved(encoding):
     assert decode(TEXT.encode(encoding)) == TEXT
 
 
+@pytest.mark.parametrize("text", ["价格\n¥12\n¥8", "a;$1\nb;€2\n", '<meta charset="gbk">你好', ""])
+def test_utf_8_is_never_taken_for_something_else(text):
+    assert decode(text.encode()) == text
+
+
 def test_other_bytes_are_refused():
     with pytest.raises(UndecodableError):
         decode(bytes(range(255)) * 3)
