@@ -1,0 +1,5 @@
+export { type Me, useMe } from "./auth";
+export { api, type Input, type Output, type Schema } from "./client";
+export * from "./files";
+export * from "./queries";
+export { API_ROOT, ApiError, authorizedFetch } from "./transport";

@@ -1,0 +1,106 @@
+import { create } from "zustand";
+import { useCommon } from "@/lib/common";
+import { usePreferences } from "@/lib/preferences";
+import { forgetAuth, useAuth } from "./auth";
+
+export const API_ROOT = "/api/v1";
+
+const WAKING_PAUSE_MS = 2000;
+const MAX_RETRY_AFTER_S = 2;
+const MAX_ATTEMPTS = { waking: 45, busy: 4 };
+
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** True while the server's database is starting after an idle spell. */
+export const useWaking = create<boolean>(() => false);
+
+async function attempt(request: Request, token?: string): Promise<Response> {
+  const copy = request.clone();
+  copy.headers.set("Accept-Language", usePreferences.getState().language);
+  if (token) copy.headers.set("Authorization", `Bearer ${token}`);
+  try {
+    return await fetch(copy);
+  } catch (error) {
+    throw request.signal.aborted ? error : new ApiError(0, "unreachable", useCommon.now().unreachable);
+  }
+}
+
+async function errorOf(response: Response): Promise<ApiError> {
+  const { error } = await response.json().catch(() => ({}));
+  const { status } = response;
+  return new ApiError(status, error?.code ?? "http_error", error?.message ?? useCommon.now().httpError(status));
+}
+
+/** How long to wait before repeating a request that the server turned away without running it, if at all. */
+function pauseAfter(response: Response, error: ApiError, attempts: number): number | null {
+  if (error.code === "waking") return attempts < MAX_ATTEMPTS.waking ? WAKING_PAUSE_MS : null;
+  const seconds = Number(response.headers.get("Retry-After") ?? Number.NaN);
+  const brief = response.status === 429 && seconds <= MAX_RETRY_AFTER_S && attempts < MAX_ATTEMPTS.busy;
+  return brief ? (seconds + Math.random()) * 1000 : null;
+}
+
+async function patiently(request: Request, token?: string): Promise<Response> {
+  for (let attempts = 1; ; attempts++) {
+    const response = await attempt(request, token);
+    if (response.ok) {
+      if (attempts > 1) useWaking.setState(false);
+      return response;
+    }
+    const error = await errorOf(response);
+    const pause = pauseAfter(response, error, attempts);
+    useWaking.setState(pause !== null && error.code === "waking");
+    if (pause === null) throw error;
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+const isUnauthorized = (error: unknown) => error instanceof ApiError && error.status === 401;
+
+async function renew(expired: string): Promise<void> {
+  await useAuth.persist.rehydrate();
+  const { tokens } = useAuth.getState();
+  if (tokens?.access_token !== expired) return;
+  const request = new Request(`${location.origin}${API_ROOT}/auth/refresh`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ refresh_token: tokens.refresh_token }),
+  });
+  try {
+    useAuth.setState({ tokens: await (await patiently(request)).json() });
+  } catch (error) {
+    if (isUnauthorized(error)) forgetAuth();
+    throw error;
+  }
+}
+
+let renewal: Promise<void> | undefined;
+
+/** A refresh token works once, so requests share one renewal and tabs take turns. */
+function renewOnce(expired: string): Promise<void> {
+  const locked = async () => navigator.locks?.request("banyan.refresh", () => renew(expired)) ?? renew(expired);
+  renewal ??= locked().finally(() => {
+    renewal = undefined;
+  });
+  return renewal;
+}
+
+/** Sends a request as the signed-in person. Any answer but a success throws an `ApiError`. */
+export async function authorizedFetch(request: Request): Promise<Response> {
+  const accessToken = () => useAuth.getState().tokens?.access_token;
+  const token = accessToken();
+  try {
+    return await patiently(request, token);
+  } catch (error) {
+    if (!token || !isUnauthorized(error)) throw error;
+    await renewOnce(token);
+    return patiently(request, accessToken());
+  }
+}

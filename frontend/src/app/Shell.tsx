@@ -1,0 +1,68 @@
+import { PanelLeft } from "lucide-react";
+import { Dialog } from "radix-ui";
+import { createContext, type ReactNode, use, useState } from "react";
+import { createPortal } from "react-dom";
+import { Outlet, useLocation } from "react-router";
+import { IconButton } from "@/ui";
+import { Sidebar } from "./Sidebar";
+import { Slot } from "./Slot";
+import { useStrings } from "./strings";
+
+const TopBarContext = createContext<HTMLElement | null>(null);
+
+/** Puts a page's own content in the top bar. */
+export function TopBar({ children }: { children: ReactNode }) {
+  const bar = use(TopBarContext);
+  return bar && createPortal(children, bar);
+}
+
+function Drawer() {
+  const t = useStrings();
+  const { key } = useLocation();
+  // Tied to the location at which it was opened, so following any link closes it.
+  const [openedAt, setOpenedAt] = useState<string>();
+  return (
+    <Dialog.Root open={openedAt === key} onOpenChange={(open) => setOpenedAt(open ? key : undefined)}>
+      <Dialog.Trigger asChild>
+        <IconButton icon={PanelLeft} label={t.openMenu} className="md:hidden" />
+      </Dialog.Trigger>
+      <Dialog.Portal>
+        <Dialog.Overlay className="fixed inset-0 z-40 bg-black/40" />
+        <Dialog.Content
+          aria-describedby={undefined}
+          className="fixed inset-y-0 start-0 z-40 w-76 max-w-[86vw] shadow-float"
+        >
+          <Dialog.Title className="sr-only">{t.navigation}</Dialog.Title>
+          <Sidebar />
+        </Dialog.Content>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
+
+export function Shell() {
+  const t = useStrings();
+  const [bar, setBar] = useState<HTMLElement | null>(null);
+  return (
+    <div className="flex h-dvh">
+      <a href="#content" className="fixed start-2 top-2 z-50 rounded-xl bg-surface p-3 not-focus:sr-only">
+        {t.skip}
+      </a>
+      <aside className="w-68 shrink-0 border-e max-md:hidden">
+        <Sidebar />
+      </aside>
+      <div className="flex min-w-0 grow flex-col">
+        <header className="flex min-h-14 shrink-0 items-center gap-1 px-2 md:px-4">
+          <Drawer />
+          <div ref={setBar} className="flex min-w-0 grow items-center gap-2" />
+          <Slot name="header" props={{}} />
+        </header>
+        <main id="content" tabIndex={-1} className="relative min-h-0 grow overflow-y-auto outline-none">
+          <TopBarContext value={bar}>
+            <Outlet />
+          </TopBarContext>
+        </main>
+      </div>
+    </div>
+  );
+}

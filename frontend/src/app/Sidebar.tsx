@@ -1,0 +1,124 @@
+import { ArrowLeft, LayoutGrid, LogOut, type LucideIcon, Settings } from "lucide-react";
+import { lazy, useState } from "react";
+import { Link, NavLink, useMatch, useNavigate } from "react-router";
+import { useMe } from "@/api";
+import { useCommon, useLanguage } from "@/lib";
+import { Button, Menu, Rong } from "@/ui";
+import { signOut } from "./account";
+import { Boundary } from "./Boundary";
+import { may } from "./feature";
+import { pages } from "./registry";
+import { useStrings } from "./strings";
+
+const Conversations = lazy(() => import("@/features/chat/Conversations"));
+
+function NavItem({ to, icon: Icon, label }: { to: string; icon: LucideIcon; label: string }) {
+  return (
+    <NavLink
+      to={to}
+      className="flex items-center gap-2.5 rounded-xl px-3 py-2 text-sm -outline-offset-2 hover:bg-hover aria-[current]:bg-surface aria-[current]:font-medium aria-[current]:shadow-soft md:py-1.5"
+    >
+      <Icon className="size-4 shrink-0 text-muted" />
+      {label}
+    </NavLink>
+  );
+}
+
+function Pages() {
+  const t = useStrings();
+  const me = useMe();
+  const language = useLanguage();
+  return (
+    <nav aria-label={t.navigation} className="min-h-0 grow overflow-y-auto px-3 pb-3">
+      {Object.entries(t.groups).map(([group, heading]) => {
+        const links = pages.flatMap(({ path, nav, access }) =>
+          nav?.group === group && may(me, access)
+            ? [<NavItem key={path} to={path} icon={nav.icon} label={nav.title[language]} />]
+            : [],
+        );
+        return (
+          links.length > 0 && (
+            <section key={group}>
+              <h2 className="px-3 pt-4 pb-1 text-xs font-medium text-muted">{heading}</h2>
+              {links}
+            </section>
+          )
+        );
+      })}
+    </nav>
+  );
+}
+
+function AccountMenu() {
+  const t = useStrings();
+  const me = useMe();
+  const navigate = useNavigate();
+  const name = me.display_name || me.username;
+  return (
+    <Menu
+      items={[
+        { label: t.settings, icon: Settings, onSelect: () => navigate("/settings") },
+        { label: t.signOut, icon: LogOut, onSelect: signOut },
+      ]}
+      trigger={
+        <button type="button" className="flex min-w-0 grow items-center gap-2 rounded-xl p-1.5 text-sm hover:bg-hover">
+          <span
+            aria-hidden
+            className="grid size-7 shrink-0 place-items-center rounded-full bg-warning-soft font-medium text-warning uppercase"
+          >
+            {[...name][0]}
+          </span>
+          <span className="truncate">{name}</span>
+        </button>
+      }
+    />
+  );
+}
+
+/** Conversations while chatting; the other pages stay behind "Manage". */
+export function Sidebar() {
+  const t = useStrings();
+  const common = useCommon();
+  const inChat = useMatch("/chat/*") !== null;
+  const [managing, setManaging] = useState(false);
+  const showPages = managing || !inChat;
+  return (
+    <div className="flex h-full flex-col bg-sunken">
+      <Link
+        to="/chat"
+        onClick={() => setManaging(false)}
+        className="flex min-h-14 items-center gap-2.5 px-5 -outline-offset-4"
+      >
+        <Rong className="size-7" />
+        <span className="font-display text-lg font-semibold">{common.appName}</span>
+      </Link>
+      {showPages ? (
+        <>
+          <Link
+            to={sessionStorage.getItem("banyan.lastChat") ?? "/chat"}
+            onClick={() => setManaging(false)}
+            className="mx-3 flex min-h-10 items-center gap-2.5 rounded-xl bg-accent-soft px-3 text-sm font-medium text-accent"
+          >
+            <ArrowLeft className="size-4" />
+            {t.backToChat}
+          </Link>
+          <Pages />
+        </>
+      ) : (
+        <div className="flex min-h-0 grow flex-col">
+          <Boundary>
+            <Conversations />
+          </Boundary>
+        </div>
+      )}
+      <div className="flex items-center gap-1 border-t p-2">
+        <AccountMenu />
+        {!showPages && (
+          <Button variant="ghost" icon={LayoutGrid} onClick={() => setManaging(true)}>
+            {t.manage}
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}

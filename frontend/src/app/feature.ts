@@ -1,0 +1,118 @@
+import type { LucideIcon } from "lucide-react";
+import type { ComponentType } from "react";
+import type { Me } from "@/api/auth";
+import type { Localized } from "@/lib/i18n";
+import type { ServerEvent } from "@/socket/events";
+
+export interface Part {
+  kind: "chat" | "action" | "code";
+  text: string;
+}
+
+export interface Session {
+  id: string;
+  title: string;
+  persona_id?: string | null;
+}
+
+export interface Message {
+  id: string;
+  role: "user" | "assistant" | "notice";
+  text: string;
+  parts: Part[];
+  status: string;
+  turn_id?: string | null;
+  trace_id?: string | null;
+  /** What features stored with the message, each under its own key. */
+  meta: Record<string, unknown>;
+}
+
+/** A reply that this tab has seen being written. It outlives its `final`, until the page is reloaded. */
+export interface LiveTurn {
+  id: string;
+  sessionId?: string;
+  status: "waiting" | "streaming" | "complete" | "stopped" | "failed";
+  parts: Part[];
+  /** The turn's events other than its text, in order: `tool_status`, `tool_result`, `risk_alert` and the like. */
+  events: ServerEvent[];
+}
+
+export type Extras = Record<string, unknown>;
+
+export interface ChatProps {
+  /** Null in a new conversation, which the first `send` creates. */
+  session: Session | null;
+  /** Sends a message as the person; `extras` become further fields of the socket frame. */
+  send: (content: string, extras?: Extras) => Promise<void>;
+  stop: () => void;
+  /** The conversation's latest live turn, finished or not. */
+  turn?: LiveTurn;
+}
+
+/** Where a feature can add to pages that it does not own, and the props that its component is given there. */
+export interface SlotProps {
+  /** Mounted on every page while someone is signed in. */
+  overlay: object;
+  /** At the end of the top bar. */
+  header: object;
+  /** Beside the character's name, above the conversation. */
+  chatStatus: ChatProps;
+  /** Buttons in the message box. `extras` go with the next message and are then cleared. */
+  composer: ChatProps & {
+    draft: string;
+    setDraft: (text: string) => void;
+    extras: Extras;
+    setExtras: (extras: Extras) => void;
+    /** Hears of files pasted into or dropped on the message box, until the result is called. */
+    onFiles: (listener: (files: File[]) => void) => () => void;
+  };
+  /** Above the message box, such as previews of what is attached. */
+  aboveComposer: SlotProps["composer"];
+  /** Small buttons under a stored message. */
+  messageActions: ChatProps & { message: Message };
+  /** Under any message, with the turn that wrote it if this tab saw it. While a reply streams there is only `turn`. */
+  underTurn: ChatProps & { message?: Message };
+  /** A `Card` on the settings page. */
+  settings: object;
+  /** On an empty new conversation. `options` become fields of `POST /sessions`. */
+  newConversation: { options: Extras; setOptions: (options: Extras) => void };
+}
+
+export type Access = "public" | "member" | "adult" | "owner" | "admin";
+export type Group = "companion" | "home" | "work" | "account" | "admin";
+
+type Load<Props> = () => Promise<{ default: ComponentType<Props> }>;
+
+export interface PageEntry {
+  /** A React Router pattern, such as `/tables/:tableId`. */
+  path: string;
+  load: Load<object>;
+  /** Defaults to `member`, anyone signed in. The server still decides; this only hides what it would refuse. */
+  access?: Access;
+  /** Lists the page in the navigation. Lower `order` comes first; the default is 50. */
+  nav?: { title: Localized; icon: LucideIcon; group: Group; order?: number };
+  /** Drawn without the sidebar and top bar, as public pages are. */
+  bare?: boolean;
+}
+
+export interface SlotEntry<Props> {
+  load: Load<Props>;
+  /** The component is neither downloaded nor drawn until this holds. */
+  when?: (props: Props) => boolean;
+  access?: Access;
+  order?: number;
+}
+
+export interface Feature {
+  pages?: PageEntry[];
+  slots?: { [Name in keyof SlotProps]?: SlotEntry<SlotProps[Name]>[] };
+}
+
+export const defineFeature = (feature: Feature): Feature => feature;
+
+export function may(me: Me | null, access: Access = "member"): boolean {
+  if (access === "public") return true;
+  if (!me) return false;
+  const isMinor = ["child", "teen", "minor"].includes(me.age_band);
+  return { member: true, adult: !isMinor, owner: me.role !== "member", admin: me.is_admin }[access];
+}

@@ -1,0 +1,66 @@
+import { useMemo } from "react";
+import { useAuth } from "@/api/auth";
+import { useLanguage } from "./i18n";
+
+type Moment = string | number | Date;
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+export function createFormat(locale: string, timeZone?: string) {
+  const dates = (options: Intl.DateTimeFormatOptions, tag = locale) => {
+    let format: Intl.DateTimeFormat | undefined;
+    return (at: Moment) => {
+      format ??= new Intl.DateTimeFormat(tag, { timeZone, ...options });
+      return format.format(new Date(at));
+    };
+  };
+  const number = (value: number, options?: Intl.NumberFormatOptions) =>
+    value.toLocaleString(locale, { maximumFractionDigits: 1, ...options });
+  const date = dates({ dateStyle: "medium" });
+  // Swedish writes dates as ISO 8601 does.
+  const wallClock = dates({ dateStyle: "short", timeStyle: "short" }, "sv");
+  const toInput = (at: Moment) => wallClock(at).replace(" ", "T");
+
+  return {
+    date,
+    time: dates({ timeStyle: "short" }),
+    dateTime: dates({ dateStyle: "medium", timeStyle: "short" }),
+    /** "5 minutes ago" or "in 2 days"; the date when it is over a week away. */
+    relative(at: Moment, now = Date.now()): string {
+      const ahead = new Date(at).getTime() - now;
+      const distance = Math.abs(ahead);
+      const words = new Intl.RelativeTimeFormat(locale, { numeric: distance < MINUTE ? "auto" : "always" });
+      if (distance < MINUTE) return words.format(0, "second");
+      if (distance < HOUR) return words.format(Math.trunc(ahead / MINUTE), "minute");
+      if (distance < DAY) return words.format(Math.trunc(ahead / HOUR), "hour");
+      return distance < 7 * DAY ? words.format(Math.round(ahead / DAY), "day") : date(at);
+    },
+    /** The value of a `datetime-local` field that shows this moment in the person's zone. */
+    toInput,
+    /** The ISO time that a `datetime-local` value means in the person's zone. */
+    fromInput(local: string): string {
+      const wall = Date.parse(`${local.slice(0, 16)}Z`);
+      const offsetAt = (at: number) => Date.parse(`${toInput(at)}Z`) - at;
+      // The second look corrects a first guess that fell on the other side of a clock change.
+      return new Date(wall - offsetAt(wall - offsetAt(wall))).toISOString();
+    },
+    number,
+    percent: (share: number) => number(share, { style: "percent", maximumFractionDigits: 0 }),
+    money: (dollars: number) =>
+      number(dollars, { style: "currency", currency: "USD", maximumFractionDigits: dollars < 1 ? 4 : 2 }),
+    duration: (ms: number) => (ms < 1000 ? `${number(ms)} ms` : `${number(ms / 1000)} s`),
+    bytes(size: number): string {
+      const power = Math.min(3, Math.floor(Math.log2(Math.max(size, 1)) / 10));
+      return `${number(size / 1024 ** power)} ${["B", "KB", "MB", "GB"][power]}`;
+    },
+  };
+}
+
+/** Dates and numbers in the person's language and time zone, which need not be the browser's. */
+export function useFormat() {
+  const language = useLanguage();
+  const timeZone = useAuth((auth) => auth.me?.timezone);
+  return useMemo(() => createFormat(language, timeZone), [language, timeZone]);
+}

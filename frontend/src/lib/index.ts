@@ -1,0 +1,5 @@
+export * from "./common";
+export * from "./format";
+export * from "./hooks";
+export * from "./i18n";
+export * from "./preferences";

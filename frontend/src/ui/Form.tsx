@@ -1,0 +1,90 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { refresh } from "@/api/queries";
+import { useCommon } from "@/lib/common";
+import { Button } from "./Button";
+import { Dialog, type DialogProps } from "./Dialog";
+import { Notice } from "./feedback";
+import { Inline } from "./layout";
+import { toast } from "./toast";
+
+/** A form's values. Spread `field("name")` into any field of the kit. */
+export function useForm<Values extends object>(initial: Values) {
+  const [values, setValues] = useState(initial);
+  const set = (changes: Partial<Values>) => setValues((current) => ({ ...current, ...changes }));
+  const field = <Key extends keyof Values>(key: Key) => ({
+    value: values[key],
+    onChange: (value: Values[Key]) => setValues((current) => ({ ...current, [key]: value })),
+  });
+  return { values, set, field, reset: (next = initial) => setValues(next) };
+}
+
+export type FormState<Values extends object> = ReturnType<typeof useForm<Values>>;
+
+export interface FormProps {
+  /** If it throws, the error's message is shown above the buttons. */
+  onSubmit: () => Promise<unknown>;
+  /** Route prefixes whose queries the form makes stale. */
+  refresh?: string[];
+  /** A toast for when it worked. */
+  success?: string;
+  submitLabel?: string;
+  danger?: boolean;
+  disabled?: boolean;
+  /** More buttons, beside the one that submits. */
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Form({ onDone, ...props }: FormProps & { onDone?: () => void }) {
+  const common = useCommon();
+  const submit = useMutation({
+    mutationFn: async () => props.onSubmit(),
+    onSuccess: async () => {
+      await refresh(...(props.refresh ?? []));
+      if (props.success) toast(props.success);
+      onDone?.();
+    },
+  });
+  return (
+    <form
+      className="flex flex-col gap-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        // React events cross portals, so a form in a dialog would also submit the form behind it.
+        event.stopPropagation();
+        submit.mutate();
+      }}
+    >
+      {props.children}
+      {submit.error && <Notice tone="danger">{submit.error.message}</Notice>}
+      <Inline className="justify-end">
+        {props.actions}
+        <Button
+          type="submit"
+          variant={props.danger ? "danger" : "primary"}
+          busy={submit.isPending}
+          disabled={props.disabled}
+        >
+          {props.submitLabel ?? common.save}
+        </Button>
+      </Inline>
+    </form>
+  );
+}
+
+/** A form in a dialog, which closes when the form has been saved. */
+export function FormDialog({ title, description, wide, onClose, actions, ...form }: DialogProps & FormProps) {
+  const common = useCommon();
+  const buttons = (
+    <>
+      {actions}
+      <Button onClick={onClose}>{common.cancel}</Button>
+    </>
+  );
+  return (
+    <Dialog {...{ title, description, wide, onClose }} keepOnOutsideClick>
+      <Form {...form} actions={buttons} onDone={onClose} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,220 @@
+import clsx from "clsx";
+import { ChevronDown } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import { type Bound, CONTROL, Field, type Labelled } from "./fields";
+
+export interface Option<Value extends string> {
+  value: Value;
+  label: string;
+  hint?: ReactNode;
+}
+
+/** A list of options, or a table from value to label such as one from a feature's strings. */
+export type Options<Value extends string> = readonly Option<Value>[] | Partial<Record<Value, string>>;
+
+const listed = <Value extends string>(options: Options<Value>): readonly Option<Value>[] =>
+  Array.isArray(options)
+    ? options
+    : Object.entries(options).map(([value, label]) => ({ value, label }) as Option<Value>);
+
+type Choice<Value extends string> = Labelled & {
+  value: Value | null | undefined;
+  onChange: (value: NoInfer<Value>) => void;
+  options: Options<NoInfer<Value>>;
+  disabled?: boolean;
+};
+
+/** `placeholder` adds a first option whose value is the empty string. */
+export function Select<Value extends string>(props: Choice<Value> & { placeholder?: string; required?: boolean }) {
+  const { value, onChange, options, placeholder, required, disabled, ...labels } = props;
+  return (
+    <Field {...labels}>
+      {(ids) => (
+        <div className="relative">
+          <select
+            {...ids}
+            {...{ required, disabled }}
+            className={clsx(CONTROL, "appearance-none truncate pe-9")}
+            value={value ?? ""}
+            onChange={(event) => onChange(event.target.value as Value)}
+          >
+            {placeholder !== undefined && <option value="">{placeholder}</option>}
+            {listed(options).map((option) => (
+              <option key={option.value} value={option.value}>
+                {option.label}
+              </option>
+            ))}
+          </select>
+          <ChevronDown className="pointer-events-none absolute inset-y-0 end-3 my-auto size-4 text-muted" />
+        </div>
+      )}
+    </Field>
+  );
+}
+
+function Group({
+  label,
+  hint,
+  hideLabel,
+  className,
+  disabled,
+  children,
+}: Labelled & { disabled?: boolean; children: ReactNode }) {
+  return (
+    <fieldset disabled={disabled} className={clsx("relative min-w-0 disabled:opacity-55", className)}>
+      <legend className={hideLabel ? "sr-only" : "mb-1.5 text-sm font-medium"}>{label}</legend>
+      {children}
+      {hint && <p className="mt-1.5 text-xs text-muted">{hint}</p>}
+    </fieldset>
+  );
+}
+
+/** One of a few options, all in view: a row of pills, or cards when the options have hints. */
+export function RadioGroup<Value extends string>({ value, onChange, options, ...group }: Choice<Value>) {
+  const name = useId();
+  const all = listed(options);
+  return (
+    <Group {...group}>
+      <div className={all.some((option) => option.hint) ? "grid gap-2 sm:grid-cols-2" : "flex flex-wrap gap-2"}>
+        {all.map((option) => (
+          <label
+            key={option.value}
+            className="relative rounded-xl border bg-surface px-3.5 py-2 text-sm outline-offset-2 outline-accent hover:border-edge has-checked:border-accent has-checked:bg-accent-soft has-focus-visible:outline-2"
+          >
+            <input
+              type="radio"
+              name={name}
+              className="absolute inset-0 size-full cursor-pointer opacity-0"
+              checked={option.value === value}
+              onChange={() => onChange(option.value)}
+            />
+            <span className="font-medium">{option.label}</span>
+            {option.hint && <span className="mt-0.5 block text-xs text-muted">{option.hint}</span>}
+          </label>
+        ))}
+      </div>
+    </Group>
+  );
+}
+
+export function Checkbox({
+  label,
+  hint,
+  value,
+  onChange,
+  disabled,
+}: Labelled & Bound<boolean> & { disabled?: boolean }) {
+  return (
+    <label className="flex items-start gap-2 text-sm">
+      <input
+        type="checkbox"
+        className="mt-0.5 size-4 shrink-0"
+        disabled={disabled}
+        checked={value}
+        onChange={(event) => onChange(event.target.checked)}
+      />
+      <span className="min-w-0">
+        {label}
+        {hint && <span className="block text-xs text-muted">{hint}</span>}
+      </span>
+    </label>
+  );
+}
+
+export function CheckboxGroup<Value extends string>(
+  props: Labelled & Bound<Value[]> & { options: Options<NoInfer<Value>>; disabled?: boolean },
+) {
+  const { value: chosen, onChange, options, ...group } = props;
+  return (
+    <Group {...group}>
+      <div className="grid grid-cols-[repeat(auto-fill,minmax(10rem,1fr))] gap-x-4 gap-y-2">
+        {listed(options).map(({ value, label, hint }) => (
+          <Checkbox
+            key={value}
+            {...{ label, hint }}
+            value={chosen.includes(value)}
+            onChange={(on) => onChange(on ? [...chosen, value] : chosen.filter((other) => other !== value))}
+          />
+        ))}
+      </div>
+    </Group>
+  );
+}
+
+export function Switch(props: Labelled & Bound<boolean | undefined, boolean> & { disabled?: boolean }) {
+  const { label, hint, hideLabel, className, value = false, onChange, disabled } = props;
+  const id = useId();
+  return (
+    <div className={clsx("relative flex items-center justify-between gap-4", className)}>
+      <div className={hideLabel ? "sr-only" : "min-w-0"}>
+        <label htmlFor={id} className="text-sm font-medium">
+          {label}
+        </label>
+        <p id={`${id}-hint`} className="text-xs text-muted">
+          {hint}
+        </p>
+      </div>
+      <button
+        id={id}
+        type="button"
+        role="switch"
+        aria-checked={value}
+        aria-describedby={`${id}-hint`}
+        disabled={disabled}
+        onClick={() => onChange(!value)}
+        className="h-6 w-11 shrink-0 rounded-full bg-edge p-0.5 transition disabled:opacity-45 aria-checked:bg-accent"
+      >
+        <span className={clsx("block size-5 rounded-full bg-surface shadow transition", value && "translate-x-5")} />
+      </button>
+    </div>
+  );
+}
+
+interface SliderProps extends Labelled, Bound<number> {
+  min?: number;
+  max?: number;
+  step?: number;
+  disabled?: boolean;
+  format?: (value: number) => string;
+}
+
+/** Calls `onChange` once, when the thumb is let go. */
+export function Slider({
+  value,
+  onChange,
+  min = 0,
+  max = 100,
+  step,
+  disabled,
+  format = String,
+  ...labels
+}: SliderProps) {
+  const [dragged, setDragged] = useState<number>();
+  const shown = dragged ?? value;
+  const commitOnRelease = (input: HTMLInputElement) => {
+    // React's onChange fires all along the drag; the browser's own change event marks its end.
+    input.onchange = () => {
+      onChange(input.valueAsNumber);
+      setDragged(undefined);
+    };
+  };
+  return (
+    <Field {...labels}>
+      {(ids) => (
+        <div className="flex items-center gap-3">
+          <input
+            {...ids}
+            {...{ min, max, step, disabled }}
+            ref={(input) => void (input && commitOnRelease(input))}
+            type="range"
+            className="h-6 min-w-0 grow"
+            aria-valuetext={format(shown)}
+            value={shown}
+            onChange={(event) => event.nativeEvent.type === "input" && setDragged(event.target.valueAsNumber)}
+          />
+          <span className="min-w-10 text-end text-sm text-muted tabular-nums">{format(shown)}</span>
+        </div>
+      )}
+    </Field>
+  );
+}

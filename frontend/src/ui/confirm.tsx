@@ -1,0 +1,44 @@
+import { create } from "zustand";
+import { useCommon } from "@/lib/common";
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+import { Inline } from "./layout";
+
+interface Question {
+  title: string;
+  description?: string;
+  /** The label of the button that agrees. */
+  action?: string;
+  danger?: boolean;
+}
+
+const usePending = create<{ question?: Question; answer?: (agreed: boolean) => void }>(() => ({}));
+
+export function confirm(question: Question): Promise<boolean> {
+  usePending.getState().answer?.(false);
+  return new Promise((answer) => usePending.setState({ question, answer }));
+}
+
+export function confirmDelete(title: string, description = useCommon.now().irreversible): Promise<boolean> {
+  return confirm({ title, description, action: useCommon.now().delete, danger: true });
+}
+
+export function ConfirmHost() {
+  const common = useCommon();
+  const { question, answer } = usePending();
+  if (!question) return null;
+  const close = (agreed: boolean) => {
+    usePending.setState({}, true);
+    answer?.(agreed);
+  };
+  return (
+    <Dialog title={question.title} description={question.description} onClose={() => close(false)}>
+      <Inline className="justify-end">
+        <Button onClick={() => close(false)}>{common.cancel}</Button>
+        <Button variant={question.danger ? "danger" : "primary"} onClick={() => close(true)}>
+          {question.action ?? common.confirm}
+        </Button>
+      </Inline>
+    </Dialog>
+  );
+}

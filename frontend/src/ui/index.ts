@@ -1,0 +1,16 @@
+export * from "./Button";
+export * from "./Chart";
+export * from "./choices";
+export { confirm, confirmDelete } from "./confirm";
+export * from "./Dialog";
+export * from "./FileButton";
+export * from "./Form";
+export * from "./feedback";
+export * from "./fields";
+export * from "./layout";
+export * from "./lists";
+export * from "./Menu";
+export * from "./Rong";
+export * from "./Tabs";
+export * from "./text";
+export { toast } from "./toast";

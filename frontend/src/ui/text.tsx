@@ -1,0 +1,67 @@
+import { Check, Copy } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
+import { useCommon } from "@/lib/common";
+import { useFormat } from "@/lib/format";
+import { IconButton } from "./Button";
+import { toast } from "./toast";
+
+const MarkdownBody = lazy(() => import("./MarkdownBody"));
+
+// Most chat is plain sentences, which need neither the parser's download nor its time.
+const MARKUP = /[*_`#>|~[\\]|:\/\/|www\.|^\s*([-+]|\d+[.)])\s/m;
+
+/** Markdown with no raw HTML, only safe links, and no picture loaded until it is asked for. */
+export function Markdown({ children }: { children: string }) {
+  const plain = <p>{children}</p>;
+  return (
+    <div className="prose min-w-0">
+      {MARKUP.test(children) ? (
+        <Suspense fallback={plain}>
+          <MarkdownBody text={children} />
+        </Suspense>
+      ) : (
+        plain
+      )}
+    </div>
+  );
+}
+
+export function CopyButton({ text }: { text: string }) {
+  const common = useCommon();
+  const [copied, setCopied] = useState(false);
+  const copy = async () => {
+    await navigator.clipboard.writeText(text);
+    setCopied(true);
+    setTimeout(() => setCopied(false), 1500);
+  };
+  return (
+    <IconButton
+      size="sm"
+      icon={copied ? Check : Copy}
+      label={copied ? common.copied : common.copy}
+      onClick={() => copy().catch(toast.error)}
+    />
+  );
+}
+
+/** Code, an address or a secret, shown exactly and with a button that copies it. */
+export function CodeBlock({ children }: { children: string }) {
+  return (
+    <div className="flex min-w-0 items-start rounded-xl border bg-sunken p-1">
+      <pre className="max-h-96 min-w-0 grow overflow-auto px-2.5 py-1.5 text-[0.8125rem] whitespace-pre-wrap wrap-anywhere">
+        <code>{children}</code>
+      </pre>
+      <CopyButton text={children} />
+    </div>
+  );
+}
+
+/** A moment in the person's zone, with the full date as its tooltip. */
+export function Time({ at, as = "relative" }: { at: string; as?: "relative" | "date" | "time" | "dateTime" }) {
+  const format = useFormat();
+  return (
+    <time dateTime={at} title={format.dateTime(at)} className="whitespace-nowrap">
+      {format[as](at)}
+    </time>
+  );
+}
