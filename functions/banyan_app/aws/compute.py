@@ -1,0 +1,59 @@
+"""Starting other functions: one directly, or the after-turn stages through the state machine."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+import urllib3
+
+from banyan_app.aws.client import RETRY, Client
+
+
+def _invocations(client: Client, function: str) -> str:
+    return f"{client.endpoint('lambda')}/2015-03-31/functions/{function}/invocations"
+
+
+@dataclass(frozen=True)
+class LambdaInvoke:
+    client: Client
+    function_prefix: str
+
+    def start(self, function: str, payload: Mapping[str, object]) -> None:
+        url = _invocations(self.client, self.function_prefix + function)
+        self.client.request("lambda", "POST", url, orjson.dumps(payload), {"x-amz-invocation-type": "Event"})
+
+
+@dataclass(frozen=True)
+class LambdaSandbox:
+    client: Client
+    function_prefix: str
+
+    def available(self) -> bool:
+        return True
+
+    def run(self, household_id: str, request: Mapping[str, object]) -> dict[str, Any] | None:
+        response = self.client.request(
+            "lambda",
+            "POST",
+            _invocations(self.client, f"{self.function_prefix}sandbox"),
+            orjson.dumps(request),
+            {"x-amz-tenant-id": household_id},
+            timeout=urllib3.Timeout(connect=2, read=45),
+            retries=RETRY.new(read=0, status=0),
+        )
+        return None if "x-amz-function-error" in response.headers else dict(response.json())
+
+
+@dataclass(frozen=True)
+class StateMachineStages:
+    client: Client
+    state_machine: str
+
+    def start(self, turn_id: str, jobs: Mapping[str, str]) -> None:
+        execution = {
+            "stateMachineArn": self.state_machine,
+            "name": turn_id,
+            "input": orjson.dumps({"turn_id": turn_id, "jobs": jobs}).decode(),
+        }
+        self.client.call("states", "AWSStepFunctions.StartExecution", execution)

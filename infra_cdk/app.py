@@ -1,0 +1,30 @@
+"""Writes the templates. It needs no account, so it runs with or without the CDK command line."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from aws_cdk import App, Tags, Validations
+from cdk_nag import AwsSolutionsChecks
+
+from infra_cdk.app_stack import AppStack
+from infra_cdk.data_stack import DataStack
+from infra_cdk.options import ROOT, Options
+
+
+def synthesise(directory: Path, overrides: Mapping[str, object]) -> None:
+    """Fails on any finding of cdk-nag that has not been accepted with a reason."""
+    context = json.loads((ROOT / "cdk.json").read_text())["context"]
+    app = App(outdir=str(directory), context={**context, **overrides}, analytics_reporting=False)
+    chosen = {name: app.node.try_get_context(name) for name in Options.model_fields}
+    options = Options.model_validate({name: value for name, value in chosen.items() if value is not None})
+    AppStack(app, options, DataStack(app, options))
+    Tags.of(app).add("banyan:deployment", options.name)
+    if not options.emulator:
+        Validations.of(app).add_plugins(AwsSolutionsChecks(app))
+    app.synth()
+
+
+if __name__ == "__main__":
+    synthesise(Path(os.environ.get("CDK_OUTDIR", ROOT / "cdk.out")), {})

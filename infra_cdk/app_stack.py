@@ -1,0 +1,101 @@
+"""Everything that holds no data, and so can be replaced or deleted freely."""
+
+from typing import cast
+
+from aws_cdk import CfnOutput, CfnResource, CustomResource, Duration, FileSystem, Stack
+from aws_cdk import aws_sqs as sqs
+from constructs import Construct
+
+from infra_cdk.data_stack import DataStack
+from infra_cdk.findings import accept
+from infra_cdk.functions import SPECS, Functions
+from infra_cdk.gateways import HttpGateway, SocketGateway
+from infra_cdk.grants import grants
+from infra_cdk.monitoring import Monitoring
+from infra_cdk.names import Names
+from infra_cdk.options import ROOT, Options
+from infra_cdk.stages import Stages
+from infra_cdk.wake import WakeUps
+from infra_cdk.web import Web
+
+MIGRATIONS = ROOT / "layers" / "core" / "banyan" / "migrations"
+
+
+class AppStack(Stack):
+    def __init__(self, scope: Construct, options: Options, data: DataStack) -> None:
+        super().__init__(scope, f"{options.name}-app", description="Banyan: APIs, functions, schedules and the web app")
+        self._options = options
+        self._data = data
+        self._names = Names(options.name)
+        self._dead_letters = sqs.Queue(self, "DeadLetters", enforce_ssl=True, retention_period=Duration.days(14))
+        accept(self._dead_letters, "SQS3", because="This is the dead-letter queue.")
+        self._socket = SocketGateway(self, options)
+        self._http = HttpGateway(self, options)
+        self._wake = WakeUps(self, self._names, self._dead_letters, SPECS["jobs"].seconds)
+        self._web = Web(self, options, self._http.domain, self._socket.origin, data.files)
+        self._url = (
+            f"{options.emulator}/_aws/execute-api/{self._http.api.api_id}" if options.emulator else self._web.url
+        )
+        allowed = grants(self._names, data, self._socket, self._wake, self._web.edge_secret.secret_arn)
+        self._functions = Functions(
+            self, options, data.network, allowed, self._environment(), self._dead_letters
+        ).by_name
+        self._stages = Stages(self, self._names, self._functions["stage"])
+        self._route()
+        self._migrate_first()
+        self._monitor()
+        CfnOutput(self, "Url", value=self._url)
+        CfnOutput(self, "CloudFrontDomain", value=self._web.distribution.distribution_domain_name)
+
+    def _environment(self) -> dict[str, str]:
+        return {
+            **self._options.settings,
+            **({"AWS_ENDPOINT_URL": self._options.emulator} if self._options.emulator else {}),
+            "BANYAN_PUBLIC_URL": self._url,
+            "BANYAN_SOCKET_URL": self._socket.url,
+            "BANYAN_AWS_FUNCTION_PREFIX": self._names.of(""),
+            "BANYAN_AWS_MASTER_SECRET": self._data.master_secret.secret_arn,
+            "BANYAN_AWS_DATABASE_SECRET": self._data.database_secret.secret_arn,
+            "BANYAN_AWS_EDGE_SECRET": self._web.edge_secret.secret_arn,
+            "BANYAN_AWS_BUCKET": self._data.files.bucket_name,
+            "BANYAN_AWS_CONNECTIONS_URL": self._socket.connections_url,
+            "BANYAN_AWS_STATE_MACHINE": self._names.state_machine_arn,
+            "BANYAN_AWS_WAKE_QUEUE_URL": self._wake.queue.queue_url,
+            "BANYAN_AWS_SCHEDULE_GROUP": self._wake.group.ref,
+            "BANYAN_AWS_SCHEDULE_ROLE": self._wake.role.role_arn,
+            "BANYAN_AWS_JOBS_FUNCTION": self._names.function_arn("jobs"),
+            "BANYAN_AWS_DEAD_LETTER_QUEUE": self._dead_letters.queue_arn,
+            "POWERTOOLS_METRICS_NAMESPACE": self._options.name,
+        }
+
+    def _route(self) -> None:
+        functions = self._functions
+        self._socket.route(functions["authorizer"], functions["socket"])
+        self._http.route("/api/{proxy+}", "Http", functions["http"])
+        if "voice" in functions:
+            self._http.route("/api/v1/voice/{proxy+}", "Voice", functions["voice"])
+        self._wake.call(functions["jobs"])
+
+    def _migrate_first(self) -> None:
+        """New code never meets an old schema: if a migration fails, no other function is updated."""
+        migration = CustomResource(
+            self,
+            "Migration",
+            service_token=self._functions["migrate"].function_arn,
+            properties={"Revisions": FileSystem.fingerprint(str(MIGRATIONS), exclude=["__pycache__"])},
+        )
+        # CloudFormation would otherwise wait an hour for a function that has died.
+        cast(CfnResource, migration.node.default_child).add_property_override(
+            "ServiceTimeout", SPECS["migrate"].seconds + 60
+        )
+        for name, function in self._functions.items():
+            if name != "migrate" and function.node.default_child:
+                function.node.default_child.node.add_dependency(migration)
+
+    def _monitor(self) -> None:
+        monitoring = Monitoring(self, self._options)
+        monitoring.watch_product(self._http.api.metric_server_error())
+        monitoring.watch_functions(self._functions)
+        monitoring.watch_deferred_work(self._stages.machine, self._wake.queue, self._dead_letters)
+        if self._data.cluster:
+            monitoring.watch_database(self._data.cluster)

@@ -1,0 +1,132 @@
+"""Builds what the stacks ship, without Docker: the layers, the functions' code, the web app and the image's folder.
+
+Usage: python -m infra_cdk.bundle [aarch64 | x86_64]. Lambda runs the first; the second lets tests run the same here.
+"""
+
+import hashlib
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+
+from uv import find_uv_bin
+
+from banyan_app.local.programs import Program
+from banyan_app.local.settings import LocalSettings
+from infra_cdk.options import BUNDLES, ROOT
+
+PYTHON = Program("python", ("python 3.13.*",))
+# Every other dependency goes into the layer. One of these still does if a package there needs it.
+SERVER_ONLY = {"click", "gguf", "httptools", "ml-dtypes", "py-rattler", "rich", "uv", "uvicorn", "uvloop"}
+ENGINES = {"faster-whisper", "numpy", "onnx", "onnxruntime", "safetensors", "sentencepiece", "tokenizers"}
+# Only migrations load these, and nobody waits for those, so their bytecode would be wasted space.
+NOT_COMPILED = "/(alembic|mako|sqlalchemy)/"
+NEVER_LOADED = ("*.pyi", "*.pyx", "*.pxd", "*.pxi", "*.c", "*.h", "*.dist-info/RECORD", "*.dist-info/sboms/*")
+# Optional accelerators of packages that are off the hot path, and have the same code in Python: 20 MB.
+ACCELERATORS = ("sqlalchemy/**/*.so", "aiohttp/**/*.so", "multidict/*.so")
+SIZE_LIMIT = 250 * 2**20
+CORE = ROOT / "layers" / "core" / "banyan"
+APP = ROOT / "functions" / "banyan_app"
+
+
+def requirements(leave_out: set[str]) -> list[str]:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    declared = [*project["dependencies"], *project["optional-dependencies"]["aws"]]
+    return [line for line in declared if re.split(r"[^\w.-]", line)[0].lower() not in leave_out]
+
+
+def python() -> Path:
+    """Lambda's version of Python. Bytecode is specific to it, though not to the processor."""
+    return PYTHON.install(LocalSettings()) / "python"
+
+
+def build(machine: str) -> Path:
+    bundle = BUNDLES / machine
+    pins = _uv("export", "--frozen", "--no-dev", "--extra=aws", "--no-emit-project", "--no-hashes", "--no-header")
+    _install_dependencies(bundle, machine, pins)
+    _copy(CORE, bundle / "core" / "python" / "banyan")
+    _copy(APP, bundle / "function" / "banyan_app", "web", "local")
+    _compile(bundle / "core", "/opt")
+    _compile(bundle / "function", "/var/task")
+    (bundle / "sandbox").mkdir(exist_ok=True)
+    shutil.copy(CORE / "features" / "sandbox" / "runner.py", bundle / "sandbox")
+    _copy(APP / "web", bundle / "web")
+    _stage_image(bundle / "voice", pins)
+    check_size(bundle)
+    return bundle
+
+
+def check_size(bundle: Path) -> int:
+    size = _size(bundle / part for part in ("dependencies", "core", "function"))
+    if size > SIZE_LIMIT:
+        packages = sorted((bundle / "dependencies" / "python").iterdir(), key=lambda path: _size([path]), reverse=True)
+        largest = ", ".join(f"{path.name} {_size([path]) >> 20} MB" for path in packages[:5])
+        raise SystemExit(f"A function with its layers takes {size >> 20} MB; Lambda allows 250. The largest: {largest}")
+    return size
+
+
+def _install_dependencies(bundle: Path, machine: str, pins: str) -> None:
+    """The slow part, so it is redone only when the pins or this recipe change."""
+    wanted = requirements(SERVER_ONLY | ENGINES)
+    layer = bundle / "dependencies" / "python"
+    stamp = bundle / hashlib.sha256(f"{wanted}{pins}{Path(__file__).read_text()}".encode()).hexdigest()
+    if stamp.exists():
+        return
+    shutil.rmtree(bundle, ignore_errors=True)
+    bundle.mkdir(parents=True)
+    (bundle / "pins.txt").write_text(pins)
+    # manylinux2014 would quietly choose older wheels.
+    platform = f"--python-platform={machine}-manylinux_2_34"
+    _uv(
+        "pip", "install", f"--python={python()}", platform, f"--target={layer}", "-c", str(bundle / "pins.txt"), *wanted
+    )
+    _trim(layer)
+    _compile(layer, "/opt/python")
+    stamp.touch()
+
+
+def _trim(layer: Path) -> None:
+    shutil.rmtree(layer / "bin", ignore_errors=True)
+    for service in (layer / "botocore" / "data").iterdir():
+        if service.is_dir() and service.name != "s3":
+            shutil.rmtree(service)
+    for pattern in (*NEVER_LOADED, *ACCELERATORS):
+        for path in layer.rglob(pattern):
+            path.unlink()
+
+
+def _compile(folder: Path, deployed_at: str) -> None:
+    # Lambda's folders are read-only and the archive resets file times, so bytecode must not depend on them.
+    options = ["-qf", "--invalidation-mode=unchecked-hash", "-x", NOT_COMPILED, "-d", deployed_at]
+    subprocess.run([python(), "-I", "-W", "ignore", "-m", "compileall", *options, folder], check=True)
+
+
+def _stage_image(folder: Path, pins: str) -> None:
+    _copy(Path(__file__).parent / "voice", folder)
+    _copy(CORE, folder / "src" / "banyan")
+    _copy(APP, folder / "src" / "banyan_app", "web")
+    (folder / "pins.txt").write_text(pins)
+    (folder / "requirements.txt").write_text("\n".join(requirements(SERVER_ONLY)))
+
+
+def _copy(source: Path, destination: Path, *leave_out: str) -> None:
+    shutil.rmtree(destination, ignore_errors=True)
+    shutil.copytree(source, destination, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in leave_out:
+        shutil.rmtree(destination / name, ignore_errors=True)
+
+
+def _size(paths: Iterable[Path]) -> int:
+    return sum(file.stat().st_size for path in paths for file in (path, *path.rglob("*")) if file.is_file())
+
+
+def _uv(*arguments: str) -> str:
+    return subprocess.check_output([find_uv_bin(), "--quiet", *arguments], cwd=ROOT, text=True)
+
+
+if __name__ == "__main__":
+    built = build(sys.argv[1] if sys.argv[1:] else "aarch64")
+    print(f"{built.relative_to(ROOT)}: {check_size(built) >> 20} of Lambda's {SIZE_LIMIT >> 20} MB")

@@ -1,0 +1,34 @@
+"""Outside tools, pinned. Each has an environment of its own, because their requirements conflict with ours.
+
+Usage: python -m infra_cdk.tools sam ARGUMENTS
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from uv import find_uv_bin
+
+from infra_cdk.bundle import python
+from infra_cdk.options import BUNDLES
+
+CDK = ("npx", "--yes", "--prefer-offline", "aws-cdk@2.1149.0", "--no-notices")
+PACKAGES = {
+    "sam": ("aws-sam-cli==1.170.0",),
+    "ministack": ("ministack==1.5.33",),
+    "awslambdaric": ("awslambdaric==4.2.3",),
+}
+
+
+def environment(tool: str) -> Path:
+    folder = BUNDLES / "tools" / tool
+    uv = [find_uv_bin(), "--quiet", "--no-config"]
+    subprocess.run([*uv, "venv", "--allow-existing", f"--python={python()}", folder], check=True)
+    subprocess.run([*uv, "pip", "install", f"--python={folder}", *PACKAGES[tool]], check=True)
+    return folder
+
+
+if __name__ == "__main__":
+    program = str(environment(sys.argv[1]) / "bin" / sys.argv[1])
+    os.execv(program, [program, *sys.argv[2:]])

@@ -1,0 +1,147 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from pydantic import ValidationError
+
+from banyan_app.aws.deployment import Deployment
+from infra_cdk.options import Options
+from tests.infra.offline import offline
+from tests.infra.templates import listed
+
+ZIPPED = ("authorizer", "socket", "http", "turn", "stage", "jobs", "migrate")
+
+
+def allowed(templates, function):
+    statements = [each for each in templates.statements(function) if each["Effect"] == "Allow"]
+    return {action for each in statements for action in listed(each["Action"]) if not action.startswith("logs:")}
+
+
+def test_cfn_lint_finds_nothing(templates):
+    # W3005 is a DependsOn that CDK adds although a reference implies it.
+    command = [Path(sys.executable).with_name("cfn-lint"), "--ignore-checks", "W3005", "--", *templates.paths]
+    linted = subprocess.run(command, env=offline(), capture_output=True, text=True, check=False)
+    assert (linted.returncode, linted.stdout) == (0, "")
+
+
+def test_cdk_nag_ran_and_left_no_finding(templates):
+    report = json.loads((templates.folder / "validation-report.json").read_text())
+    assert [violation for plugin in report["pluginReports"] for violation in plugin["violations"]] == []
+    assert "AwsSolutions-VPC7" in (templates.folder / "banyan-data.metadata.json").read_text()
+
+
+def test_the_database_pauses_and_no_data_goes_with_its_stack(templates):
+    (cluster,) = templates.of("RDS::DBCluster").values()
+    properties = cluster["Properties"]
+    assert properties["ServerlessV2ScalingConfiguration"]["MinCapacity"] == 0
+    assert properties["StorageEncrypted"]
+    assert properties["DeletionProtection"]
+    assert properties["BackupRetentionPeriod"] == 14
+    assert not templates.of("RDS::DBProxy")
+    kept = {name for name, each in templates.resources.items() if each.get("DeletionPolicy", "Delete") != "Delete"}
+    assert all(any(name.startswith(prefix) for name in kept) for prefix in ("Database", "Files", "MasterKey"))
+
+
+def test_the_default_egress_is_one_small_instance_closed_to_the_internet(templates):
+    assert [each["InstanceType"] for each in templates.properties("EC2::Instance")] == ["t4g.nano"]
+    assert not templates.of("EC2::NatGateway")
+    assert not any("SecurityGroupIngress" in each for each in templates.properties("EC2::SecurityGroup"))
+    assert all("SourceSecurityGroupId" in each for each in templates.properties("EC2::SecurityGroupIngress"))
+
+
+@pytest.mark.parametrize("name", ZIPPED)
+def test_each_function_runs_its_handler_and_is_told_where_everything_is(templates, name):
+    function = templates.function(name)
+    assert (function["Runtime"], function["Architectures"]) == ("python3.13", ["arm64"])
+    assert function["Handler"] == f"banyan_app.handlers.{name}.handler"
+    environment = templates.environment(name)
+    assert {f"BANYAN_AWS_{field.upper()}" for field in Deployment.model_fields} <= environment.keys()
+    assert len(json.dumps(environment)) < 3000, "Lambda allows 4 KB, and the operator's settings need room"
+    assert "resolve:secretsmanager" not in json.dumps(environment)
+
+
+def test_no_secret_is_written_in_a_template(templates):
+    assert all("GenerateSecretString" in each for each in templates.properties("SecretsManager::Secret"))
+    (cluster,) = templates.properties("RDS::DBCluster")
+    assert templates.resolve(cluster["MasterUserPassword"]).startswith("{{resolve:secretsmanager:")
+
+
+def test_the_authorizer_can_read_its_key_and_nothing_else(templates):
+    assert allowed(templates, "authorizer") == {"secretsmanager:GetSecretValue"}
+    assert "VpcConfig" not in templates.function("authorizer")
+    assert templates.environment("socket")["BANYAN_AWS_DATABASE_SECRET"] not in str(templates.statements("authorizer"))
+
+
+def test_the_sandbox_has_no_permission_no_settings_and_no_way_out(templates):
+    sandbox = templates.function("sandbox")
+    assert not {"Environment", "Layers"} & sandbox.keys()
+    assert sandbox["TenancyConfig"] == {"TenantIsolationMode": "PER_TENANT"}
+    (denied,) = (each for each in templates.statements("sandbox") if each["Effect"] == "Deny")
+    assert allowed(templates, "sandbox") == set(denied["Action"])
+    assert all("isolated" in subnet for subnet in templates.resolve(sandbox["VpcConfig"]["SubnetIds"]))
+    assert not any("Isolated" in route["RouteTableId"]["Ref"] for route in templates.properties("EC2::Route"))
+
+
+def test_every_socket_route_may_call_the_handler_and_connecting_needs_a_ticket(templates):
+    routes = {each["RouteKey"]: each for each in templates.properties("ApiGatewayV2::Route")}
+    assert routes["$connect"]["AuthorizationType"] == "CUSTOM"
+    (authorizer,) = templates.properties("ApiGatewayV2::Authorizer")
+    assert authorizer["IdentitySource"] == ["route.request.querystring.ticket"]
+    callers = [templates.resolve(each["SourceArn"]) for each in templates.properties("Lambda::Permission")]
+    for key in ("$connect", "$disconnect", "message", "$default"):
+        assert key in routes
+        assert any(caller.endswith(key) for caller in callers)
+
+
+def test_nothing_ticks_but_the_daily_run(templates):
+    (schedule,) = templates.properties("Scheduler::Schedule")
+    assert schedule["ScheduleExpression"] == "cron(17 19 * * ? *)"
+    assert json.loads(schedule["Target"]["Input"]) == {"daily": True}
+    assert not templates.of("Events::Rule")
+
+
+def test_what_cannot_be_delivered_is_kept_and_raises_an_alarm(templates):
+    (dead_letters,) = (name for name in templates.of("SQS::Queue") if name.startswith("DeadLetters"))
+    (wake,) = (each for each in templates.properties("SQS::Queue") if "RedrivePolicy" in each)
+    assert wake["VisibilityTimeout"] > templates.function("jobs")["Timeout"]
+    senders = [templates.function(name)["DeadLetterConfig"] for name in ("turn", "jobs", "voice")]
+    assert all(dead_letters in str(each) for each in [wake["RedrivePolicy"], *senders])
+    alarms = templates.properties("CloudWatch::Alarm")
+    assert any(dead_letters in str(alarm.get("Dimensions")) for alarm in alarms)
+    assert all(alarm["AlarmActions"] for alarm in alarms)
+
+
+def test_no_function_is_updated_before_the_schema(templates):
+    (migration,) = templates.of("CloudFormation::CustomResource")
+    functions = {each["Properties"].get("FunctionName"): each for each in templates.of("Lambda::Function").values()}
+    for name in {*ZIPPED, "voice"} - {"migrate"}:
+        assert migration in functions[f"banyan-{name}"]["DependsOn"]
+
+
+def test_every_answer_from_cloudfront_has_security_headers_and_the_api_is_never_cached(templates):
+    (config,) = (each["DistributionConfig"] for each in templates.properties("CloudFront::Distribution"))
+    for behaviour in [config["DefaultCacheBehavior"], *config["CacheBehaviors"]]:
+        policy = templates.resources[behaviour["ResponseHeadersPolicyId"]["Ref"]]["Properties"]
+        headers = templates.resolve(policy["ResponseHeadersPolicyConfig"]["SecurityHeadersConfig"])
+        assert {"StrictTransportSecurity", "ContentTypeOptions", "FrameOptions", "ReferrerPolicy"} <= headers.keys()
+        socket_origin = templates.environment("http")["BANYAN_SOCKET_URL"].rpartition("/")[0]
+        assert socket_origin in headers["ContentSecurityPolicy"]["ContentSecurityPolicy"]
+    (api,) = (each for each in config["CacheBehaviors"] if each["PathPattern"] == "/api/*")
+    assert api["CachePolicyId"] == "4135ea2d-6df8-44a3-9df3-4b5a84be39ad", "AWS's policy CachingDisabled"
+
+
+@pytest.mark.parametrize(
+    ("chosen", "cause"),
+    [
+        ({"settings": {"BANYAN_LLM_API_KEY": "k"}}, "readable in the template"),
+        ({"settings": {"PATH": "/"}}, "not a Banyan setting"),
+        ({"domain": "chat.example.com"}, "go together"),
+        ({"egress": "none"}, "'instance' or 'gateway'"),
+        ({"emulator": "http://example.com:4566"}, "should match"),
+    ],
+)
+def test_a_bad_option_is_refused_with_its_cause(chosen, cause):
+    with pytest.raises(ValidationError, match=cause):
+        Options.model_validate(chosen)
