@@ -1,0 +1,27 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from banyan.kernel.text import Language, Phrase
+
+
+@dataclass(frozen=True)
+class Character:
+    """Who is speaking in this turn, in the person's language."""
+
+    id: str
+    name: str
+    language: Language
+    instructions: str
+    brief: str
+    """Stands in for the instructions when the model is tiny."""
+    tones: Mapping[str, str] = field(default_factory=dict)
+    """How to answer someone who shows an emotion, by its label; also `task`."""
+    phrases: Mapping[str, str] = field(default_factory=dict)
+    """Templates around `{text}` for what is said with no model: `done`, `problem`, `ask` and `reminder`."""
+    forbidden_words: tuple[str, ...] = ()
+    model_id: str | None = None
+
+    def word(self, occasion: str, text: Phrase | str, /, **values: object) -> str:
+        """A fixed text in this character's manner."""
+        plain = text.say(self.language, **values) if isinstance(text, Phrase) else text
+        return self.phrases.get(occasion, "{text}").replace("{text}", plain)

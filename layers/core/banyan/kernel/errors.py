@@ -1,0 +1,55 @@
+"""Errors written for the user. `code` is stable, so that a client can translate it."""
+
+
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class BanyanError(Exception):
+    status = 500
+    code = "internal"
+
+    def __init__(self, message: str, code: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.code = code or self.code
+
+
+class InvalidError(BanyanError):
+    status, code = 422, "invalid"
+
+
+class UnauthorizedError(BanyanError):
+    status, code = 401, "unauthorized"
+
+
+class ForbiddenError(BanyanError):
+    status, code = 403, "forbidden"
+
+
+class NotFoundError(BanyanError):
+    status, code = 404, "not_found"
+
+
+class ConflictError(BanyanError):
+    status, code = 409, "conflict"
+
+
+class TooLargeError(BanyanError):
+    status, code = 413, "too_large"
+
+
+class RateLimitedError(BanyanError):
+    status, code = 429, "rate_limited"
+
+
+class UnavailableError(BanyanError):
+    status, code = 503, "unavailable"
+
+
+def found(value: T | None, what: str) -> T:
+    """Someone else's object and a missing one look the same."""
+    if not value:
+        raise NotFoundError(f"There is no such {what}.")
+    return value

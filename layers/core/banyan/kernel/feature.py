@@ -1,0 +1,89 @@
+"""What a feature adds to the product, and the catalog of them all."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+from banyan.kernel.character import Character
+from banyan.kernel.events import Subscription
+from banyan.kernel.host import Host
+from banyan.kernel.jobs import Job, JobKind
+from banyan.kernel.preload import Preload
+from banyan.kernel.tool import Tool
+from banyan.kernel.turn import FinishedTurn, Turn, Utterance
+
+T = TypeVar("T")
+
+StageName = Literal["memory", "home", "review"]
+Command = Callable[[Turn], str | None]
+"""Carries out a message that it fully understands and returns the reply; else None, and quickly."""
+
+
+def _always(_: Turn) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Context:
+    """A piece of the prompt."""
+
+    name: str
+    write: Callable[[Turn], str | None]
+    stable: bool = False
+    """The same from turn to turn, so it goes in the cached head of the prompt."""
+    data: bool = False
+    """Recalled or fetched text, which the model is told not to obey."""
+    slow: bool = False
+    """Uses the database or the network: it runs beside the others, and is skipped at the deadline."""
+    for_tiny: bool = False
+    wanted: Callable[[Turn], bool] = _always
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Work after a reply. It is retried until it succeeds, so it may run twice."""
+
+    name: StageName
+    run: Callable[[Host, FinishedTurn], None]
+    wanted: Callable[[Turn], bool] = _always
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    preloads: tuple[Preload[Any], ...] = ()
+    commands: tuple[Command, ...] = ()
+    analyzers: tuple[Callable[[Utterance], Mapping[str, object]], ...] = ()
+    context: tuple[Context, ...] = ()
+    tools: tuple[Tool[Any], ...] = ()
+    stages: tuple[Stage, ...] = ()
+    jobs: tuple[JobKind, ...] = ()
+    daily: tuple[Callable[[Host], None], ...] = ()
+    subscriptions: tuple[Subscription, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    features: Sequence[Feature]
+    character: Callable[[Utterance], Character]
+
+    def collect(self, part: Callable[[Feature], tuple[T, ...]]) -> tuple[T, ...]:
+        """One kind of contribution from every feature, in the catalog's order."""
+        return tuple(item for feature in self.features for item in part(feature))
+
+    @cached_property
+    def job_kinds(self) -> Mapping[str, JobKind]:
+        kinds = [*self.collect(lambda feature: feature.jobs), JobKind(STAGE_JOB, _run_stage, lease_s=180, slow=True)]
+        return {kind.name: kind for kind in kinds}
+
+
+STAGE_JOB = "stage"
+
+
+def _run_stage(host: Host, job: Job) -> None:
+    turn = FinishedTurn(**job.payload["turn"])
+    for feature in host.catalog.features:
+        for stage in feature.stages:
+            if stage.name == job.payload["stage"] and feature.name in job.payload["features"]:
+                stage.run(host, turn)

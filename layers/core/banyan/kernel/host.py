@@ -1,0 +1,40 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from banyan.kernel import ports
+from banyan.kernel.db import Database
+from banyan.kernel.settings import Settings
+
+if TYPE_CHECKING:
+    from banyan.kernel.feature import Catalog
+    from banyan.kernel.keys import Keys
+
+
+@dataclass(frozen=True, eq=False)
+class Host:
+    """The outside world, as AWS or one computer provides it. Services take this; stores take only a `Db`."""
+
+    settings: Settings
+    db: Database
+    push: ports.Push
+    invoke: ports.Invoke
+    stages: ports.Stages
+    wake: ports.Wake
+    blobs: ports.Blobs
+    secrets: ports.Secrets
+    build_catalog: Callable[[], "Catalog"]
+    local_chat: ports.LocalChat | None = None
+    local_embedder: ports.LocalEmbedder | None = None
+
+    # Both are built on first use: the socket handler needs neither, and its cold start is short.
+    @cached_property
+    def catalog(self) -> "Catalog":
+        return self.build_catalog()
+
+    @cached_property
+    def keys(self) -> "Keys":
+        from banyan.kernel.keys import Keys
+
+        return Keys(self.secrets.master_key())

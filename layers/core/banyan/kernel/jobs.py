@@ -1,0 +1,86 @@
+"""The record of all deferred work. The hosts only wake it; `job_runner` carries it out."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from banyan.kernel import clock
+from banyan.kernel.db import Db, Transaction
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+
+# Time enough for the transaction that holds a job to commit.
+_COMMIT_MARGIN = timedelta(seconds=5)
+
+
+@dataclass(frozen=True)
+class Job:
+    id: str
+    kind: str
+    payload: Mapping[str, Any]
+    user_id: str | None
+    run_at: datetime
+    attempts: int
+    revision: int
+
+
+@dataclass(frozen=True)
+class JobKind:
+    name: str
+    run: Callable[[Host, Job], datetime | None]
+    """May run twice. Returning a time runs it again then; raising retries it with a growing delay."""
+    lease_s: float = 30
+    """After this long the worker is taken for dead, and another starts."""
+    max_attempts: int = 6
+    slow: bool = False
+    """Waits on a model or the network. Only a few run at once, and they never hold up a punctual job."""
+    on_dead: Callable[[Host, Job], None] | None = None
+
+
+def enqueue(
+    host: Host,
+    db: Db,
+    kind: str,
+    payload: Mapping[str, object] | None = None,
+    *,
+    at: datetime | None = None,
+    key: str | None = None,
+    user_id: str | None = None,
+) -> str:
+    """Add a job, in the caller's transaction if `db` is one. The payload holds ids, never message text.
+
+    A job of the same kind and key is replaced; if it is running, it runs once more afterwards.
+    A job with a `user_id` is deleted with that account.
+    """
+    now = clock.now()
+    at = at or now
+    # Asked before the commit, in case this process dies just after it.
+    host.wake.at(max(at, now + _COMMIT_MARGIN))
+    job_id: str = db.value(
+        """INSERT INTO jobs (id, kind, key, payload, user_id, run_at)
+           VALUES (%(id)s, %(kind)s, %(key)s, %(payload)s, %(user_id)s, %(at)s)
+           ON CONFLICT (kind, key) DO UPDATE SET payload = excluded.payload, run_at = excluded.run_at,
+               revision = jobs.revision + 1, attempts = 0, dead = false, error = NULL
+           RETURNING id""",
+        id=new_id(),
+        kind=kind,
+        key=key,
+        payload=dict(payload or {}),
+        user_id=user_id,
+        at=at,
+    )
+    if isinstance(db, Transaction):
+        db.after_commit.append(lambda: _wake_if_near(host, at))
+    else:
+        _wake_if_near(host, at)
+    return job_id
+
+
+def _wake_if_near(host: Host, at: datetime) -> None:
+    if at < clock.now() + _COMMIT_MARGIN:
+        host.wake.at(at)
+
+
+def cancel(db: Db, kind: str, key: str) -> None:
+    db.run("DELETE FROM jobs WHERE kind = %(kind)s AND key = %(key)s", kind=kind, key=key)

@@ -1,0 +1,81 @@
+"""The socket's frames. docs/api.md describes each one."""
+
+import json
+from typing import Annotated, Literal
+
+import orjson
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from banyan.kernel.errors import InvalidError
+from banyan.kernel.ids import Id
+from banyan.kernel.text import storable
+
+MESSAGE_LIMIT = 20 * 1024
+# JSON may spell a character in six bytes, and the frame must still fit.
+FRAME_TEXT_CHARACTERS = 5000
+
+
+class SendMessage(BaseModel):
+    type: Literal["message"]
+    id: Id
+    session_id: Id
+    content: str
+    replaces: Id | None = None
+    """Edit and resend: this message of the person's, and all after it, are removed first."""
+    area: str | None = Field(default=None, max_length=100)
+    attachments: list[Id] = Field(default=[], max_length=10)
+
+
+class Regenerate(BaseModel):
+    type: Literal["regenerate"]
+    id: Id
+    message_id: Id
+    """The person's message that is to be answered again."""
+
+
+class Stop(BaseModel):
+    type: Literal["stop"]
+    turn_id: Id
+
+
+class Resume(BaseModel):
+    type: Literal["resume"]
+    turn_id: Id
+
+
+class Ping(BaseModel):
+    type: Literal["ping"]
+
+
+ClientFrame = SendMessage | Regenerate | Stop | Resume | Ping
+_FRAMES: TypeAdapter[ClientFrame] = TypeAdapter(Annotated[ClientFrame, Field(discriminator="type")])
+
+
+class BadFrameError(InvalidError):
+    code = "bad_frame"
+
+    def __init__(self, message: str, frame_id: object = None) -> None:
+        super().__init__(message)
+        self.frame_id = frame_id[:64] if isinstance(frame_id, str) else None
+
+
+def decode(raw: str) -> ClientFrame:
+    try:
+        # The standard parser, because the fast ones refuse half an emoji.
+        fields = json.loads(raw)
+    except (ValueError, RecursionError):
+        raise BadFrameError("The frame is not valid JSON.") from None
+    if not isinstance(fields, dict):
+        raise BadFrameError("A frame must be a JSON object.")
+    fields = {name: storable(value) if isinstance(value, str) else value for name, value in fields.items()}
+    try:
+        return _FRAMES.validate_python(fields)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        if not problem["loc"]:
+            raise BadFrameError("`type` must be message, regenerate, stop, resume or ping.", fields.get("id")) from None
+        raise BadFrameError(f"`{problem['loc'][1]}`: {problem['msg']}.", fields.get("id")) from None
+
+
+def encode(kind: str, /, **fields: object) -> bytes:
+    return orjson.dumps({"type": kind, **fields})

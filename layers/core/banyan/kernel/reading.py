@@ -1,0 +1,32 @@
+"""What safety reads in a message. It is stored with the turn, for every feature to see."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+EmotionLabel = Literal["joy", "sadness", "anger", "fear", "fatigue", "anxiety", "neutral"]
+RiskLevel = Literal["low", "medium", "high", "critical"]
+RiskCategory = Literal["self_harm", "medical", "scam", "abuse"]
+
+
+@dataclass(frozen=True)
+class Emotion:
+    label: EmotionLabel = "neutral"
+    intensity: float = 0
+    valence: float = 0
+
+
+@dataclass(frozen=True)
+class Risk:
+    level: RiskLevel = "low"
+    category: RiskCategory | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    emotion: Emotion = field(default_factory=Emotion)
+    risk: Risk = field(default_factory=Risk)
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any]) -> "Reading":
+        return cls(Emotion(**stored["emotion"]), Risk(**stored["risk"]))

@@ -1,0 +1,77 @@
+"""What features are told about a message."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, Protocol, Self, TypeVar, cast
+
+from banyan.kernel.character import Character
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person
+from banyan.kernel.preload import Loaded
+from banyan.kernel.reading import Reading
+from banyan.kernel.tracing import Trace
+
+T = TypeVar("T")
+
+
+class SendEvent(Protocol):
+    def __call__(self, kind: str, /, **fields: object) -> None: ...
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Utterance:
+    """Enough to understand a sentence. `/analyze` has only this much; a turn has more."""
+
+    host: Host
+    person: Person
+    text: str
+    at: datetime
+    """When it was said, in the person's zone."""
+    area: str | None
+    loaded: Loaded
+    _results: dict[object, object] = field(default_factory=dict, init=False)
+    _locks: dict[object, threading.Lock] = field(default_factory=dict, init=False)
+
+    def once(self, compute: Callable[[Self], T]) -> T:
+        """`compute(self)`, worked out once however many features and threads ask for it."""
+        with self._locks.setdefault(compute, threading.Lock()):
+            if compute not in self._results:
+                self._results[compute] = compute(self)
+        return cast(T, self._results[compute])
+
+    @cached_property
+    def character(self) -> Character:
+        return self.host.catalog.character(self)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Turn(Utterance):
+    id: str
+    session_id: str
+    message_id: str
+    """The same when a turn is retried or regenerated, so it is the key that stops a side effect repeating."""
+    position: int
+    message_meta: Mapping[str, Any]
+    channel: str
+    private: bool
+    """Whether the person alone hears the reply. If not, nothing of theirs may enter the prompt."""
+    reading: Reading
+    trace: Trace
+    send: SendEvent
+    """Sends an event of this turn to the person's sockets."""
+    meta: dict[str, Any] = field(default_factory=dict)
+    """Stored with the reply and shown under it; each feature keeps to its own key."""
+
+
+@dataclass(frozen=True)
+class FinishedTurn:
+    """All that an after-turn stage is told: ids."""
+
+    id: str
+    user_id: str
+    session_id: str
+    message_id: str
+    reply_id: str

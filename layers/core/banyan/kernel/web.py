@@ -1,0 +1,60 @@
+"""What every route needs. Only `routes` modules import this, so that a turn never loads FastAPI."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Generic, TypeVar
+
+from fastapi import Depends, Query, Request
+from pydantic import BaseModel
+
+from banyan.kernel.host import Host
+
+T = TypeVar("T")
+
+
+async def _host(request: Request) -> Host:
+    host: Host = request.app.state.host
+    return host
+
+
+async def _address(request: Request) -> str:
+    return request.client.host if request.client else "unknown"
+
+
+CurrentHost = Annotated[Host, Depends(_host)]
+ClientAddress = Annotated[str, Depends(_address)]
+
+
+class Page(BaseModel, Generic[T]):
+    items: list[T]
+    next: str | None = None
+
+
+class Created(BaseModel):
+    id: str
+
+
+@dataclass(frozen=True)
+class Window:
+    """Fetch `probe` rows after `cursor`, and hand them to `page`."""
+
+    limit: int
+    cursor: str | None
+
+    @property
+    def probe(self) -> int:
+        return self.limit + 1
+
+    def page(self, found: Sequence[T], cursor_of: Callable[[T], object]) -> Page[T]:
+        items = list(found[: self.limit])
+        return Page(items=items, next=str(cursor_of(items[-1])) if len(found) > self.limit else None)
+
+
+async def _window(
+    limit: Annotated[int, Query(ge=1, le=500)] = 50,
+    cursor: Annotated[str | None, Query(max_length=200)] = None,
+) -> Window:
+    return Window(limit, cursor or None)
+
+
+Paging = Annotated[Window, Depends(_window)]

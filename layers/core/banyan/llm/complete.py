@@ -1,0 +1,66 @@
+"""Model calls that nobody watches arrive: not streamed, tried along the chain, and charged to a person."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person
+from banyan.kernel.preload import Loaded
+from banyan.kernel.text import storable
+from banyan.llm import spending, wire
+from banyan.llm.call import Call, Message, Request
+from banyan.llm.config import SAVED, Purpose
+from banyan.llm.errors import ModelError, no_model
+from banyan.llm.routing import Route, Routing
+from banyan.llm.thinking import without_thinking
+
+
+def complete(
+    host: Host,
+    person: Person,
+    messages: Sequence[Message],
+    *,
+    purpose: Purpose = "background",
+    prefer: str | None = None,
+    options: Mapping[str, object] | None = None,
+    capped: bool = True,
+) -> Call:
+    """Raises `ModelError` (code `no_model` if none is set or it is tiny), or `RateLimitedError` at a spending cap."""
+    loaded = Loaded(host.db, person).fetch(SAVED.preload, spending.CAPS.preload, spending.SPENT)
+    if capped:
+        spending.check_caps(host, person, loaded)
+    error, request = no_model(purpose), Request(messages, options=options or {})
+    for route in Routing(host, loaded.get(SAVED.preload)).chain(purpose, prefer):
+        try:
+            call = ask(route, request, purpose, host.settings.llm_background_timeout_s)
+        except ModelError as failure:
+            error = failure
+        else:
+            host.db.run(spending.RECORD.format(source=""), **spending.usage_params(person, [call]))
+            return call
+    raise error
+
+
+def complete_json(host: Host, person: Person, messages: Sequence[Message], *, capped: bool = True) -> dict[str, Any]:
+    """The messages must ask for a JSON object, by that word. A broken one is mended; anything else is a `ModelError`."""
+    import json_repair
+
+    call = complete(host, person, messages, options={"response_format": {"type": "json_object"}}, capped=capped)
+    answer = json_repair.loads(call.text)
+    if not isinstance(answer, dict):
+        raise ModelError("The model did not answer with a JSON object.", "bad_answer")
+    return answer
+
+
+def ask(route: Route, request: Request, purpose: str, timeout_s: float) -> Call:
+    fields = request.fields(route)
+    call = Call(route, purpose, wire.request_body(route, fields), time.monotonic())
+    answer = wire.post_json(route, "/chat/completions", fields, timeout_s)
+    try:
+        call.text = without_thinking(storable(answer["choices"][0]["message"]["content"] or "")).strip()
+        call.usage = answer.get("usage") or {}
+    except (LookupError, TypeError):
+        raise ModelError("The provider's answer is not in the OpenAI format.", "bad_answer") from None
+    call.first_token = call.ended = time.monotonic()
+    return call

@@ -1,0 +1,84 @@
+"""Providers, models and routing, as an administrator saves them or the environment gives them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, JsonValue, StringConstraints, model_validator
+
+from banyan.kernel.settings import Settings
+from banyan.kernel.site import SiteSetting
+
+Purpose = Literal["chat", "fast", "background", "vision", "embedding"]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
+BaseUrl = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500, pattern=r"^https?://[^\s/@]+(/\S*)?$")]
+
+LOCAL = "local"
+
+
+class Provider(BaseModel):
+    id: Name
+    base_url: BaseUrl | None = None
+    """None means this computer."""
+    extra_body: dict[str, JsonValue] = Field(default={}, max_length=50)
+
+
+class Model(BaseModel):
+    id: Name
+    provider: Name
+    name: Name
+    """What the provider calls it. On this computer: `local`, a GGUF file or a hub name."""
+    context_tokens: int = Field(default=32_000, ge=1024, le=10_000_000)
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    input_price: float = Field(default=0, ge=0, le=1e6, description="For a million tokens")
+    output_price: float = Field(default=0, ge=0, le=1e6, description="For a million tokens")
+
+
+class StoredProvider(Provider):
+    sealed_key: str = ""
+
+
+class ModelConfig(BaseModel):
+    providers: list[StoredProvider] = Field(default=[], max_length=50)
+    models: list[Model] = Field(default=[], max_length=200)
+    routing: dict[Purpose, Annotated[list[Name], Field(max_length=10)]] = {}
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        providers = [provider.id for provider in self.providers]
+        models = [model.id for model in self.models]
+        for kind, ids in (("providers", providers), ("models", models)):
+            if repeated := [name for name in ids if ids.count(name) > 1]:
+                raise ValueError(f"two {kind} have the id {repeated[0]}")
+        for model in self.models:
+            if model.provider not in providers:
+                raise ValueError(f"model {model.id} names the provider {model.provider}, which is not listed")
+        for purpose, chain in self.routing.items():
+            if unknown := [name for name in chain if name not in models]:
+                raise ValueError(f"routing for {purpose} names the model {unknown[0]}, which is not listed")
+        return self
+
+
+SAVED = SiteSetting("models", ModelConfig)
+
+
+def from_environment(settings: Settings) -> tuple[ModelConfig, dict[str, str]]:
+    """The environment's models, and each provider's key."""
+    config, keys = ModelConfig(), {}
+
+    def add(provider: str, url: str | None, key: str, names: list[str]) -> list[str]:
+        if names:
+            config.providers.append(StoredProvider(id=provider, base_url=url))
+            keys[provider] = key
+            config.models += [Model(id=f"{provider}/{name}", provider=provider, name=name) for name in names]
+        return [f"{provider}/{name}" for name in names]
+
+    chat_names = [name for name in dict.fromkeys((settings.llm_model, settings.llm_fallback_model)) if name]
+    chat = add("default", settings.llm_api_url, settings.llm_api_key.get_secret_value(), chat_names)
+    embedder = [settings.embedding_model] if settings.embedding_model not in (None, "none") else []
+    embedding = add(
+        "embeddings",
+        None if settings.embedding_model == LOCAL else settings.embedding_api_url,
+        settings.embedding_api_key.get_secret_value(),
+        [name for name in embedder if name],
+    )
+    config.routing = {"chat": chat, "background": chat, "embedding": embedding}
+    return config, keys

@@ -1,0 +1,112 @@
+"""Streams one answer from a chain of models: hedges a silent one, and replaces one that fails."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from banyan.kernel.settings import Settings
+from banyan.llm.attempt import Attempt
+from banyan.llm.call import Call, Request
+from banyan.llm.errors import no_model
+from banyan.llm.routing import Route
+
+MERGE_S = 0.1
+_RETRY_PAUSE_S = 0.5
+
+
+class Listener(Protocol):
+    @property
+    def silent(self) -> bool:
+        """Nothing has been shown yet, so the next text should not wait to be merged."""
+
+    def text(self, text: str) -> None: ...
+
+    def reset(self) -> None:
+        """Discard the text of this race: another model starts afresh."""
+
+    def tick(self) -> None:
+        """Called about every MERGE_S. Raising ends the race."""
+
+
+class Race:
+    def __init__(
+        self,
+        settings: Settings,
+        chain: Sequence[Route],
+        request: Callable[[Route], Request],
+        listener: Listener,
+        calls: list[Call],
+    ) -> None:
+        """Every call that is made is added to `calls`, whatever becomes of it."""
+        self._settings, self._request, self._listener, self._calls = settings, request, listener, calls
+        self._waiting = list(chain) * (1 + settings.llm_retries)
+        self._running: list[Attempt] = []
+        self._leader: Attempt | None = None
+        self._passed_on = 0
+        self._failed_at: dict[Route, float] = {}
+        self._error = no_model("chat")
+        self._signal = threading.Event()
+
+    def run(self) -> Call:
+        """The call that finished. Raises the last `ModelError` if none did."""
+        try:
+            while self._running or self._waiting:
+                self._start_next()
+                self._signal.wait(MERGE_S)
+                self._signal.clear()
+                self._drop_failures()
+                if finished := self._follow_leader():
+                    return finished
+                self._listener.tick()
+            raise self._error
+        finally:
+            for attempt in self._running:
+                attempt.cancel()
+
+    def _start_next(self) -> None:
+        now = time.monotonic()
+        if self._leader or (self._running and now - self._running[-1].call.started < self._settings.llm_hedge_after_s):
+            return
+        busy = [attempt.call.route for attempt in self._running]
+        route = next((route for route in self._waiting if route not in busy), None)
+        if route and now - self._failed_at.get(route, -_RETRY_PAUSE_S) >= _RETRY_PAUSE_S:
+            self._waiting.remove(route)
+            self._running.append(attempt := Attempt(self._settings, route, self._request(route), self._signal, "chat"))
+            self._calls.append(attempt.call)
+
+    def _drop_failures(self) -> None:
+        for attempt in list(self._running):
+            attempt.check_silence()
+            if not (error := attempt.call.error):
+                continue
+            self._running.remove(attempt)
+            self._error, self._failed_at[attempt.call.route] = error, time.monotonic()
+            if not error.worth_retrying:
+                self._waiting = [route for route in self._waiting if route is not attempt.call.route]
+            if attempt is self._leader:
+                if self._passed_on:
+                    self._listener.reset()
+                self._leader, self._passed_on = None, 0
+
+    def _follow_leader(self) -> Call | None:
+        leader = self._leader = self._leader or self._first_to_speak()
+        if not leader:
+            return None
+        # Read before the text, so that the last piece cannot arrive between the two.
+        finished = leader.call.ended and not leader.call.error
+        if fresh := leader.call.text[self._passed_on :]:
+            self._passed_on += len(fresh)
+            self._listener.text(fresh)
+            leader.eager = self._listener.silent
+        return leader.call if finished else None
+
+    def _first_to_speak(self) -> Attempt | None:
+        leader = next((attempt for attempt in self._running if attempt.call.first_token), None)
+        if leader:
+            for loser in (attempt for attempt in self._running if attempt is not leader):
+                loser.cancel()
+                # It was slow rather than broken, so it is next if the leader fails.
+                self._waiting.insert(0, loser.call.route)
+            self._running = [leader]
+        return leader
