@@ -1,7 +1,8 @@
 """Errors written for the user. `code` is stable, so that a client can translate it."""
 
 
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -53,3 +54,12 @@ def found(value: T | None, what: str) -> T:
     if not value:
         raise NotFoundError(f"There is no such {what}.")
     return value
+
+
+def explain(problems: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's errors as a sentence that names each field, and never repeats its value, which may be a secret."""
+    named = []
+    for problem in problems[:3]:
+        field = ".".join(str(step) for step in problem["loc"] if step not in ("body", "query"))
+        named.append(f"{field + ': ' if field else ''}{problem['msg'].removeprefix('Value error, ')}")
+    return "; ".join(named) + "."

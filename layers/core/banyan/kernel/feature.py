@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
+from banyan.kernel import downloads
 from banyan.kernel.character import Character
 from banyan.kernel.events import Subscription
 from banyan.kernel.host import Host
@@ -74,8 +75,8 @@ class Catalog:
 
     @cached_property
     def job_kinds(self) -> Mapping[str, JobKind]:
-        kinds = [*self.collect(lambda feature: feature.jobs), JobKind(STAGE_JOB, _run_stage, lease_s=180, slow=True)]
-        return {kind.name: kind for kind in kinds}
+        own = (JobKind(STAGE_JOB, _run_stage, lease_s=180), downloads.EXPIRE)
+        return {kind.name: kind for kind in own + self.collect(lambda feature: feature.jobs)}
 
 
 STAGE_JOB = "stage"

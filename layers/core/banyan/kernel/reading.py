@@ -20,6 +20,7 @@ class Emotion:
 class Risk:
     level: RiskLevel = "low"
     category: RiskCategory | None = None
+    uncertain: bool = False
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class Trace:
 
     @contextmanager
     def span(self, name: str) -> Iterator[dict[str, object]]:
-        """Time a block, which may put details in the dict. Administrators see those, so no message text."""
+        """Time a block, which may add details. No message text goes there: it outlives a forgotten prompt."""
         start = self.ms()
         detail: dict[str, object] = {}
         try:

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Annotated, Generic, TypeVar
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Query, Request, Response
+from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
+from banyan.kernel import downloads
 from banyan.kernel.host import Host
+from banyan.kernel.person import Person
 
 T = TypeVar("T")
 
@@ -58,3 +62,15 @@ async def _window(
 
 
 Paging = Annotated[Window, Depends(_window)]
+
+
+def time_cursor(at: datetime, item_id: str) -> str:
+    """For a list in order of time. It has no `+`, which a query string would turn into a space."""
+    return f"{at.astimezone(UTC):%Y-%m-%dT%H:%M:%S.%f}Z|{item_id}"
+
+
+def attachment(host: Host, person: Person, content: bytes, filename: str, content_type: str) -> Response:
+    """A file to save. One too large for Lambda's answer is a redirect to a short-lived signed address."""
+    if len(content) > downloads.DIRECT_LIMIT:
+        return RedirectResponse(downloads.stage(host, person, content, filename, content_type), 303)
+    return Response(content, media_type=content_type, headers={"content-disposition": downloads.disposition(filename)})

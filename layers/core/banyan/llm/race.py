@@ -8,7 +8,7 @@ from typing import Protocol
 from banyan.kernel.settings import Settings
 from banyan.llm.attempt import Attempt
 from banyan.llm.call import Call, Request
-from banyan.llm.errors import no_model
+from banyan.llm.errors import ModelError, no_model
 from banyan.llm.routing import Route
 
 MERGE_S = 0.1
@@ -110,3 +110,15 @@ class Race:
                 self._waiting.insert(0, loser.call.route)
             self._running = [leader]
         return leader
+
+
+def answer_unwatched(settings: Settings, route: Route, request: Request, timeout_s: float) -> Call:
+    """One streamed call to one model, whole."""
+    attempt = Attempt(settings, route, request, signal := threading.Event(), "chat")
+    deadline = time.monotonic() + timeout_s
+    while not attempt.call.ended and signal.wait(deadline - time.monotonic()):
+        signal.clear()
+    attempt.cancel()
+    if attempt.call.error or (attempt.call.cancelled and not attempt.call.first_token):
+        raise attempt.call.error or ModelError(f"The model said nothing for {timeout_s:g} s.", "timeout")
+    return attempt.call

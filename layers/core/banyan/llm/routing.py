@@ -43,9 +43,15 @@ class Routing:
     def read(cls, host: Host, db: Db | None = None) -> "Routing":
         return cls(host, SAVED.read(db or host.db))
 
+    def has_key(self, provider_id: str) -> bool:
+        return bool(self._sealed_key(provider_id) or self._plain_keys.get(provider_id))
+
     def api_key(self, provider_id: str) -> str:
-        sealed = next((provider.sealed_key for provider in self.config.providers if provider.id == provider_id), "")
+        sealed = self._sealed_key(provider_id)
         return self._host.keys.unseal(sealed) if sealed else self._plain_keys.get(provider_id, "")
+
+    def _sealed_key(self, provider_id: str) -> str:
+        return next((provider.sealed_key for provider in self.config.providers if provider.id == provider_id), "")
 
     def configured(self, purpose: Purpose, prefer: str | None = None) -> list[Route]:
         """The chain as it is written down; `prefer` names a model to put first, if it still exists."""

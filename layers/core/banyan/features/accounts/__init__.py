@@ -1,0 +1,1 @@
+"""Households, people, signing in, and who is connected."""

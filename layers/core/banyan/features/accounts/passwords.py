@@ -1,0 +1,30 @@
+from functools import cache
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+
+from banyan.kernel.db import Db
+
+# OWASP's argon2id setting. The library's own takes 64 MB a hash, which a burst of sign-ins would multiply.
+_HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+def hashed(password: str) -> str:
+    return _HASHER.hash(password)
+
+
+@cache
+def _decoy() -> str:
+    return hashed("no such account")
+
+
+def matches(stored: str | None, password: str) -> bool:
+    """Takes as long when there is no such account, so that timing does not tell which names exist."""
+    try:
+        return _HASHER.verify(stored or _decoy(), password) and stored is not None
+    except VerificationError:
+        return False
+
+
+def is_password_of(db: Db, user_id: str, password: str) -> bool:
+    return matches(db.value("SELECT password_hash FROM users WHERE id = %(id)s", id=user_id), password)

@@ -1,0 +1,15 @@
+"""Looking people up, for every feature."""
+
+from banyan.kernel.db import Db
+from banyan.kernel.person import Person
+
+
+def get(db: Db, user_id: str) -> Person | None:
+    """None also for a disabled account, for which nothing should be done."""
+    row = db.row("SELECT * FROM users WHERE id = %(id)s AND NOT disabled", id=user_id)
+    return Person.of(row) if row else None
+
+
+def of_household(db: Db, household_id: str) -> list[Person]:
+    rows = db.rows("SELECT * FROM users WHERE household_id = %(id)s AND NOT disabled ORDER BY id", id=household_id)
+    return [Person.of(row) for row in rows]

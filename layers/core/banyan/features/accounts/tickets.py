@@ -1,0 +1,39 @@
+"""Browsers cannot put a header on a socket, so its address carries a short-lived ticket."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from datetime import timedelta
+
+from banyan.kernel.errors import ForbiddenError
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person
+
+LIFETIME = timedelta(seconds=60)
+
+
+@dataclass(frozen=True)
+class Holder:
+    """What is known of a socket's person without the database."""
+
+    user_id: str
+    sign_in_id: str
+    locale: str
+    region: str
+    age_band: str
+
+    @classmethod
+    def of(cls, claims: Mapping[str, str]) -> "Holder":
+        return cls(*(claims[field.name] for field in fields(cls)))
+
+
+def issue(host: Host, person: Person, sign_in_id: str, origin: str | None) -> str:
+    holder = Holder(person.id, sign_in_id, person.locale, person.region, person.age_band)
+    return host.keys.sign("socket", {**asdict(holder), "origin": origin}, LIFETIME)
+
+
+def check(host: Host, ticket: str, origin: str | None) -> Holder:
+    """A page may open the socket if it asked for the ticket, which needs an allowed origin, or is allowed itself."""
+    claims = host.keys.verify("socket", ticket)
+    if origin and claims["origin"] and origin != claims["origin"] and origin not in host.settings.origins:
+        raise ForbiddenError("This page's origin is not allowed.", "bad_origin")
+    return Holder.of(claims)

@@ -1,0 +1,121 @@
+"""Creating and changing accounts."""
+
+import hmac
+from collections.abc import Mapping
+
+from banyan.features.accounts import passwords
+from banyan.features.accounts.models import NewUser, Registration, User
+from banyan.kernel import clock
+from banyan.kernel.db import Db, assignments
+from banyan.kernel.errors import ConflictError, ForbiddenError, InvalidError, found
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+
+
+def create(db: Db, new: NewUser) -> User:
+    role = new.role or ("member" if new.household_id else "owner")
+    fields = new.model_dump(exclude={"password"}) | {
+        "id": new_id(),
+        "household_id": new.household_id or new_id(),
+        "display_name": new.display_name or new.username,
+        "role": role,
+        "password_hash": passwords.hashed(new.password),
+        "now": clock.now(),
+    }
+    with db.transaction() as tx:
+        if new.household_id:
+            found(tx.value("SELECT true FROM households WHERE id = %(id)s", id=new.household_id), "household")
+        else:
+            tx.run("INSERT INTO households VALUES (%(household_id)s, %(display_name)s, %(now)s)", **fields)
+        row = tx.row(
+            """INSERT INTO users (id, household_id, username, password_hash, display_name, role, is_admin,
+                                  timezone, locale, region, age_band, created_at)
+               VALUES (%(id)s, %(household_id)s, %(username)s, %(password_hash)s, %(display_name)s, %(role)s,
+                       %(is_admin)s, %(timezone)s, %(locale)s, %(region)s, %(age_band)s, %(now)s)
+               ON CONFLICT DO NOTHING RETURNING *""",
+            **fields,
+        )
+        if not row:
+            raise ConflictError("That username is taken.", "username_taken")
+    return User(**row)
+
+
+def get(db: Db, user_id: str, household_id: str | None = None) -> User:
+    row = db.row(
+        "SELECT * FROM users WHERE id = %(id)s AND household_id = coalesce(%(household_id)s, household_id)",
+        id=user_id,
+        household_id=household_id,
+    )
+    return User(**found(row, "person"))
+
+
+def listing(db: Db, household_id: str | None, after: str | None, limit: int) -> list[User]:
+    rows = db.rows(
+        """SELECT * FROM users WHERE household_id = coalesce(%(household_id)s, household_id)
+           AND coalesce(id > %(after)s, true) ORDER BY id LIMIT %(limit)s""",
+        household_id=household_id,
+        after=after,
+        limit=limit,
+    )
+    return [User(**row) for row in rows]
+
+
+def change(db: Db, before: User, changes: Mapping[str, object]) -> User:
+    """A new password or a disabled account signs the person out everywhere."""
+    columns = dict(changes)
+    if password := columns.pop("password", None):
+        columns["password_hash"] = passwords.hashed(str(password))
+    with db.transaction() as tx:
+        _lock(tx)
+        row = tx.row(f"UPDATE users SET {assignments(columns)} WHERE id = %(id)s RETURNING *", id=before.id, **columns)
+        _check_somebody_is_in_charge(tx, before)
+        if password or columns.get("disabled"):
+            tx.run("DELETE FROM sign_ins WHERE user_id = %(id)s", id=before.id)
+    return User(**found(row, "person"))
+
+
+def _check_somebody_is_in_charge(db: Db, changed: User) -> None:
+    if changed.is_admin and not db.value("SELECT true FROM users WHERE is_admin AND NOT disabled LIMIT 1"):
+        raise ConflictError("That would leave no administrator.", "last_admin")
+    owners = "SELECT true FROM users WHERE household_id = %(id)s AND role = 'owner' LIMIT 1"
+    if changed.role == "owner" and not db.value(owners, id=changed.household_id):
+        raise ConflictError("That would leave the household without an owner.", "last_owner")
+
+
+def _lock(tx: Db) -> None:
+    tx.run("SELECT pg_advisory_xact_lock(hashtext('banyan accounts'))")
+
+
+def setup_needed(db: Db) -> bool:
+    return not db.value("SELECT true FROM users LIMIT 1")
+
+
+def setup_code(host: Host) -> str:
+    """Good only while there is no account. It comes from the master key, so printing it needs no database."""
+    return host.keys.derive("first run")[:12].hex()
+
+
+def check_setup_code(host: Host, code: str | None) -> None:
+    if not hmac.compare_digest((code or "").encode(), setup_code(host).encode()):
+        raise ForbiddenError("Open the first-run link that was printed at start-up; it holds a code.", "bad_code")
+
+
+def create_first(db: Db, registration: Registration) -> User:
+    with db.transaction() as tx:
+        _lock(tx)
+        if not setup_needed(tx):
+            raise ConflictError("Banyan is already set up. Sign in instead.", "already_set_up")
+        return create(tx, NewUser(**registration.model_dump(), is_admin=True))
+
+
+def create_first_from_settings(host: Host) -> None:
+    name, password = host.settings.admin_username, host.settings.admin_password
+    if not (name or password) or not setup_needed(host.db):
+        return
+    try:
+        registration = Registration(username=name or "", password=password.get_secret_value() if password else "")
+    except ValueError:
+        raise InvalidError(
+            "BANYAN_ADMIN_USERNAME needs 2 to 64 letters or digits, and BANYAN_ADMIN_PASSWORD 8 characters or more."
+        ) from None
+    create_first(host.db, registration)

@@ -1,0 +1,6 @@
+from banyan.features.history.window import WINDOW
+from banyan.kernel.feature import Feature
+
+
+def build() -> Feature:
+    return Feature("history", preloads=(WINDOW,))

@@ -1,0 +1,54 @@
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from banyan.kernel.ids import Id
+
+Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
+MessageRole = Literal["user", "assistant", "notice"]
+
+
+class NewSession(BaseModel):
+    title: Title | None = None
+    persona_id: Id | None = None
+
+
+class SessionChange(BaseModel):
+    title: Title
+
+
+class Session(BaseModel):
+    id: str
+    title: str = Field(description="Empty until it is named, or its first message names it")
+    persona_id: str | None
+    created_at: datetime
+    updated_at: datetime
+
+
+class Part(BaseModel):
+    kind: Literal["chat", "action", "code"]
+    text: str
+
+
+class Message(BaseModel):
+    id: str
+    position: int = Field(description="Also the cursor of the page that follows this message")
+    role: MessageRole
+    speaker: str | None
+    text: str
+    parts: list[Part]
+    status: Literal["complete", "stopped", "failed", "pending"] = Field(description="pending: its turn is still open")
+    turn_id: str | None = Field(description="Also the id of the turn's trace")
+    meta: dict[str, Any]
+    created_at: datetime
+
+
+class SearchHit(BaseModel):
+    id: str
+    session_id: str
+    session_title: str
+    position: int
+    role: MessageRole
+    text: str = Field(description="The part of the message around the match")
+    created_at: datetime

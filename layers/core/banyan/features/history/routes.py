@@ -1,0 +1,92 @@
+from itertools import accumulate
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from banyan.features.accounts.auth import Me
+from banyan.features.history import messages, sessions, transfer
+from banyan.features.history.models import Message, NewSession, SearchHit, Session, SessionChange
+from banyan.kernel.errors import found
+from banyan.kernel.ids import Id
+from banyan.kernel.web import CurrentHost, Page, Paging, Window, attachment, time_cursor
+
+router = APIRouter(prefix="/sessions", tags=["conversations"])
+
+# A message's text is sent twice, whole and in parts, and Lambda answers at most 6 MB.
+_PAGE_CHARACTERS = 400_000
+
+
+@router.post("", status_code=201)
+def create_session(host: CurrentHost, me: Me, new: NewSession | None = None) -> Session:
+    new = new or NewSession()
+    return sessions.create(host, host.db, me, new.title or "", new.persona_id)
+
+
+@router.get("")
+def list_sessions(host: CurrentHost, me: Me, paging: Paging) -> Page[Session]:
+    listed = sessions.listing(host.db, me.id, paging.cursor, paging.probe)
+    return paging.page(listed, lambda session: time_cursor(session.updated_at, session.id))
+
+
+@router.delete("", status_code=204)
+def delete_all_sessions(host: CurrentHost, me: Me) -> None:
+    sessions.delete(host, me, None)
+
+
+@router.get("/search")
+def search_messages(
+    host: CurrentHost, me: Me, q: Annotated[str, Query(max_length=500)], paging: Paging
+) -> Page[SearchHit]:
+    hits = messages.search(host.db, me.id, q, paging.cursor, paging.probe)
+    return paging.page(hits, lambda hit: time_cursor(hit.created_at, hit.id))
+
+
+@router.post("/import", status_code=201)
+def import_session(host: CurrentHost, me: Me, portable: transfer.PortableSession) -> transfer.Imported:
+    return transfer.import_session(host, host.db, me, portable)
+
+
+@router.get("/{session_id}")
+def get_session(host: CurrentHost, me: Me, session_id: Id) -> Session:
+    return sessions.get(host.db, me.id, session_id)
+
+
+@router.patch("/{session_id}")
+def rename_session(host: CurrentHost, me: Me, session_id: Id, change: SessionChange) -> Session:
+    return sessions.rename(host.db, me.id, session_id, change.title)
+
+
+@router.delete("/{session_id}", status_code=204)
+def delete_session(host: CurrentHost, me: Me, session_id: Id) -> None:
+    found(sessions.delete(host, me, session_id), "conversation")
+
+
+@router.get("/{session_id}/messages")
+def list_messages(
+    host: CurrentHost, me: Me, session_id: Id, paging: Paging, order: Literal["asc", "desc"] = "asc"
+) -> Page[Message]:
+    """A page of very long messages is cut short, and has a `next`."""
+    sessions.get(host.db, me.id, session_id)
+    listed = messages.listing(host.db, session_id, paging.cursor, paging.probe, order == "desc")
+    fitting = sum(total <= _PAGE_CHARACTERS for total in accumulate(len(message.text) for message in listed))
+    return Window(min(paging.limit, max(fitting, 1)), paging.cursor).page(listed, lambda message: message.position)
+
+
+@router.delete("/{session_id}/messages", status_code=204)
+def clear_session(host: CurrentHost, me: Me, session_id: Id) -> None:
+    sessions.get(host.db, me.id, session_id)
+    sessions.remove_messages(host, host.db, me, session_id)
+
+
+@router.get("/{session_id}/export", response_class=Response)
+def export_session(
+    host: CurrentHost,
+    me: Me,
+    session_id: Id,
+    form: Annotated[Literal["markdown", "json"], Query(alias="format")] = "markdown",
+) -> Response:
+    session = sessions.get(host.db, me.id, session_id)
+    name = session.title or "conversation"
+    if form == "json":
+        return attachment(host, me, transfer.as_json(host.db, me, session).encode(), f"{name}.json", "application/json")
+    return attachment(host, me, transfer.as_markdown(host.db, me, session).encode(), f"{name}.md", "text/markdown")

@@ -1,0 +1,106 @@
+"""Conversations. Other features hear of them through the events named here."""
+
+from banyan.features.history.models import Session
+from banyan.kernel import clock
+from banyan.kernel.db import Db
+from banyan.kernel.errors import found
+from banyan.kernel.events import Event, publish
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+from banyan.kernel.person import Person
+
+CREATED = "session.created"
+"""session_id, persona_id. A subscriber may refuse the conversation by raising."""
+DELETING = "messages.deleting"
+"""session_ids, first_position, last_position (None: to the end). Published while the messages are still there."""
+
+
+def create(host: Host, db: Db, person: Person, title: str = "", persona_id: str | None = None) -> Session:
+    session = Session(id=new_id(), title=title, persona_id=persona_id, created_at=clock.now(), updated_at=clock.now())
+    with db.transaction() as tx:
+        tx.run(
+            """INSERT INTO sessions (id, user_id, title, persona_id, created_at, updated_at)
+               VALUES (%(id)s, %(user_id)s, %(title)s, %(persona_id)s, %(created_at)s, %(updated_at)s)""",
+            user_id=person.id,
+            **session.model_dump(),
+        )
+        data = {"session_id": session.id, "persona_id": persona_id}
+        publish(host, tx, Event(CREATED, person.household_id, person.id, data))
+    return session
+
+
+def get(db: Db, user_id: str, session_id: str) -> Session:
+    row = db.row("SELECT * FROM sessions WHERE id = %(id)s AND user_id = %(user_id)s", id=session_id, user_id=user_id)
+    return Session(**found(row, "conversation"))
+
+
+def listing(db: Db, user_id: str, cursor: str | None, limit: int) -> list[Session]:
+    """Most recently used first."""
+    at, _, before = (cursor or "").partition("|")
+    rows = db.rows(
+        """SELECT id, title, persona_id, created_at, updated_at FROM sessions
+           WHERE user_id = %(user_id)s AND channel = 'web' AND coalesce((updated_at, id) < (%(at)s, %(before)s), true)
+           ORDER BY updated_at DESC, id DESC LIMIT %(limit)s""",
+        user_id=user_id,
+        at=at or None,
+        before=before or None,
+        limit=limit,
+    )
+    return [Session(**row) for row in rows]
+
+
+def rename(db: Db, user_id: str, session_id: str, title: str) -> Session:
+    row = db.row(
+        "UPDATE sessions SET title = %(title)s WHERE id = %(id)s AND user_id = %(user_id)s RETURNING *",
+        id=session_id,
+        user_id=user_id,
+        title=title,
+    )
+    return Session(**found(row, "conversation"))
+
+
+def set_summary(db: Db, session_id: str, summary: str, through: int) -> None:
+    """From now on the prompt has `summary` in place of the messages up to that position."""
+    db.run(
+        "UPDATE sessions SET summary = %(summary)s, summary_through = %(through)s WHERE id = %(id)s",
+        id=session_id,
+        summary=summary,
+        through=through,
+    )
+
+
+def remove_messages(
+    host: Host, db: Db, person: Person, session_id: str, first: int = 0, last: int | None = None
+) -> None:
+    """Remove those in a range of positions, and a summary that speaks of them. The caller has checked the owner."""
+    with db.transaction() as tx:
+        tx.run("SELECT FROM sessions WHERE id = %(id)s FOR UPDATE", id=session_id)
+        _announce(host, tx, person, [session_id], first, last)
+        tx.run(
+            """WITH outdated AS (UPDATE sessions SET summary = '', summary_through = 0
+                                 WHERE id = %(id)s AND summary_through >= %(first)s)
+               DELETE FROM messages
+               WHERE session_id = %(id)s AND position >= %(first)s AND coalesce(position <= %(last)s, true)""",
+            id=session_id,
+            first=first,
+            last=last,
+        )
+
+
+def delete(host: Host, person: Person, session_id: str | None) -> int:
+    """One of a person's conversations, or with None all of them."""
+    with host.db.transaction() as tx:
+        rows = tx.rows(
+            """SELECT id FROM sessions WHERE user_id = %(user_id)s AND coalesce(id = %(id)s, channel = 'web')
+               ORDER BY id FOR UPDATE""",
+            user_id=person.id,
+            id=session_id,
+        )
+        if ids := [row["id"] for row in rows]:
+            _announce(host, tx, person, ids, 0, None)
+        return tx.run("DELETE FROM sessions WHERE id = ANY(%(ids)s::uuid[])", ids=ids)
+
+
+def _announce(host: Host, db: Db, person: Person, session_ids: list[str], first: int, last: int | None) -> None:
+    data = {"session_ids": session_ids, "first_position": first, "last_position": last}
+    publish(host, db, Event(DELETING, person.household_id, person.id, data))

@@ -1,0 +1,83 @@
+"""Conversations in and out. The JSON export is what the import takes."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, Field, NaiveDatetime
+
+from banyan.features.history import messages, sessions
+from banyan.features.history.models import Message, MessageRole, Session, Title
+from banyan.kernel import clock
+from banyan.kernel.db import Db
+from banyan.kernel.events import Event, publish
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+from banyan.kernel.person import Person
+from banyan.kernel.terms import tsvector
+from banyan.kernel.text import Phrase, storable
+
+IMPORTED = "messages.imported"
+"""session_id."""
+
+_ROLE_NAMES = {"assistant": Phrase("伴言", "Banyan"), "notice": Phrase("提示", "Notice")}
+
+
+def _storable(value: object) -> object:
+    return storable(value) if isinstance(value, str) else value
+
+
+class PortableMessage(BaseModel):
+    role: Annotated[MessageRole, BeforeValidator(lambda role: str(role).strip().lower())]
+    speaker: Annotated[str, Field(max_length=100), AfterValidator(storable)] | None = None
+    text: Annotated[str, Field(max_length=250_000), BeforeValidator(_storable)]
+    at: AwareDatetime | NaiveDatetime | None = Field(default=None, description="Without an offset, the person's time")
+
+
+class PortableSession(BaseModel):
+    title: Title = ""
+    messages: list[PortableMessage] = Field(max_length=50_000)
+
+
+class Imported(BaseModel):
+    id: str
+    message_ids: list[str]
+
+
+def import_session(host: Host, db: Db, person: Person, portable: PortableSession) -> Imported:
+    ids, rows, at = [new_id() for _ in portable.messages], [], clock.now()
+    for position, message in enumerate(portable.messages, 1):
+        if message.at:
+            at = message.at if message.at.tzinfo else message.at.replace(tzinfo=person.zone)
+        terms = "" if message.role == "notice" else tsvector(message.text)
+        rows.append((ids[position - 1], position, message.role, message.speaker, message.text, terms, at))
+    with db.transaction() as tx:
+        session = sessions.create(host, tx, person, portable.title)
+        columns = ("session_id", "user_id", "id", "position", "role", "speaker", "text", "terms", "created_at")
+        tx.copy("messages", columns, ((session.id, person.id, *row) for row in rows))
+        tx.run("UPDATE sessions SET last_position = %(count)s WHERE id = %(id)s", id=session.id, count=len(ids))
+        publish(host, tx, Event(IMPORTED, person.household_id, person.id, {"session_id": session.id}))
+    return Imported(id=session.id, message_ids=ids)
+
+
+def as_json(db: Db, person: Person, session: Session) -> str:
+    portable = [
+        PortableMessage(role=m.role, speaker=m.speaker, text=m.text, at=m.created_at.astimezone(person.zone))
+        for m in _said(db, session.id)
+    ]
+    return PortableSession.model_construct(title=session.title, messages=portable).model_dump_json(exclude_none=True)
+
+
+def as_markdown(db: Db, person: Person, session: Session) -> str:
+    blocks = [f"# {' '.join(session.title.split())}"] if session.title else []
+    for message in _said(db, session.id):
+        role = _ROLE_NAMES.get(message.role)
+        name = message.speaker or (role.say(person.language) if role else person.display_name)
+        blocks += [f"**{name}** · {message.created_at.astimezone(person.zone):%Y-%m-%d %H:%M}", message.text]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _said(db: Db, session_id: str) -> Iterator[Message]:
+    cursor = None
+    while batch := messages.listing(db, session_id, cursor, 1000):
+        yield from (message for message in batch if message.status != "failed" and message.text)
+        cursor = str(batch[-1].position)

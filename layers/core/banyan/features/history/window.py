@@ -1,0 +1,38 @@
+"""The recent past of a conversation, as a turn sees it."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from banyan.kernel.preload import Preload
+
+
+class Line(NamedTuple):
+    position: int
+    role: str
+    speaker: str | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Window:
+    summary: str
+    lines: list[Line]
+    """Oldest first, up to but not including the message being answered."""
+
+
+def _parse(raw: Any) -> Window:
+    summary, lines = raw or ("", [])
+    return Window(summary, [Line(*line) for line in lines])
+
+
+# The oldest line moves on a hundred positions at a time, so that the provider's cache holds in between.
+WINDOW = Preload(
+    """SELECT json_build_array(CASE WHEN summary_through < %(position)s THEN summary ELSE '' END, ARRAY(
+           SELECT json_build_array(position, role, speaker, text) FROM messages
+           WHERE session_id = s.id AND role <> 'notice' AND status <> 'failed' AND text <> ''
+             AND position < %(position)s AND position > greatest((%(position)s - 200) / 100 * 100,
+                 CASE WHEN summary_through < %(position)s THEN summary_through END)
+           ORDER BY position))
+       FROM sessions s WHERE id = %(session_id)s""",
+    _parse,
+)

@@ -1,0 +1,1 @@
+"""The model console: providers, routing and spending caps."""

@@ -1,0 +1,73 @@
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from banyan.llm.config import Model, Name, Provider, Purpose
+
+ApiKey = Annotated[str, StringConstraints(strip_whitespace=True, max_length=8000, pattern=r"^[\x21-\x7e]*$")]
+
+
+class ProviderView(Provider):
+    has_key: bool
+
+
+class ProviderEdit(Provider):
+    api_key: ApiKey | None = Field(default=None, description="Left out, the stored key is kept; empty, it is removed")
+
+
+class ConfigView(BaseModel):
+    providers: list[ProviderView]
+    models: list[Model]
+    routing: dict[Purpose, list[str]]
+    from_environment: bool
+
+
+class ConfigEdit(BaseModel):
+    providers: list[ProviderEdit] = Field(max_length=50)
+    models: list[Model] = Field(max_length=200)
+    routing: dict[Purpose, list[Name]]
+
+
+class ModelChoice(BaseModel):
+    provider: ProviderEdit
+    model: Name = Field(description="What the provider calls it")
+    purpose: Purpose = "chat"
+
+
+class Trial(BaseModel):
+    ok: bool
+    code: str | None = Field(default=None, description="Why not. `preparing` means: ask again in a moment")
+    message: str = Field(description="The model's answer, or the cause of the failure")
+    latency_ms: float | None = None
+
+
+class Preset(BaseModel):
+    provider: Provider
+    label: str
+    model: str = Field(description="A suggestion")
+    needs_key: bool
+
+
+class LocalModel(BaseModel):
+    status: Literal["preparing", "ready", "failed"]
+    name: str
+    progress: float | None
+    detail: str
+    fell_back: bool
+    tiny: bool
+
+
+class ModelStatus(BaseModel):
+    configured: bool
+    local: LocalModel | None
+
+
+class Usage(BaseModel):
+    day: date
+    user_id: str
+    username: str
+    household_id: str
+    calls: int
+    tokens: int
+    cost: float

@@ -1,0 +1,1 @@
+"""What each turn did: spans, model calls and exact prompts."""
