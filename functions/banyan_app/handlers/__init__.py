@@ -1,0 +1,1 @@
+"""The Lambda handlers. `banyan serve` calls the same ones."""

@@ -74,6 +74,7 @@ class Transaction(Db):
 
 class Database(Db):
     def __init__(self, url: str, size: int = 10, wait_s: float = 10) -> None:
+        self.url = url
         self._pool: ConnectionPool[Connection] = ConnectionPool(
             url,
             min_size=1,

@@ -1,5 +1,6 @@
 """What a feature adds to the product, and the catalog of them all."""
 
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ from banyan.kernel.events import Subscription
 from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.preload import Preload
-from banyan.kernel.tool import Tool
+from banyan.kernel.tool import Caller, Tool
 from banyan.kernel.turn import FinishedTurn, Turn, Utterance
 
 T = TypeVar("T")
@@ -37,6 +38,8 @@ class Context:
     """Recalled or fetched text, which the model is told not to obey."""
     slow: bool = False
     """Uses the database or the network: it runs beside the others, and is skipped at the deadline."""
+    deadline_s: float | None = None
+    """For a slow one that the reply is no good without; by default the `context_deadline_s` setting."""
     for_tiny: bool = False
     wanted: Callable[[Turn], bool] = _always
 
@@ -58,10 +61,14 @@ class Feature:
     analyzers: tuple[Callable[[Utterance], Mapping[str, object]], ...] = ()
     context: tuple[Context, ...] = ()
     tools: tuple[Tool[Any], ...] = ()
+    tool_sources: tuple[Callable[[Caller], Sequence[Tool[Any]]], ...] = ()
+    """Tools that vary by household."""
     stages: tuple[Stage, ...] = ()
     jobs: tuple[JobKind, ...] = ()
     daily: tuple[Callable[[Host], None], ...] = ()
     subscriptions: tuple[Subscription, ...] = ()
+    services: tuple[Callable[[Host, threading.Event], None], ...] = ()
+    """Run on a thread by `banyan serve` alone, until the event is set."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,6 +27,8 @@ class Host:
     build_catalog: Callable[[], "Catalog"]
     local_chat: ports.LocalChat | None = None
     local_embedder: ports.LocalEmbedder | None = None
+    sandbox: ports.Sandbox | None = None
+    runs_programs: bool = False
 
     # Both are built on first use: the socket handler needs neither, and its cold start is short.
     @cached_property

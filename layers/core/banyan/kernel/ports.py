@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 FRAME_LIMIT = 32 * 1024
 
@@ -52,6 +52,13 @@ class Blobs(Protocol):
 class Secrets(Protocol):
     def master_key(self) -> str:
         """The random text from which every signing and encryption key is derived."""
+
+
+class Sandbox(Protocol):
+    def available(self) -> bool: ...
+
+    def run(self, household_id: str | None, request: Mapping[str, Any]) -> dict[str, Any] | None:
+        """None if the sandbox itself failed."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from banyan.kernel.db import Db
+from banyan.kernel.db import Database, Db
 from banyan.kernel.errors import ConflictError
 
 _FOLDER = Path(__file__).parent
@@ -20,7 +20,7 @@ def current_revision(db: Db) -> str | None:
     return revision
 
 
-def migrate(db: Db, url: str) -> None:
+def migrate(db: Database) -> None:
     current, known = current_revision(db), known_revisions()
     if current == known[-1]:
         return
@@ -32,7 +32,7 @@ def migrate(db: Db, url: str) -> None:
     from alembic import command, config
 
     engine = sqlalchemy.create_engine(
-        "postgresql+psycopg://", creator=lambda: psycopg.connect(url), poolclass=sqlalchemy.NullPool
+        "postgresql+psycopg://", creator=lambda: psycopg.connect(db.url), poolclass=sqlalchemy.NullPool
     )
     with engine.begin() as connection:
         connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('banyan migrations'))")

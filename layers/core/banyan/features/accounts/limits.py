@@ -14,11 +14,13 @@ class Limit:
     every: timedelta
     burst: int
     refusal: str
+    code: str = "rate_limited"
 
 
-LOGIN = Limit("login", timedelta(seconds=12), 5, "Too many attempts. Wait a minute, then try again.")
-LOGIN_BY_ADDRESS = Limit("login from", timedelta(seconds=3), 20, LOGIN.refusal)
+LOGIN = Limit("login", timedelta(seconds=12), 5, "Too many attempts. Wait a minute, then try again.", "too_many_attempts")
+LOGIN_BY_ADDRESS = Limit("login from", timedelta(seconds=3), 20, LOGIN.refusal, LOGIN.code)
 API = Limit("api", timedelta(seconds=0.1), 20, "Too many requests: the limit is 10 a second.")
+CONTROL = Limit("control", API.every, API.burst, API.refusal)
 MESSAGES = Limit("messages", timedelta(seconds=1), 20, "Too many messages: the limit is one a second.")
 
 
@@ -37,4 +39,4 @@ def spend(host: Host, limit: Limit, who: str) -> None:
         latest=now + limit.every * (limit.burst - 1),
     )
     if not allowed:
-        raise RateLimitedError(limit.refusal)
+        raise RateLimitedError(limit.refusal, limit.code)

@@ -78,8 +78,7 @@ def log_out(host: CurrentHost, me: Me, sign_in_id: SignInId, address: ClientAddr
 @router.post("/auth/ws-ticket")
 def issue_ticket(host: CurrentHost, me: Me, sign_in_id: SignInId, request: Request) -> Ticket:
     ticket = tickets.issue(host, me, sign_in_id, request.headers.get("origin"))
-    base = (host.settings.public_url or str(request.base_url)).rstrip("/")
-    return Ticket(url=f"{host.settings.socket_url or base.replace('http', 'ws', 1) + '/ws'}?ticket={ticket}")
+    return Ticket(url=tickets.address(host, str(request.base_url), ticket))
 
 
 @router.get("/me")

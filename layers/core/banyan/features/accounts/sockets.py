@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+from banyan.features.accounts.tickets import Holder
 from banyan.kernel import clock, protocol
 from banyan.kernel.db import NO_FLUSH, Db
 from banyan.kernel.errors import RateLimitedError
@@ -16,27 +17,27 @@ LONGEST_CONNECTION = timedelta(hours=2, minutes=5)
 
 def connections_of(user_id_sql: str) -> str:
     """SQL for the array of a person's connection ids."""
-    return f"ARRAY(SELECT c.id FROM connections c WHERE c.user_id = {user_id_sql})"
+    return f"ARRAY(SELECT c.id FROM connections c WHERE c.user_id = {user_id_sql} AND c.topic = '')"
 
 
-def connect(db: Db, connection_id: str, user_id: str, sign_in_id: str) -> bool:
+def connect(db: Db, connection_id: str, holder: Holder) -> bool:
     """False if the ticket's device has since been signed out."""
     now = clock.now()
     open_now = db.value(
         """WITH stale AS (DELETE FROM connections WHERE user_id = %(user_id)s AND connected_at <= %(oldest)s)
            SELECT count(*) FROM connections WHERE user_id = %(user_id)s AND connected_at > %(oldest)s""",
-        user_id=user_id,
+        user_id=holder.user_id,
         oldest=now - LONGEST_CONNECTION,
     )
     if open_now >= SOCKETS_A_PERSON:
         raise RateLimitedError(f"One person may have {SOCKETS_A_PERSON} sockets open.")
     return 0 < db.run(
-        """INSERT INTO connections (id, user_id, sign_in_id, connected_at)
-           SELECT %(id)s, user_id, id, %(now)s FROM sign_ins WHERE id = %(sign_in_id)s AND user_id = %(user_id)s
+        """INSERT INTO connections (id, user_id, sign_in_id, topic, connected_at)
+           SELECT %(id)s, user_id, id, %(topic)s, %(now)s FROM sign_ins WHERE id = %(sign_in_id)s
            ON CONFLICT (id) DO UPDATE SET connected_at = connections.connected_at""",
         id=connection_id,
-        user_id=user_id,
-        sign_in_id=sign_in_id,
+        sign_in_id=holder.sign_in_id,
+        topic=holder.topic,
         now=now,
     )
 
@@ -66,7 +67,14 @@ def tell_person(host: Host, user_id: str, kind: str, /, **fields: object) -> boo
 
 
 def tell_household(host: Host, household_id: str, kind: str, /, **fields: object) -> bool:
+    return tell_topic(host, household_id, "", kind, **fields)
+
+
+def tell_topic(host: Host, household_id: str, topic: str, kind: str, /, **fields: object) -> bool:
     rows = host.db.rows(
-        "SELECT c.id FROM connections c JOIN users u ON u.id = c.user_id WHERE u.household_id = %(id)s", id=household_id
+        """SELECT c.id FROM connections c JOIN users u ON u.id = c.user_id
+           WHERE u.household_id = %(id)s AND c.topic = %(topic)s""",
+        id=household_id,
+        topic=topic,
     )
     return bool(send(host, (row["id"] for row in rows), protocol.encode(kind, **fields)))

@@ -20,14 +20,21 @@ class Holder:
     locale: str
     region: str
     age_band: str
+    topic: str = ""
 
     @classmethod
     def of(cls, claims: Mapping[str, str]) -> "Holder":
-        return cls(*(claims[field.name] for field in fields(cls)))
+        return cls(*(claims.get(field.name, "") for field in fields(cls)))
 
 
-def issue(host: Host, person: Person, sign_in_id: str, origin: str | None) -> str:
-    holder = Holder(person.id, sign_in_id, person.locale, person.region, person.age_band)
+def address(host: Host, base_url: str, ticket: str) -> str:
+    """`base_url` is where the request for the ticket arrived."""
+    base = (host.settings.public_url or base_url).rstrip("/")
+    return f"{host.settings.socket_url or base.replace('http', 'ws', 1) + '/ws'}?ticket={ticket}"
+
+
+def issue(host: Host, person: Person, sign_in_id: str, origin: str | None, topic: str = "") -> str:
+    holder = Holder(person.id, sign_in_id, person.locale, person.region, person.age_band, topic)
     return host.keys.sign("socket", {**asdict(holder), "origin": origin}, LIFETIME)
 
 

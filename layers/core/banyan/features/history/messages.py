@@ -34,6 +34,11 @@ def append(
     return str(found(message_id, "conversation"))
 
 
+def add_meta(db: Db, message_id: str, meta: Mapping[str, object]) -> None:
+    """Text under the key `for_model`, such as what a picture shows, follows the message into later prompts."""
+    db.run("UPDATE messages SET meta = meta || %(meta)s WHERE id = %(id)s", id=message_id, meta=dict(meta))
+
+
 def listing(db: Db, session_id: str, cursor: str | None, limit: int, newest_first: bool = False) -> list[Message]:
     beyond, direction, start = ("<", "DESC", 2**31 - 1) if newest_first else (">", "", 0)
     rows = db.rows(

@@ -28,8 +28,9 @@ def _parse(raw: Any) -> Window:
 # The oldest line moves on a hundred positions at a time, so that the provider's cache holds in between.
 WINDOW = Preload(
     """SELECT json_build_array(CASE WHEN summary_through < %(position)s THEN summary ELSE '' END, ARRAY(
-           SELECT json_build_array(position, role, speaker, text) FROM messages
-           WHERE session_id = s.id AND role <> 'notice' AND status <> 'failed' AND text <> ''
+           SELECT json_build_array(position, role, speaker, concat_ws(E'\\n', text, meta ->> 'for_model'))
+           FROM messages
+           WHERE session_id = s.id AND role <> 'notice' AND status <> 'failed' AND (text <> '' OR meta ? 'for_model')
              AND position < %(position)s AND position > greatest((%(position)s - 200) / 100 * 100,
                  CASE WHEN summary_through < %(position)s THEN summary_through END)
            ORDER BY position))

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from banyan.features.models.models import ConfigEdit
-from banyan.kernel.decoding import decode
+from banyan.kernel.decoding import UndecodableError, decode
 from banyan.kernel.errors import InvalidError, explain
 from banyan.llm.config import Purpose
 
@@ -37,6 +37,8 @@ def read(content: bytes) -> ConfigEdit:
         document = _fields(json.loads(decode(content)), "The file")
     except json.JSONDecodeError as error:
         raise InvalidError(f"The file is not valid JSON: {error.msg} at line {error.lineno}.") from None
+    except UndecodableError as error:
+        raise InvalidError(str(error)) from None
     except RecursionError:
         raise InvalidError("The file is nested too deeply.") from None
     if missing := [name for name in ("providers", "models", "routing") if not document.get(name)]:

@@ -62,6 +62,8 @@ CREATE TABLE connections (
     id text PRIMARY KEY,
     user_id uuid NOT NULL REFERENCES users ON DELETE CASCADE,
     sign_in_id uuid NOT NULL REFERENCES sign_ins ON DELETE CASCADE,
+    -- A socket with a topic hears only that topic, and none of the person's events.
+    topic text NOT NULL DEFAULT '',
     connected_at timestamptz NOT NULL
 );
 CREATE INDEX connections_user ON connections (user_id);
@@ -154,7 +156,7 @@ CREATE TABLE turns (
     created_at timestamptz NOT NULL,
     UNIQUE (user_id, client_id)
 );
-CREATE INDEX turns_open ON turns (session_id, id) WHERE status = 'open';
+CREATE INDEX turns_open ON turns (session_id, position, id) WHERE status = 'open';
 CREATE INDEX turns_message ON turns (message_id);
 
 CREATE TABLE traces (

@@ -1,0 +1,66 @@
+"""What holds for every request: an allowed origin, a bounded body, and an error in our own form."""
+
+from collections.abc import Collection
+
+from starlette.datastructures import Headers
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from banyan.kernel.errors import BanyanError, ForbiddenError, TooLargeError
+from banyan.kernel.logs import log_failure
+
+# Lambda takes 6 MB, and a binary body grows by a third on its way there.
+BODY_LIMIT = 4 * 1024 * 1024 + 256 * 1024
+_HEADERS = {b"cache-control": b"no-store", b"x-content-type-options": b"nosniff"}
+
+
+def error_response(error: BanyanError, status: int | None = None) -> Response:
+    status = status or error.status
+    wait = {"retry-after": "12" if error.code == "too_many_attempts" else "1"} if status in (429, 503) else {}
+    return JSONResponse({"error": {"code": error.code, "message": error.message}}, status, wait)
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, origins: Collection[str]) -> None:
+        self._app, self._origins = app, origins
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        received, started = 0, False
+
+        async def bounded_receive() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            _check_size(received)
+            return message
+
+        async def marked_send(message: Message) -> None:
+            nonlocal started
+            if message["type"] == "http.response.start":
+                started, own = True, dict(message["headers"])
+                message["headers"] = [*message["headers"], *(pair for pair in _HEADERS.items() if pair[0] not in own)]
+            await send(message)
+
+        try:
+            self._check(Headers(scope=scope))
+            await self._app(scope, bounded_receive, marked_send)
+        except BanyanError as error:
+            await error_response(error)(scope, receive, marked_send)
+        except Exception as error:  # noqa: BLE001 - the server's own log would quote the exception's message
+            log_failure(f"{scope['method']} {getattr(scope.get('route'), 'path', 'request')}", error)
+            if not started:
+                await error_response(BanyanError("Something went wrong on the server."))(scope, receive, marked_send)
+
+    def _check(self, headers: Headers) -> None:
+        origin = headers.get("origin")
+        if origin and origin not in self._origins and origin.partition("://")[2] != headers.get("host"):
+            raise ForbiddenError("This page's origin is not in BANYAN_ALLOWED_ORIGINS.", "bad_origin")
+        if (length := headers.get("content-length", "")).isdecimal():
+            _check_size(int(length))
+
+
+def _check_size(size: int) -> None:
+    if size > BODY_LIMIT:
+        raise TooLargeError("A request may be 4 MB at most. Larger files go through a signed upload address.")

@@ -1,0 +1,18 @@
+"""The features. Their order is the order of direct commands, prompt context and tools."""
+
+from importlib import import_module
+
+from banyan.features.persona.service import character_for
+from banyan.kernel.feature import Catalog
+
+FEATURES = [
+    "accounts",
+    "history",
+    "traces",
+    "conversation",
+    "persona",
+]
+
+
+def build() -> Catalog:
+    return Catalog([import_module(f"banyan.features.{name}.feature").build() for name in FEATURES], character_for)

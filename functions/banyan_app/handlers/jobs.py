@@ -1,0 +1,13 @@
+"""Runs the jobs that are due, and once a day the features' chores."""
+
+from typing import Any
+
+from banyan.kernel.job_runner import run_daily, run_due
+from banyan_app import runtime
+
+
+def handler(event: dict[str, Any], context: object) -> dict[str, int]:
+    host = runtime.current()
+    if event.get("daily"):
+        run_daily(host)
+    return {"ran": run_due(host)}

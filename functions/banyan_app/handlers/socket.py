@@ -1,0 +1,25 @@
+"""The WebSocket API's routes."""
+
+from typing import Any
+
+from banyan.features.accounts import sockets
+from banyan.features.accounts.tickets import Holder
+from banyan.features.conversation import frames
+from banyan.kernel.errors import BanyanError
+from banyan_app import runtime
+
+
+def handler(event: dict[str, Any], context: object) -> dict[str, int]:
+    host, request = runtime.current(), event["requestContext"]
+    connection_id, holder = request["connectionId"], Holder.of(request.get("authorizer") or {})
+    try:
+        match request["routeKey"]:
+            case "$connect":
+                return {"statusCode": 200 if sockets.connect(host.db, connection_id, holder) else 401}
+            case "$disconnect":
+                sockets.disconnect(host.db, connection_id)
+            case _:
+                frames.handle(host, holder, connection_id, event.get("body") or "")
+    except BanyanError as error:
+        return {"statusCode": error.status}
+    return {"statusCode": 200}

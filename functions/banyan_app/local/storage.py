@@ -1,0 +1,108 @@
+"""The Blobs and Secrets ports on one computer: a folder with signed routes, and a private file."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import IO
+
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+
+from banyan.kernel.downloads import disposition
+from banyan.kernel.errors import BanyanError, InvalidError, found
+from banyan.kernel.keys import Keys
+from banyan_app.api_guard import error_response
+
+BLOB_PATH = "/api/v1/blobs/"
+_URL_LIFETIME = timedelta(minutes=15)
+_UNFINISHED = ".unfinished-"
+
+
+@contextmanager
+def _written_whole(path: Path) -> Iterator[IO[bytes]]:
+    """The file appears under its name only when all of it is on the disk, readable by this user alone."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=_UNFINISHED)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(handle)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+class FileSecrets:
+    def __init__(self, data_dir: Path) -> None:
+        self._path = data_dir / "master.key"
+
+    def master_key(self) -> str:
+        if not self._path.exists():
+            with _written_whole(self._path) as file:
+                file.write(secrets.token_urlsafe(48).encode())
+        return self._path.read_text().strip()
+
+
+class FolderBlobs:
+    def __init__(self, folder: Path, keys: Keys, base_url: str = "") -> None:
+        self._folder, self._keys, self._base_url = folder, keys, base_url.rstrip("/")
+
+    def put(self, key: str, content: bytes, content_type: str) -> None:
+        with _written_whole(self._path(key)) as file:
+            file.write(content)
+
+    def get(self, key: str) -> bytes | None:
+        return path.read_bytes() if (path := self._path(key)).is_file() else None
+
+    def size(self, key: str) -> int | None:
+        return path.stat().st_size if (path := self._path(key)).is_file() else None
+
+    def keys(self, prefix: str) -> Iterator[str]:
+        for path in sorted(self._path(prefix.rpartition("/")[0]).rglob("*")):
+            key = path.relative_to(self._folder).as_posix()
+            if key.startswith(prefix) and path.is_file() and not path.name.startswith(_UNFINISHED):
+                yield key
+
+    def delete(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
+    def download_url(self, key: str, filename: str, content_type: str) -> str:
+        return self._signed("GET", {"key": key, "name": filename, "type": content_type})
+
+    def upload_url(self, key: str, size: int) -> str:
+        return self._signed("PUT", {"key": key, "size": size})
+
+    def _signed(self, method: str, claims: dict[str, object]) -> str:
+        return self._base_url + BLOB_PATH + self._keys.sign(f"blob {method}", claims, _URL_LIFETIME)
+
+    def _path(self, key: str) -> Path:
+        if key.startswith("/") or ".." in key.split("/"):
+            raise ValueError("a blob's key must stay inside the folder")
+        return self._folder / key
+
+    async def answer(self, request: Request) -> Response:
+        """Serves a signed address."""
+        try:
+            claims = self._keys.verify(f"blob {request.method}", request.url.path.removeprefix(BLOB_PATH))
+            path = self._path(claims["key"])
+            if request.method == "PUT":
+                await _receive(request, path, claims["size"])
+                return Response()
+            found(path.is_file(), "file")
+        except BanyanError as error:
+            return error_response(error)
+        headers = {"content-disposition": disposition(claims["name"]), "x-content-type-options": "nosniff"}
+        return FileResponse(path, media_type=claims["type"], headers=headers)
+
+
+async def _receive(request: Request, path: Path, size: int) -> None:
+    if request.headers.get("content-length") != str(size):
+        raise InvalidError(f"This address takes exactly {size} bytes.")
+    with _written_whole(path) as file:
+        async for block in request.stream():
+            file.write(block)

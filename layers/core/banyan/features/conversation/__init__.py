@@ -1,0 +1,1 @@
+"""The turn: from an accepted message to a stored reply."""

@@ -1,0 +1,42 @@
+"""Gathers the features' pieces of the prompt."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from banyan.features.conversation.live import Live
+from banyan.kernel.feature import Context
+from banyan.kernel.logs import log_failure
+from banyan.kernel.turn import Turn
+
+_WORKERS = ThreadPoolExecutor(128, "context")
+
+Written = list[tuple[Context, str]]
+
+
+def gather(turn: Turn, live: Live, tiny: bool) -> Written:
+    """A slow source that fails or is late is left out, and the trace says so. A quick one that fails fails the turn."""
+    sources = turn.host.catalog.collect(lambda feature: feature.context)
+    wanted = [source for source in sources if (source.for_tiny or not tiny) and source.wanted(turn)]
+    began = turn.trace.ms()
+    running = {source: _WORKERS.submit(_write_slowly, source, turn) for source in wanted if source.slow}
+    texts = {source: source.write(turn) for source in wanted if not source.slow}
+    for source, work in running.items():
+        deadline_s = source.deadline_s or turn.host.settings.context_deadline_s
+        live.wait([work], deadline_s - (turn.trace.ms() - began) / 1000)
+        texts[source] = _result(turn, source, work, began)
+    return [(source, text) for source in wanted if (text := texts[source])]
+
+
+def _write_slowly(source: Context, turn: Turn) -> str | None:
+    with turn.trace.span(source.name):
+        return source.write(turn)
+
+
+def _result(turn: Turn, source: Context, work: Future[str | None], began: float) -> str | None:
+    if not work.done():
+        work.cancel()
+        turn.trace.add(source.name, began, turn.trace.ms(), skipped=True)
+    elif error := work.exception():
+        log_failure(f"context {source.name}", error)
+    else:
+        return work.result()
+    return None

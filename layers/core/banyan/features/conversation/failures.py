@@ -1,0 +1,32 @@
+"""What the person is told when there is no reply."""
+
+from banyan.kernel.text import Language, Phrase
+
+_MODEL_SETTINGS = Phrase(
+    "模型服务拒绝了请求，这条消息还没有得到回答。请管理员检查模型设置，然后重试。",
+    "The model's provider refused the request, so this message has no answer yet. "
+    "Ask an administrator to check the model settings, then retry.",
+)
+_BY_CODE = {
+    "no_model": Phrase(
+        "还没有可用的模型。请管理员在模型设置里选一个，然后重试。",
+        "No model is ready. Ask an administrator to choose one in the model settings, then retry.",
+    ),
+    "spending_cap": Phrase(
+        "今天的模型用量已到上限。可以明天再试，或请管理员调高上限。",
+        "Today's spending cap is reached. Retry tomorrow, or ask an administrator to raise it.",
+    ),
+    "internal": Phrase(
+        "我这边出了问题，没能回答。你的消息已经保存，可以重试。",
+        "Something went wrong on my side. Your message is saved, and you can retry.",
+    ),
+    **dict.fromkeys(("bad_key", "no_credit", "not_found", "rejected"), _MODEL_SETTINGS),
+}
+_MODELS_DOWN = Phrase(
+    "模型暂时没有回应。你的消息已经保存，可以稍后重试。",
+    "No model is answering right now. Your message is saved, and you can retry in a moment.",
+)
+
+
+def explanation(code: str, language: Language) -> str:
+    return _BY_CODE.get(code, _MODELS_DOWN).say(language)

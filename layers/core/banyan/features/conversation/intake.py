@@ -1,0 +1,93 @@
+"""The socket's side of a message: check it, commit it, say `accepted`, and start its turn."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+from banyan.features.accounts import limits, people, sockets
+from banyan.features.accounts.tickets import Holder
+from banyan.features.conversation import guarantee, store
+from banyan.features.history import sessions
+from banyan.kernel import protocol
+from banyan.kernel.db import Db
+from banyan.kernel.errors import ConflictError, InvalidError, TooLargeError, UnauthorizedError, found
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+from banyan.kernel.reading import Reading
+from banyan.kernel.terms import tsvector
+
+_TITLE_LENGTH = 30
+
+
+def receive(host: Host, holder: Holder, connection_id: str, frame: protocol.SendMessage) -> None:
+    text = frame.content.strip()
+    if not (text or frame.attachments):
+        raise InvalidError("The message is empty.", "empty_message")
+    if len(text.encode()) > protocol.MESSAGE_LIMIT:
+        raise TooLargeError("A message may be 20 KB at most, about 6,800 Chinese characters. Send it in parts.")
+    limits.spend(host, limits.MESSAGES, holder.user_id)
+    params = _turn_params(host, holder, connection_id, frame.id) | {
+        "session_id": frame.session_id,
+        "message_id": new_id(),
+        "text": text,
+        "title": " ".join(text[:200].split())[:_TITLE_LENGTH],
+        "terms": tsvector(text),
+        "meta": frame.model_dump(include={"area", "attachments"}, exclude_defaults=True),
+        "reading": asdict(Reading()),
+    }
+    accepted = _commit(lambda: _replace(host, holder, frame, params) if frame.replaces else store.accept(host.db, **params))
+    _start(host, frame.id, accepted, "conversation")
+
+
+def regenerate(host: Host, holder: Holder, connection_id: str, frame: protocol.Regenerate) -> None:
+    limits.spend(host, limits.MESSAGES, holder.user_id)
+    params = _turn_params(host, holder, connection_id, frame.id)
+    accepted = _commit(lambda: store.accept_again(host.db, message_id=frame.message_id, **params))
+    _start(host, frame.id, accepted, "message that was answered here")
+
+
+def _turn_params(host: Host, holder: Holder, connection_id: str, client_id: str) -> dict[str, object]:
+    check_at = guarantee.next_check()
+    # Asked before the commit, in case this process dies just after it.
+    host.wake.at(check_at)
+    return {
+        "user_id": holder.user_id,
+        "connection_id": connection_id,
+        "client_id": client_id,
+        "turn_id": new_id(),
+        "check_at": check_at,
+    }
+
+
+def _commit(accept: Callable[[], store.Accepted]) -> store.Accepted:
+    try:
+        accepted = accept()
+    except ConflictError:
+        # The same frame arrived twice at once, and the other won. This time its turn is found.
+        accepted = accept()
+    if not accepted.signed_in:
+        raise UnauthorizedError("This device has been signed out. Sign in again.", "signed_out")
+    return accepted
+
+
+def _replace(host: Host, holder: Holder, frame: protocol.SendMessage, params: dict[str, object]) -> store.Accepted:
+    with host.db.transaction() as tx:
+        accepted = store.accept(tx, **params)
+        if accepted.is_new:
+            _remove_edited(host, tx, holder.user_id, accepted, str(frame.replaces))
+    return accepted
+
+
+def _remove_edited(host: Host, tx: Db, user_id: str, accepted: store.Accepted, edited_id: str) -> None:
+    first, end = (
+        found(store.position_of_own(tx, user_id, accepted.session_id, message_id), "message")
+        for message_id in (edited_id, accepted.message_id)
+    )
+    sessions.remove_messages(host, tx, found(people.get(tx, user_id), "person"), accepted.session_id, first, end - 1)
+
+
+def _start(host: Host, client_id: str, accepted: store.Accepted, missing: str) -> None:
+    ids = {"session_id": accepted.session_id, "message_id": accepted.message_id}
+    frame = protocol.encode("accepted", id=client_id, turn_id=found(accepted.turn_id, missing), **ids)
+    sockets.send(host, accepted.connections, frame)
+    if accepted.is_new:
+        host.invoke.start("turn", {"session_id": accepted.session_id})

@@ -1,0 +1,82 @@
+"""A turn in progress: what it has shown, its lease, and what the person asks of it meanwhile."""
+
+import time
+from collections.abc import Collection, Iterable
+from concurrent import futures
+from typing import Any
+
+from banyan.features.conversation import store
+from banyan.features.conversation.bubbles import Piece
+from banyan.features.conversation.stream import Stream
+from banyan.kernel import clock
+from banyan.kernel.errors import UnavailableError
+from banyan.kernel.host import Host
+from banyan.kernel.tracing import Trace
+from banyan.llm.call import Call
+
+# How soon a stop or a resume is noticed.
+_RENEW_S = 0.5
+# Each attempt numbers its events above the last one's, which may have died after sending any number of them.
+_SEQ_AN_ATTEMPT = 1_000_000
+
+
+class StoppedError(Exception):
+    """The person asked for the reply to end."""
+
+
+class LeaseLostError(Exception):
+    """The turn was deleted, or another worker has it."""
+
+
+class Live:
+    def __init__(self, host: Host, claim: store.Claim) -> None:
+        self.trace = Trace(max(0, (clock.now() - claim.created_at).total_seconds()))
+        self.stream = Stream(host, claim.id, claim.session_id, claim.connections, (claim.attempt - 1) * _SEQ_AN_ATTEMPT)
+        self.parts: list[dict[str, str]] = []
+        self.calls: list[Call] = []
+        self.ttft_ms: float | None = None
+        self._host, self._claim = host, claim
+        self._renewed_at = time.monotonic()
+        self._replays = claim.replays_asked
+        if claim.attempt > 1 or claim.replays_asked:
+            self.reset()
+
+    def show(self, pieces: Iterable[Piece]) -> None:
+        for piece in pieces:
+            if piece.part == len(self.parts):
+                self.parts.append({"kind": piece.kind, "text": ""})
+            self.parts[piece.part]["text"] += piece.text
+            self.ttft_ms = self.ttft_ms or self.trace.ms()
+            self.stream.delta(*piece)
+
+    def reset(self) -> None:
+        self.parts = []
+        self.stream.send("reset")
+
+    def tick(self) -> None:
+        """Whatever takes long must call this often. Raises `StoppedError` or `LeaseLostError`."""
+        if time.monotonic() - self._renewed_at < _RENEW_S:
+            return
+        self._renewed_at = time.monotonic()
+        try:
+            signals = store.renew(self._host.db, self._claim)
+        except UnavailableError:
+            # The database may be back in time for the commit.
+            return
+        if self.obey(signals).stop_asked:
+            raise StoppedError
+
+    def obey(self, signals: store.Signals | None) -> store.Signals:
+        if not signals:
+            raise LeaseLostError
+        self.stream.connections = signals.connections
+        if signals.replays_asked > self._replays:
+            self._replays = signals.replays_asked
+            self.stream.replay(self.parts)
+        return signals
+
+    def wait(self, work: Collection[futures.Future[Any]], timeout_s: float) -> None:
+        """Until all of it is done or the time is up, keeping the lease."""
+        deadline = time.monotonic() + timeout_s
+        while (left := deadline - time.monotonic()) > 0 and futures.wait(work, min(left, _RENEW_S)).not_done:
+            self.tick()

@@ -1,0 +1,52 @@
+"""Works out what to say: by a direct command if one understands the message, else with the model."""
+
+import time
+
+from banyan.features.conversation import context, prompt
+from banyan.features.conversation.first_reply import FirstReply
+from banyan.features.conversation.output import Output
+from banyan.kernel.turn import Turn
+from banyan.llm import spending
+from banyan.llm.call import Request
+from banyan.llm.config import SAVED
+from banyan.llm.race import Race
+from banyan.llm.routing import Route, Routing
+
+_LONGEST_PREPARATION_S = 600
+
+
+def answer(turn: Turn, output: Output) -> None:
+    with turn.trace.span("commands"):
+        commands = turn.host.catalog.collect(lambda feature: feature.commands)
+        said = next((text for command in commands if (text := command(turn))), None)
+    if said:
+        output.text(said)
+    else:
+        _ask_model(turn, output)
+
+
+def _ask_model(turn: Turn, output: Output) -> None:
+    spending.check_caps(turn.host, turn.person, turn.loaded)
+    routing = Routing(turn.host, turn.loaded.get(SAVED.preload))
+    chain = _ready_chain(turn, output, routing)
+    with turn.trace.span("context"):
+        written = context.gather(turn, output.live, tiny=all(route.tiny for route in chain))
+    if fast := routing.chain("fast"):
+        output.first_reply = FirstReply(turn, output.live, fast[0])
+
+    def request(route: Route) -> Request:
+        return Request(prompt.messages(turn, written, route))
+
+    Race(turn.host.settings, chain, request, output, output.live.calls).run()
+
+
+def _ready_chain(turn: Turn, output: Output, routing: Routing) -> list[Route]:
+    """A model that is still downloading or loading is waited for, if there is no other."""
+    deadline = time.monotonic() + _LONGEST_PREPARATION_S
+    while True:
+        preparing = any(state.status == "preparing" for state in routing.local_states())
+        chain = routing.chain("chat", turn.character.model_id)
+        if chain or not preparing or time.monotonic() > deadline:
+            return chain
+        time.sleep(0.1)
+        output.tick()

@@ -1,0 +1,34 @@
+"""One turn's numbered events, on their way to the person's sockets."""
+
+import threading
+from collections.abc import Iterable, Mapping
+
+from banyan.features.accounts import sockets
+from banyan.kernel import protocol
+from banyan.kernel.host import Host
+
+
+class Stream:
+    def __init__(self, host: Host, turn_id: str, session_id: str, connections: list[str], seq: int = 0) -> None:
+        self.connections, self.seq = connections, seq
+        self._host, self._turn_id, self._session_id = host, turn_id, session_id
+        self._lock = threading.Lock()
+
+    def send(self, kind: str, /, **fields: object) -> None:
+        with self._lock:
+            self.seq += 1
+            frame = protocol.encode(kind, turn_id=self._turn_id, session_id=self._session_id, seq=self.seq, **fields)
+            self.connections = sockets.send(self._host, self.connections, frame)
+
+    def delta(self, part: int, kind: str, text: str) -> None:
+        size = protocol.FRAME_TEXT_CHARACTERS
+        for start in range(0, len(text), size):
+            self.send("delta", part=part, kind=kind, text=text[start : start + size])
+
+    def replay(self, parts: Iterable[Mapping[str, str]]) -> None:
+        self.send("reset")
+        for number, part in enumerate(parts):
+            self.delta(number, part["kind"], part["text"])
+
+    def final(self, status: str, reply_id: str | None, ttft_ms: float | None, total_ms: float) -> None:
+        self.send("final", status=status, trace_id=self._turn_id, reply_id=reply_id, ttft_ms=ttft_ms, total_ms=total_ms)
