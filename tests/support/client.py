@@ -145,7 +145,9 @@ class Client:
     def new_person(self, language="en", **fields):
         """For an administrator: an adult in a new household, unless `fields` say otherwise."""
         place = dict(zip(("timezone", "locale", "region"), PLACES[language], strict=True))
-        user = self.post("/admin/users", **{"username": f"u{uuid.uuid4().hex[:12]}", "password": PASSWORD, **place, **fields})
+        user = self.post(
+            "/admin/users", **{"username": f"u{uuid.uuid4().hex[:12]}", "password": PASSWORD, **place, **fields}
+        )
         return Client.signed_in(self.url, user["username"])
 
     def close(self):

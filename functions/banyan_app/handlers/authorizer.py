@@ -15,7 +15,11 @@ def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
         holder = asdict(tickets.check(runtime.current(), ticket, headers.get("origin")))
     except BanyanError:
         holder = {}
-    statement = {"Action": "execute-api:Invoke", "Effect": "Allow" if holder else "Deny", "Resource": event["methodArn"]}
+    statement = {
+        "Action": "execute-api:Invoke",
+        "Effect": "Allow" if holder else "Deny",
+        "Resource": event["methodArn"],
+    }
     return {
         "principalId": holder.get("user_id", "stranger"),
         "policyDocument": {"Version": "2012-10-17", "Statement": [statement]},

@@ -60,7 +60,9 @@ class _Application:
 def listen(address: str, port: int) -> socket.socket:
     """Bound before anything else starts, so that a port in use is reported at once."""
     try:
-        return socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET, backlog=2048)
+        return socket.create_server(
+            (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET, backlog=2048
+        )
     except OSError as error:
         raise SetupError(f"Cannot listen on {address}:{port}: {error.strerror}. Choose another --port.") from error
 

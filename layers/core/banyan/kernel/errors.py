@@ -1,6 +1,5 @@
 """Errors written for the user. `code` is stable, so that a client can translate it."""
 
-
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 

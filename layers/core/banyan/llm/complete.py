@@ -43,7 +43,7 @@ def complete(
 
 
 def complete_json(host: Host, person: Person, messages: Sequence[Message], *, capped: bool = True) -> dict[str, Any]:
-    """The messages must ask for a JSON object, by that word. A broken one is mended; anything else is a `ModelError`."""
+    """The messages must ask for JSON, by that word. A broken object is mended; all else is a `ModelError`."""
     import json_repair
 
     call = complete(host, person, messages, options={"response_format": {"type": "json_object"}}, capped=capped)

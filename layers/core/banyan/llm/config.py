@@ -9,7 +9,9 @@ from banyan.kernel.site import SiteSetting
 
 Purpose = Literal["chat", "fast", "background", "vision", "embedding"]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
-BaseUrl = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500, pattern=r"^https?://[^\s/@]+(/\S*)?$")]
+BaseUrl = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=500, pattern=r"^https?://[^\s/@]+(/\S*)?$")
+]
 
 LOCAL = "local"
 

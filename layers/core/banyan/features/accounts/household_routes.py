@@ -26,7 +26,9 @@ router = APIRouter()
 
 @router.get("/household")
 def get_household(host: CurrentHost, me: Me) -> Household:
-    return Household(**found(host.db.row("SELECT * FROM households WHERE id = %(id)s", id=me.household_id), "household"))
+    return Household(
+        **found(host.db.row("SELECT * FROM households WHERE id = %(id)s", id=me.household_id), "household")
+    )
 
 
 @router.patch("/household")

@@ -17,7 +17,9 @@ class Limit:
     code: str = "rate_limited"
 
 
-LOGIN = Limit("login", timedelta(seconds=12), 5, "Too many attempts. Wait a minute, then try again.", "too_many_attempts")
+LOGIN = Limit(
+    "login", timedelta(seconds=12), 5, "Too many attempts. Wait a minute, then try again.", "too_many_attempts"
+)
 LOGIN_BY_ADDRESS = Limit("login from", timedelta(seconds=3), 20, LOGIN.refusal, LOGIN.code)
 API = Limit("api", timedelta(seconds=0.1), 20, "Too many requests: the limit is 10 a second.")
 CONTROL = Limit("control", API.every, API.burst, API.refusal)

@@ -94,4 +94,6 @@ def listing(db: Db, user_id: str, current_id: str, before: str | None, limit: in
 
 
 def revoke(db: Db, user_id: str, sign_in_id: str) -> bool:
-    return db.run("DELETE FROM sign_ins WHERE id = %(id)s AND user_id = %(user_id)s", id=sign_in_id, user_id=user_id) > 0
+    return (
+        db.run("DELETE FROM sign_ins WHERE id = %(id)s AND user_id = %(user_id)s", id=sign_in_id, user_id=user_id) > 0
+    )

@@ -31,7 +31,7 @@ def connect(db: Db, connection_id: str, holder: Holder) -> bool:
     )
     if open_now >= SOCKETS_A_PERSON:
         raise RateLimitedError(f"One person may have {SOCKETS_A_PERSON} sockets open.")
-    return 0 < db.run(
+    return db.run(
         """INSERT INTO connections (id, user_id, sign_in_id, topic, connected_at)
            SELECT %(id)s, user_id, id, %(topic)s, %(now)s FROM sign_ins WHERE id = %(sign_in_id)s
            ON CONFLICT (id) DO UPDATE SET connected_at = connections.connected_at""",
@@ -39,7 +39,7 @@ def connect(db: Db, connection_id: str, holder: Holder) -> bool:
         sign_in_id=holder.sign_in_id,
         topic=holder.topic,
         now=now,
-    )
+    ) > 0
 
 
 def disconnect(db: Db, connection_id: str) -> None:

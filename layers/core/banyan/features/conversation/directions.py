@@ -19,7 +19,7 @@ _ASIDE = re.compile(
 
 
 def direction_length(text: str, start: int) -> int | None:
-    """For the bracket at `start`: the direction's length with its brackets, 0 if it is none, None if too soon to say."""
+    """For the bracket at `start`: the direction's length with its brackets, 0 for none, None if too soon to say."""
     match = _BRACKETED.match(text, start, start + _LONGEST)
     if not match or not _WORDS.fullmatch(match[1]):
         return 0

@@ -34,7 +34,9 @@ def receive(host: Host, holder: Holder, connection_id: str, frame: protocol.Send
         "meta": frame.model_dump(include={"area", "attachments"}, exclude_defaults=True),
         "reading": asdict(Reading()),
     }
-    accepted = _commit(lambda: _replace(host, holder, frame, params) if frame.replaces else store.accept(host.db, **params))
+    accepted = _commit(
+        lambda: _replace(host, holder, frame, params) if frame.replaces else store.accept(host.db, **params)
+    )
     _start(host, frame.id, accepted, "conversation")
 
 

@@ -21,7 +21,8 @@ ANSWER_JOB = "turn.answer"
 LEASE = timedelta(seconds=20)
 
 _EARLIER = """sender AS (SELECT FROM connections WHERE id = %(connection_id)s AND user_id = %(user_id)s),
-    earlier AS (SELECT id, session_id, message_id FROM turns WHERE user_id = %(user_id)s AND client_id = %(client_id)s)"""
+    earlier AS (SELECT id, session_id, message_id FROM turns
+                WHERE user_id = %(user_id)s AND client_id = %(client_id)s)"""
 _IS_NEW = "EXISTS (SELECT FROM sender) AND NOT EXISTS (SELECT FROM earlier)"
 _OPEN_TURN = f"""turn AS (
         INSERT INTO turns (id, user_id, session_id, message_id, client_id, position, regenerates, reading, created_at)
@@ -194,4 +195,6 @@ def finished(db: Db, turn_id: str) -> Row | None:
 def release_leases(db: Db) -> None:
     """For a host that knows every earlier worker to be dead: open turns are taken up at once."""
     db.run("UPDATE turns SET leased_until = NULL WHERE status = 'open'")
-    db.run("UPDATE jobs SET run_at = %(now)s WHERE kind = ANY(%(kinds)s)", now=clock.now(), kinds=[ANSWER_JOB, STAGE_JOB])
+    db.run(
+        "UPDATE jobs SET run_at = %(now)s WHERE kind = ANY(%(kinds)s)", now=clock.now(), kinds=[ANSWER_JOB, STAGE_JOB]
+    )

@@ -7,7 +7,9 @@ from banyan.llm.config import LOCAL, Provider
 
 
 def _preset(name: str, label: str, url: str | None, model: str, needs_key: bool = True, **extra: JsonValue) -> Preset:
-    return Preset(provider=Provider(id=name, base_url=url, extra_body=extra), label=label, model=model, needs_key=needs_key)
+    return Preset(
+        provider=Provider(id=name, base_url=url, extra_body=extra), label=label, model=model, needs_key=needs_key
+    )
 
 
 ON_THIS_COMPUTER = _preset(LOCAL, "On this computer", None, LOCAL, needs_key=False)
