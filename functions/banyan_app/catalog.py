@@ -11,6 +11,7 @@ FEATURES = [
     "traces",
     "conversation",
     "persona",
+    "tools",
 ]
 
 
