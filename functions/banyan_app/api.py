@@ -21,6 +21,7 @@ ROUTES = [
     "traces",
     "models",
     "conversation",
+    "tools",
 ]
 
 
