@@ -12,6 +12,7 @@ FEATURES = [
     "conversation",
     "persona",
     "tools",
+    "notifications",
 ]
 
 
