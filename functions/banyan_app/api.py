@@ -22,6 +22,7 @@ ROUTES = [
     "models",
     "conversation",
     "tools",
+    "notifications",
 ]
 
 
