@@ -13,6 +13,7 @@ FEATURES = [
     "persona",
     "tools",
     "notifications",
+    "voice",
 ]
 
 
