@@ -23,6 +23,7 @@ ROUTES = [
     "conversation",
     "tools",
     "notifications",
+    "voice",
 ]
 
 
