@@ -14,6 +14,7 @@ FEATURES = [
     "tools",
     "notifications",
     "voice",
+    "pictures",
 ]
 
 
