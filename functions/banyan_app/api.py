@@ -24,6 +24,7 @@ ROUTES = [
     "tools",
     "notifications",
     "voice",
+    "pictures",
 ]
 
 
