@@ -15,6 +15,7 @@ FEATURES = [
     "notifications",
     "voice",
     "pictures",
+    "stickers",
 ]
 
 
