@@ -25,6 +25,7 @@ ROUTES = [
     "notifications",
     "voice",
     "pictures",
+    "stickers",
 ]
 
 
