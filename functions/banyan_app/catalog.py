@@ -16,6 +16,7 @@ FEATURES = [
     "voice",
     "pictures",
     "stickers",
+    "search",
 ]
 
 
