@@ -15,6 +15,8 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import urljoin
 
+from banyan.kernel.errors import InvalidError
+
 if TYPE_CHECKING:
     from urllib3 import BaseHTTPResponse
     from urllib3.connection import HTTPConnection
@@ -36,11 +38,9 @@ _PROTOCOL_ASSIGNMENTS = ip_network("192.0.0.0/24")
 Code = Literal["bad_url", "blocked_address", "unreachable", "timeout", "too_large", "too_many_redirects"]
 
 
-class OutboundError(Exception):
+class OutboundError(InvalidError):
     def __init__(self, code: Code, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-        self.message = message
+        super().__init__(message, code)
 
 
 @dataclass(frozen=True)
