@@ -17,6 +17,7 @@ FEATURES = [
     "pictures",
     "stickers",
     "search",
+    "safety",
 ]
 
 
