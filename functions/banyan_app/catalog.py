@@ -18,6 +18,7 @@ FEATURES = [
     "stickers",
     "search",
     "safety",
+    "files",
 ]
 
 
