@@ -26,6 +26,7 @@ ROUTES = [
     "voice",
     "pictures",
     "stickers",
+    "files",
 ]
 
 
