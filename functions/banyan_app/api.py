@@ -27,6 +27,7 @@ ROUTES = [
     "pictures",
     "stickers",
     "files",
+    "safety",
 ]
 
 
