@@ -19,6 +19,7 @@ FEATURES = [
     "search",
     "safety",
     "files",
+    "knowledge",
 ]
 
 
