@@ -28,6 +28,7 @@ ROUTES = [
     "stickers",
     "files",
     "safety",
+    "knowledge",
 ]
 
 
