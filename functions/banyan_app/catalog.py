@@ -20,6 +20,7 @@ FEATURES = [
     "safety",
     "files",
     "knowledge",
+    "tables",
 ]
 
 
