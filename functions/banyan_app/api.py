@@ -29,6 +29,7 @@ ROUTES = [
     "files",
     "safety",
     "knowledge",
+    "tables",
 ]
 
 
