@@ -1,23 +1,13 @@
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import type { Schema } from "./client";
 
 export interface Tokens {
   access_token: string;
   refresh_token: string;
 }
 
-export interface Me {
-  id: string;
-  username: string;
-  display_name: string;
-  household_id: string;
-  role: string;
-  is_admin: boolean;
-  timezone: string;
-  locale: string;
-  region: string;
-  age_band: string;
-}
+export type Me = Schema<"User">;
 
 interface Auth {
   tokens: Tokens | null;
@@ -26,6 +16,9 @@ interface Auth {
 }
 
 export const AUTH_KEY = "banyan.auth";
+
+/** What is stored under keys that begin so is a person's own, and is removed when they sign out. */
+export const PRIVATE_PREFIX = "banyan.private.";
 
 export const useAuth = create<Auth>()(persist((): Auth => ({ tokens: null, me: null }), { name: AUTH_KEY }));
 

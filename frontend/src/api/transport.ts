@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { useCommon } from "@/lib/common";
 import { usePreferences } from "@/lib/preferences";
 import { forgetAuth, useAuth } from "./auth";
+import { explain } from "./explain";
 
 export const API_ROOT = "/api/v1";
 
@@ -36,7 +37,8 @@ async function attempt(request: Request, token?: string): Promise<Response> {
 async function errorOf(response: Response): Promise<ApiError> {
   const { error } = await response.json().catch(() => ({}));
   const { status } = response;
-  return new ApiError(status, error?.code ?? "http_error", error?.message ?? useCommon.now().httpError(status));
+  const message = error?.message ? explain(error.code, error.message) : useCommon.now().httpError(status);
+  return new ApiError(status, error?.code ?? "http_error", message);
 }
 
 /** How long to wait before repeating a request that the server turned away without running it, if at all. */

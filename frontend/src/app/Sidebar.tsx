@@ -1,6 +1,7 @@
 import { ArrowLeft, LayoutGrid, LogOut, type LucideIcon, Settings } from "lucide-react";
-import { lazy, useState } from "react";
-import { Link, NavLink, useMatch, useNavigate } from "react-router";
+import { lazy, useEffect, useState } from "react";
+import { Link, NavLink, useLocation, useMatch, useNavigate } from "react-router";
+import { create } from "zustand";
 import { useMe } from "@/api";
 import { useCommon, useLanguage } from "@/lib";
 import { Button, Menu, Rong } from "@/ui";
@@ -11,6 +12,8 @@ import { pages } from "./registry";
 import { useStrings } from "./strings";
 
 const Conversations = lazy(() => import("@/features/chat/Conversations"));
+
+const useLastChat = create<string>(() => "/chat");
 
 function NavItem({ to, icon: Icon, label }: { to: string; icon: LucideIcon; label: string }) {
   return (
@@ -80,7 +83,17 @@ export function Sidebar() {
   const t = useStrings();
   const common = useCommon();
   const inChat = useMatch("/chat/*") !== null;
+  const { pathname } = useLocation();
+  useEffect(() => {
+    if (inChat) useLastChat.setState(pathname);
+  }, [inChat, pathname]);
+  const lastChat = useLastChat();
   const [managing, setManaging] = useState(false);
+  const [wasInChat, setWasInChat] = useState(inChat);
+  if (wasInChat !== inChat) {
+    setWasInChat(inChat);
+    setManaging(false);
+  }
   const showPages = managing || !inChat;
   return (
     <div className="flex h-full flex-col bg-sunken">
@@ -95,7 +108,7 @@ export function Sidebar() {
       {showPages ? (
         <>
           <Link
-            to={sessionStorage.getItem("banyan.lastChat") ?? "/chat"}
+            to={lastChat}
             onClick={() => setManaging(false)}
             className="mx-3 flex min-h-10 items-center gap-2.5 rounded-xl bg-accent-soft px-3 text-sm font-medium text-accent"
           >

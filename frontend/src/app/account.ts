@@ -1,14 +1,15 @@
 import { useEffect } from "react";
 import { api, useGet } from "@/api";
-import { AUTH_KEY, forgetAuth, type Tokens, useAuth } from "@/api/auth";
+import { AUTH_KEY, forgetAuth, PRIVATE_PREFIX, type Tokens, useAuth } from "@/api/auth";
 import { languageOf, usePreferences } from "@/lib/preferences";
 
 export const signIn = (tokens: Tokens) => useAuth.setState({ tokens, me: null });
 
 export async function signOut(): Promise<void> {
-  const { tokens } = useAuth.getState();
   // Leaving this device must work even when the server cannot be told.
-  if (tokens) await api.post("/auth/logout", { body: { refresh_token: tokens.refresh_token } }).catch(() => {});
+  await api.post("/auth/logout").catch(() => {});
+  for (const key of Object.keys(localStorage)) if (key.startsWith(PRIVATE_PREFIX)) localStorage.removeItem(key);
+  sessionStorage.clear();
   forgetAuth();
 }
 

@@ -1,31 +1,12 @@
 import type { LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
-import type { Me } from "@/api/auth";
+import type { Me, Schema } from "@/api";
 import type { Localized } from "@/lib/i18n";
 import type { ServerEvent } from "@/socket/events";
 
-export interface Part {
-  kind: "chat" | "action" | "code";
-  text: string;
-}
-
-export interface Session {
-  id: string;
-  title: string;
-  persona_id?: string | null;
-}
-
-export interface Message {
-  id: string;
-  role: "user" | "assistant" | "notice";
-  text: string;
-  parts: Part[];
-  status: string;
-  turn_id?: string | null;
-  trace_id?: string | null;
-  /** What features stored with the message, each under its own key. */
-  meta: Record<string, unknown>;
-}
+export type Part = Schema<"Part">;
+export type Session = Schema<"Session">;
+export type Message = Schema<"Message">;
 
 /** A reply that this tab has seen being written. It outlives its `final`, until the page is reloaded. */
 export interface LiveTurn {
@@ -72,6 +53,8 @@ export interface SlotProps {
   messageActions: ChatProps & { message: Message };
   /** Under any message, with the turn that wrote it if this tab saw it. While a reply streams there is only `turn`. */
   underTurn: ChatProps & { message?: Message };
+  /** A `Card` at the end of a trace’s page. */
+  trace: { trace: Schema<"TraceDetail"> };
   /** A `Card` on the settings page. */
   settings: object;
   /** On an empty new conversation. `options` become fields of `POST /sessions`. */
@@ -113,6 +96,6 @@ export const defineFeature = (feature: Feature): Feature => feature;
 export function may(me: Me | null, access: Access = "member"): boolean {
   if (access === "public") return true;
   if (!me) return false;
-  const isMinor = ["child", "teen", "minor"].includes(me.age_band);
-  return { member: true, adult: !isMinor, owner: me.role !== "member", admin: me.is_admin }[access];
+  const isMinor = me.age_band === "child" || me.age_band === "teen";
+  return { member: true, adult: !isMinor, owner: me.role === "owner", admin: me.is_admin }[access];
 }

@@ -48,9 +48,12 @@ export function createFormat(locale: string, timeZone?: string) {
     },
     number,
     percent: (share: number) => number(share, { style: "percent", maximumFractionDigits: 0 }),
-    money: (dollars: number) =>
-      number(dollars, { style: "currency", currency: "USD", maximumFractionDigits: dollars < 1 ? 4 : 2 }),
-    duration: (ms: number) => (ms < 1000 ? `${number(ms)} ms` : `${number(ms / 1000)} s`),
+    /** With no sign, since prices are in whatever currency the administrator entered them. */
+    money: (cost: number) => number(cost, { minimumFractionDigits: 2, maximumFractionDigits: cost < 1 ? 4 : 2 }),
+    duration(ms: number | null | undefined): string {
+      if (ms == null) return "—";
+      return ms < 1000 ? `${number(ms)}\u00a0ms` : `${number(ms / 1000)}\u00a0s`;
+    },
     bytes(size: number): string {
       const power = Math.min(3, Math.floor(Math.log2(Math.max(size, 1)) / 10));
       return `${number(size / 1024 ** power)} ${["B", "KB", "MB", "GB"][power]}`;

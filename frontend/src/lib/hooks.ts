@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
 
 /** The value once it has stopped changing, for search boxes and previews. */
-export function useDebounced<T>(value: T, ms = 250): T {
-  const [settled, setSettled] = useState(value);
+export function useDebounced<T>(value: T, ms = 250, initial = value): T {
+  const [settled, setSettled] = useState(initial);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(value), ms);
     return () => clearTimeout(timer);

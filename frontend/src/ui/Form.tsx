@@ -5,6 +5,7 @@ import { useCommon } from "@/lib/common";
 import { Button } from "./Button";
 import { Dialog, type DialogProps } from "./Dialog";
 import { Notice } from "./feedback";
+import { TextField } from "./fields";
 import { Inline } from "./layout";
 import { toast } from "./toast";
 
@@ -86,5 +87,22 @@ export function FormDialog({ title, description, wide, onClose, actions, ...form
     <Dialog {...{ title, description, wide, onClose }} keepOnOutsideClick>
       <Form {...form} actions={buttons} onDone={onClose} />
     </Dialog>
+  );
+}
+
+interface PromptProps extends Omit<DialogProps & FormProps, "onSubmit"> {
+  label: string;
+  initial?: string;
+  maxLength?: number;
+  onSubmit: (text: string) => Promise<unknown>;
+}
+
+/** A dialog that asks for one line of text, such as a new name. */
+export function PromptDialog({ label, initial = "", maxLength, onSubmit, ...dialog }: PromptProps) {
+  const [text, setText] = useState(initial);
+  return (
+    <FormDialog {...dialog} onSubmit={() => onSubmit(text)}>
+      <TextField label={label} required maxLength={maxLength} value={text} onChange={setText} />
+    </FormDialog>
   );
 }

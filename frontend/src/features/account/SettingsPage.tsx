@@ -1,7 +1,34 @@
+import { api, useMe } from "@/api";
 import { Slot } from "@/app/Slot";
-import { usePreferences } from "@/lib";
-import { Card, Page, RadioGroup } from "@/ui";
+import { languageOf, useCommon, usePreferences } from "@/lib";
+import { Card, Form, Grid, Page, RadioGroup, Select, TextField, useForm } from "@/ui";
+import { RegionField, ZoneField } from "./fields";
+import { SignIns } from "./SignIns";
 import { useStrings } from "./strings";
+
+function Profile() {
+  const t = useStrings();
+  const common = useCommon();
+  const { display_name, timezone, locale, region } = useMe();
+  const form = useForm({ display_name, timezone, locale, region });
+  return (
+    <Card title={t.profile}>
+      <Form refresh={["/me"]} success={common.saved} onSubmit={() => api.patch("/me", { body: form.values })}>
+        <Grid>
+          <TextField label={t.displayName} required maxLength={64} {...form.field("display_name")} />
+          <Select
+            label={t.language}
+            options={{ en: "English", zh: "中文" }}
+            value={languageOf(form.values.locale)}
+            onChange={(language) => form.set({ locale: `${language}-${form.values.region}` })}
+          />
+          <ZoneField {...form.field("timezone")} />
+          <RegionField {...form.field("region")} />
+        </Grid>
+      </Form>
+    </Card>
+  );
+}
 
 function Appearance() {
   const t = useStrings();
@@ -24,7 +51,9 @@ export default function SettingsPage() {
   const t = useStrings();
   return (
     <Page title={t.settings}>
+      <Profile />
       <Appearance />
+      <SignIns />
       <Slot name="settings" props={{}} />
     </Page>
   );

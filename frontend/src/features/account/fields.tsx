@@ -1,0 +1,80 @@
+import { useMemo } from "react";
+import type { Schema } from "@/api";
+import { type Language, languageOf, useLanguage } from "@/lib";
+import { type Bound, Grid, Select, TextField } from "@/ui";
+import { useStrings } from "./strings";
+
+const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+// Codes that name no country: unions, and those reserved for testing.
+const NOT_COUNTRIES = /^(EU|EZ|UN|QO|XA|XB|ZZ)$/;
+
+/** Where the browser seems to be, as the first guess for a new account. */
+export function browserPlace(language: Language) {
+  const locale = languageOf(navigator.language) === language ? navigator.language : language;
+  const { region = "US" } = new Intl.Locale(locale).maximize();
+  return {
+    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    locale,
+    region: /^[A-Z]{2}$/.test(region) ? region : "US",
+  };
+}
+
+export function ZoneField({ value, onChange }: Bound<string>) {
+  const t = useStrings();
+  const zones = [...new Set([value, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort();
+  const options = zones.map((zone) => ({ value: zone, label: zone.replaceAll("_", " ") }));
+  return <Select label={t.timezone} {...{ options, value, onChange }} />;
+}
+
+export function RegionField({ value, onChange }: Bound<string>) {
+  const t = useStrings();
+  const language = useLanguage();
+  const options = useMemo(() => {
+    const names = new Intl.DisplayNames(language, { type: "region", fallback: "none" });
+    return LETTERS.flatMap((first) => LETTERS.map((second) => first + second))
+      .filter((code) => !NOT_COUNTRIES.test(code) && new Intl.Locale(`und-${code}`).region === code)
+      .map((code) => ({ value: code, label: names.of(code) ?? "" }))
+      .filter(({ label }) => label)
+      .sort((a, b) => a.label.localeCompare(b.label, language));
+  }, [language]);
+  return <Select label={t.region} hint={t.regionHint} {...{ options, value, onChange }} />;
+}
+
+export function NewCredentials({ username, password }: Record<"username" | "password", Bound<string>>) {
+  const t = useStrings();
+  return (
+    <>
+      <TextField
+        label={t.username}
+        hint={t.usernameHint}
+        autoComplete="username"
+        autoCapitalize="none"
+        required
+        minLength={2}
+        maxLength={64}
+        {...username}
+      />
+      <TextField
+        label={t.password}
+        hint={t.passwordHint}
+        type="password"
+        autoComplete="new-password"
+        required
+        minLength={8}
+        {...password}
+      />
+    </>
+  );
+}
+
+type User = Schema<"User">;
+
+export function StandingFields({ role, age }: { role: Bound<User["role"]>; age: Bound<User["age_band"]> }) {
+  const t = useStrings();
+  return (
+    <Grid>
+      <Select label={t.role} options={t.roles} {...role} />
+      <Select label={t.ageBand} options={t.ageBands} {...age} />
+    </Grid>
+  );
+}

@@ -1,0 +1,143 @@
+import { ArrowUp, Pencil, Square, X } from "lucide-react";
+import {
+  type KeyboardEvent,
+  type SyntheticEvent,
+  useCallback,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
+import { create } from "zustand";
+import type { ChatProps, Extras, Message } from "@/app/feature";
+import { Slot } from "@/app/Slot";
+import { useCommon } from "@/lib";
+import { IconButton, Notice, toast } from "@/ui";
+import { useStrings } from "./strings";
+
+interface Props {
+  chat: ChatProps;
+  characterName: string;
+  replying: boolean;
+  editing?: Message;
+  onEditEnd: () => void;
+}
+
+/** What is typed but not sent, for each conversation and each message being edited. */
+const useDrafts = create<Record<string, string | undefined>>(() => ({}));
+
+const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
+const isFilled = (value: unknown) => (Array.isArray(value) ? value.length > 0 : !!value);
+
+/** Lets slots hear of the files that are pasted into or dropped on the box. */
+function useFileListeners() {
+  const [listeners] = useState(() => new Set<(files: File[]) => void>());
+  const onFiles = useCallback(
+    (listener: (files: File[]) => void) => {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    [listeners],
+  );
+  const offer = (event: SyntheticEvent, { files }: DataTransfer) => {
+    if (files.length === 0 || listeners.size === 0) return;
+    event.preventDefault();
+    for (const listener of listeners) listener([...files]);
+  };
+  return { onFiles, offer };
+}
+
+export function Composer({ chat, characterName, replying, editing, onEditEnd }: Props) {
+  const t = useStrings();
+  const common = useCommon();
+  const box = useRef<HTMLTextAreaElement>(null);
+  const key = editing?.id ?? chat.session?.id ?? "new";
+  const draft = useDrafts((drafts) => drafts[key]) ?? editing?.text ?? "";
+  const setDraft = (text?: string) => useDrafts.setState({ [key]: text });
+  const [extras, setExtras] = useState<Extras>({});
+  const [busy, setBusy] = useState(false);
+  const { onFiles, offer } = useFileListeners();
+  const ready = draft.trim() !== "" || Object.values(extras).some(isFilled);
+
+  useEffect(() => {
+    if (key && (editing || hasKeyboard())) box.current?.focus();
+  }, [key, editing]);
+
+  useLayoutEffect(() => {
+    if (!box.current) return;
+    box.current.style.height = "auto";
+    if (draft) box.current.style.height = `${box.current.scrollHeight}px`;
+  }, [draft]);
+
+  async function submit(event: SyntheticEvent) {
+    event.preventDefault();
+    if (!ready || busy) return;
+    setBusy(true);
+    try {
+      await chat.send(draft.trim(), editing ? { ...extras, replaces: editing.id } : extras);
+      setDraft(undefined);
+      setExtras({});
+      onEditEnd();
+    } catch (error) {
+      toast.error(error);
+    }
+    setBusy(false);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    // Enter also confirms a word in a Chinese input method; Safari reports that only by this key code.
+    if (event.nativeEvent.isComposing || event.keyCode === 229) return;
+    if (event.key === "Enter" && !event.shiftKey && hasKeyboard()) submit(event);
+    if (event.key === "Escape") (editing ? onEditEnd : chat.stop)();
+  }
+
+  const slot = { ...chat, draft, setDraft, extras, setExtras, onFiles };
+  return (
+    <div className="mx-auto flex w-full max-w-3xl flex-col gap-2 px-3 pb-[max(0.75rem,env(safe-area-inset-bottom))] md:px-6 md:pb-5">
+      <Slot name="aboveComposer" props={slot} />
+      {editing && (
+        <Notice
+          tone="neutral"
+          icon={Pencil}
+          action={<IconButton icon={X} size="sm" label={common.cancel} onClick={onEditEnd} />}
+        >
+          {t.editing}
+        </Notice>
+      )}
+      <form
+        onSubmit={submit}
+        onDragOver={(event) => event.preventDefault()}
+        onDrop={(event) => offer(event, event.dataTransfer)}
+        className="flex flex-wrap items-end justify-end rounded-[1.75rem] border border-edge/60 bg-surface p-1.5 shadow-soft transition-colors has-[textarea:focus]:border-accent"
+      >
+        <textarea
+          ref={box}
+          rows={1}
+          aria-label={t.writeTo(characterName)}
+          placeholder={t.writeTo(characterName)}
+          value={draft}
+          readOnly={busy}
+          onChange={(event) => setDraft(event.target.value)}
+          onKeyDown={onKeyDown}
+          onPaste={(event) => offer(event, event.clipboardData)}
+          className="max-h-[40dvh] min-w-0 grow basis-52 resize-none px-3.5 py-2 outline-none placeholder:text-muted"
+        />
+        <div className="flex items-center gap-0.5">
+          <Slot name="composer" props={slot} />
+          {replying && (
+            <IconButton
+              icon={Square}
+              variant="soft"
+              label={t.stop}
+              onClick={chat.stop}
+              className="*:size-3.5 *:fill-current"
+            />
+          )}
+          {(ready || !replying) && (
+            <IconButton type="submit" icon={ArrowUp} variant="primary" label={t.send} busy={busy} disabled={!ready} />
+          )}
+        </div>
+      </form>
+    </div>
+  );
+}

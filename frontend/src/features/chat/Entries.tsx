@@ -1,0 +1,161 @@
+import { ChartNoAxesGantt, Pencil, RefreshCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { useNavigate } from "react-router";
+import type { ChatProps, Message } from "@/app/feature";
+import { Slot } from "@/app/Slot";
+import { Avatar, type CharacterLook } from "@/features/persona/Avatar";
+import { useCommon, useDebounced } from "@/lib";
+import { Button, CopyButton, IconButton, Inline, Markdown, Notice, Time } from "@/ui";
+import { OwnBubble, ReplyBubbles } from "./Bubbles";
+import { engine } from "./chat";
+import type { Outgoing } from "./engine/outbox";
+import type { Entry } from "./engine/timeline";
+import { isOpen } from "./engine/turn";
+import { useStrings } from "./strings";
+
+export interface EntryProps {
+  entry: Entry;
+  chat: ChatProps;
+  character: CharacterLook;
+  onEdit: (message: Message) => void;
+  /** Given only to the conversation's last entry, once it is at rest. */
+  onRegenerate?: () => void;
+}
+
+// Most messages are accepted sooner than this, and a label that flickers is worse than none.
+const SLOW_SEND_MS = 1200;
+
+function Actions({ message, chat, children }: { message: Message; chat: ChatProps; children: ReactNode }) {
+  return (
+    <div className="revealed flex flex-wrap items-center text-xs text-muted transition-opacity">
+      <span className="px-2">
+        <Time at={message.created_at} as="time" />
+      </span>
+      <CopyButton text={message.text} />
+      {children}
+      <Slot name="messageActions" props={{ ...chat, message }} />
+    </div>
+  );
+}
+
+function Own({ children }: { children: ReactNode }) {
+  const t = useStrings();
+  return (
+    <article aria-label={t.you} className="group flex flex-col items-end gap-0.5 ps-12">
+      {children}
+    </article>
+  );
+}
+
+function Unsent({ item }: { item: Outgoing }) {
+  const t = useStrings();
+  const common = useCommon();
+  const { frame, sessionId, turnId, error } = item;
+  const slow = useDebounced(true, SLOW_SEND_MS, false);
+  const retry = () => {
+    engine.discard(frame.id);
+    engine.submit(sessionId, frame);
+  };
+  const choices = (
+    <Inline>
+      <Button size="sm" onClick={retry}>
+        {common.retry}
+      </Button>
+      <Button size="sm" onClick={() => engine.discard(frame.id)}>
+        {t.discard}
+      </Button>
+    </Inline>
+  );
+  return (
+    <Own>
+      <OwnBubble text={frame.content ?? ""} faint={!turnId} />
+      {error && (
+        <Notice tone="danger" title={t.notSent} action={choices}>
+          {error}
+        </Notice>
+      )}
+      <p className="flex h-8 items-center px-2 text-xs text-muted">{slow && !turnId && !error && t.sending}</p>
+    </Own>
+  );
+}
+
+function Reply({ entry: { message, turn }, chat, character, onRegenerate }: EntryProps) {
+  const t = useStrings();
+  const common = useCommon();
+  const navigate = useNavigate();
+  const status = message?.status ?? turn?.status;
+  const parts = message?.parts ?? turn?.parts ?? [];
+  const waiting = !message && turn && isOpen(turn) && parts.length === 0;
+  const retry = onRegenerate && (
+    <Button size="sm" icon={RefreshCw} onClick={onRegenerate}>
+      {common.retry}
+    </Button>
+  );
+  return (
+    <article
+      aria-label={message?.speaker ?? character.name}
+      aria-busy={!message}
+      className="group flex items-start gap-2.5 pe-4 md:pe-12"
+    >
+      <Avatar character={character} className="size-9" />
+      <div className="flex min-w-0 grow flex-col items-start gap-0.5">
+        <ReplyBubbles
+          parts={waiting && turn.firstReply ? [{ kind: "chat", text: turn.firstReply }] : parts}
+          typing={waiting ? t.typing(character.name) : undefined}
+        />
+        <div className="mt-1 flex w-full flex-col items-start gap-1.5 empty:hidden">
+          {status === "stopped" && <p className="px-2 text-xs text-muted">{t.stopped}</p>}
+          {status === "failed" && (
+            <Notice tone="danger" action={retry}>
+              {t.failed}
+            </Notice>
+          )}
+          <Slot name="underTurn" props={{ ...chat, message, turn }} />
+        </div>
+        {message ? (
+          <Actions message={message} chat={chat}>
+            {onRegenerate && <IconButton icon={RefreshCw} size="sm" label={t.regenerate} onClick={onRegenerate} />}
+            {message.turn_id && (
+              <IconButton
+                icon={ChartNoAxesGantt}
+                size="sm"
+                label={t.trace}
+                onClick={() => navigate(`/traces/${message.turn_id}`)}
+              />
+            )}
+          </Actions>
+        ) : (
+          <div className="h-8" />
+        )}
+      </div>
+    </article>
+  );
+}
+
+export function EntryView(props: EntryProps) {
+  const t = useStrings();
+  const { entry, chat, onEdit, onRegenerate } = props;
+  const { message, outgoing } = entry;
+  if (outgoing) return <Unsent item={outgoing} />;
+  if (!message || message.role === "assistant") return <Reply {...props} />;
+  const under = <Slot name="underTurn" props={{ ...chat, message, turn: undefined }} />;
+  if (message.role === "notice") {
+    return (
+      <div className="mx-auto mb-5 flex w-fit max-w-xl flex-col gap-2 rounded-2xl bg-sunken px-4 py-2 text-sm text-muted">
+        <Markdown>{message.text}</Markdown>
+        {under}
+      </div>
+    );
+  }
+  return (
+    <Own>
+      {message.speaker && <p className="px-2 text-xs text-muted">{message.speaker}</p>}
+      <OwnBubble text={message.text} />
+      {under}
+      <Actions message={message} chat={chat}>
+        <IconButton icon={Pencil} size="sm" label={t.edit} onClick={() => onEdit(message)} />
+        {onRegenerate && <IconButton icon={RefreshCw} size="sm" label={t.regenerate} onClick={onRegenerate} />}
+      </Actions>
+    </Own>
+  );
+}

@@ -1,0 +1,68 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo, useRef } from "react";
+import { useNavigate } from "react-router";
+import { api, queryClient, useGet } from "@/api";
+import type { ChatProps, Extras, Session } from "@/app/feature";
+import { checkSize, engine, regenerate, sendMessage, sessionKey, useChatState } from "./chat";
+import { timeline } from "./engine/timeline";
+import { isOpen } from "./engine/turn";
+import { startThread, threadQuery } from "./thread";
+
+/** One conversation, stored and live. With no id it is a new one, made with `options` when it is first needed. */
+export function useConversation(sessionId: string | undefined, options: Extras) {
+  const navigate = useNavigate();
+  const enabled = sessionId !== undefined;
+  const session = useGet("/sessions/{session_id}", { path: { session_id: sessionId ?? "" } }, { enabled });
+  const thread = useQuery({ ...threadQuery(sessionId ?? ""), enabled });
+  const messages = thread.data?.messages;
+  const state = useChatState();
+  const creating = useRef<Promise<Session>>(undefined);
+
+  const { turns, entries } = useMemo(() => {
+    const here = (item: { sessionId?: string }) => enabled && item.sessionId === sessionId;
+    const turns = state.turns.filter(here);
+    return { turns, entries: timeline(messages ?? [], state.outgoing.filter(here), turns) };
+  }, [state, messages, sessionId, enabled]);
+
+  useEffect(() => {
+    creating.current = undefined;
+    for (const { id, status, turn_id } of messages ?? []) {
+      if (sessionId && turn_id && status === "pending") engine.follow(sessionId, id, turn_id);
+    }
+  }, [messages, sessionId]);
+
+  async function create(): Promise<string> {
+    creating.current ??= api.post("/sessions", { body: options }).catch((error) => {
+      creating.current = undefined;
+      throw error;
+    });
+    const created = await creating.current;
+    queryClient.setQueryData(sessionKey(created.id), created);
+    queryClient.invalidateQueries({ queryKey: ["/sessions"] });
+    startThread(created.id);
+    navigate(`/chat/${created.id}`);
+    return created.id;
+  }
+
+  const replying = turns.some(isOpen);
+  const question = messages?.findLast(({ role }) => role === "user");
+  const last = messages?.at(-1);
+  // Not under something that the character said unasked, since answering again would replace an earlier reply.
+  const answered = last === question || !!last?.turn_id;
+  const chat: ChatProps = {
+    session: session.data ?? null,
+    turn: turns.at(-1),
+    stop: () => sessionId && engine.stop(sessionId),
+    async send(content, extras = {}) {
+      checkSize(content, extras);
+      sendMessage(sessionId ?? (await create()), content, extras);
+    },
+  };
+  return {
+    chat,
+    thread,
+    entries,
+    replying,
+    regenerate: sessionId && question && answered && !replying ? () => regenerate(sessionId, question.id) : undefined,
+  };
+}

@@ -1,0 +1,26 @@
+import { api, type Schema, useAction } from "@/api";
+
+export type Config = Schema<"ConfigView">;
+export type Model = Config["models"][number];
+export type Provider = Config["providers"][number];
+export type Purpose = NonNullable<Schema<"ModelChoice">["purpose"]>;
+
+export const STALE = ["/admin/models", "/models"];
+
+/** Saves the configuration with some parts replaced. Whatever names a removed provider or model goes with it. */
+export function saveConfig(config: Config, changes: Partial<Schema<"ConfigEdit">>) {
+  const { providers, ...rest } = { ...config, ...changes };
+  const models = rest.models.filter((model) => providers.some(({ id }) => id === model.provider));
+  const chains = Object.entries(rest.routing).map(([purpose, chain]) => [
+    purpose,
+    chain.filter((name) => models.some(({ id }) => id === name)),
+  ]);
+  return api.put("/admin/models", { body: { providers, models, routing: Object.fromEntries(chains) } });
+}
+
+export const useSaveConfig = (config: Config) =>
+  useAction((changes: Partial<Schema<"ConfigEdit">>) => saveConfig(config, changes), { refresh: STALE });
+
+/** The list with `item` in place of `old`, or added when there is no old one. */
+export const replacing = <Item>(items: Item[], old: Item | undefined, item: Item) =>
+  old ? items.map((other) => (other === old ? item : other)) : [...items, item];
