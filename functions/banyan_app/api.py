@@ -30,6 +30,7 @@ ROUTES = [
     "safety",
     "knowledge",
     "tables",
+    "persona",
 ]
 
 
