@@ -21,6 +21,7 @@ FEATURES = [
     "files",
     "knowledge",
     "tables",
+    "home",
 ]
 
 
