@@ -31,6 +31,7 @@ ROUTES = [
     "knowledge",
     "tables",
     "persona",
+    "home",
 ]
 
 
