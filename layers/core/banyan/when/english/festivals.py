@@ -1,0 +1,57 @@
+"""Holidays by their English names."""
+
+from banyan.when.english.words import (
+    whole,
+)
+from banyan.when.parts import Parts
+
+FESTIVALS = {
+    "new_year": "new year(?:'?s)?(?: day)?",
+    "new_year_eve": "new year(?:'?s)? eve",
+    "groundhog": "groundhog day",
+    "valentine": r"(?:st\.? |saint )?valentine'?s?(?: day)?",
+    "women": "(?:international )?women'?s day",
+    "patrick": r"(?:st\.?|saint) (?:patrick|paddy)'?s(?: day)?",
+    "april_fools": "april fool'?s?'?(?: day)?",
+    "earth": "earth day",
+    "may_day": "may day|(?:international )?workers'? day",
+    "juneteenth": "juneteenth",
+    "independence": "independence day",
+    "halloween": "hallowe'?en",
+    "all_saints": "all saints'? day",
+    "veterans": "(?:veteran'?s'?|remembrance) day",
+    "christmas_eve": "(?:christmas|xmas) eve",
+    "christmas": "(?:christmas|xmas)(?: day)?(?! (?:tree|card|present|gift|light|shopping))",
+    "boxing": "boxing day",
+    "spring": "(?:chinese|lunar) new year(?:'?s day)?|spring festival",
+    "spring_eve": "(?:chinese|lunar) new year'?s eve",
+    "lantern": "lantern festival",
+    "dragon_boat": "dragon boat festival",
+    "mid_autumn": "mid[- ]autumn(?: festival| day)?",
+    "king": r"(?:mlk|martin luther king)(?: jr\.?)? day",
+    "presidents": "president'?s'? day",
+    "mothers": "mother'?s'? day",
+    "memorial": "memorial day",
+    "fathers": "father'?s'? day",
+    "labor": "labou?r day",
+    "columbus": "columbus day",
+    "thanksgiving": "thanksgiving(?: day)?",
+    "black_friday": "black friday",
+    "cyber_monday": "cyber monday",
+    "shrove": "shrove tuesday|pancake day|mardi gras",
+    "ash": "ash wednesday",
+    "palm": "palm sunday",
+    "maundy": "maundy thursday",
+    "good_friday": "good friday",
+    "easter": "easter(?: sunday| day)?(?! egg)",
+    "easter_monday": "easter monday",
+    "pentecost": "pentecost",
+    "eid_fitr": "eid(?:[ -][aeu]l[ -]fitr)?",
+    "eid_adha": "eid[ -][aeu]l[ -]adha",
+    "diwali": "diwali",
+    "passover": "passover",
+    "yom_kippur": "yom kippur",
+    "rosh_hashanah": "rosh hashanah?",
+}
+
+RULES = [whole(words, Parts(festival=name)) for name, words in FESTIVALS.items()]

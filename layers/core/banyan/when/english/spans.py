@@ -1,0 +1,113 @@
+"""Lengths of time in English: offsets and repeats."""
+
+import re
+from dataclasses import replace
+
+from dateutil.relativedelta import relativedelta
+
+from banyan.when.english.words import (
+    DAY_LIST,
+    FULL_DAY,
+    MONTH,
+    NTH,
+    PERIOD,
+    UNIT,
+    Match,
+    period_of,
+    weekdays_of,
+    whole,
+)
+from banyan.when.numerals import EN, value
+from banyan.when.parts import Parts, Period, every_span, span_of
+
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks", "y": "years"}
+_VAGUE_AMOUNTS = {"couple": 2.0, "pair": 2.0, "few": 3.0, "dozen": 12.0, "half": 0.5}
+_AMOUNT = (
+    rf"(?:\d+ ?/ ?\d+(?: of)?(?: an?)?|\d{{1,6}}(?:\.\d+)?|(?:an? |one )?half(?:[ -]an?)?"
+    r"|(?:an? |one |three[ -])?quarters?(?: of)?(?: an)?"
+    rf"|(?:a )?(?:couple|pair|few|dozen)(?: of)?|{EN}|an?(?= ))"
+)
+_HALF = r"(?: and (?:a )?half)"
+_STEP = rf"({_AMOUNT})({_HALF})?(?: more)?[ -]?({UNIT})(?![a-z])({_HALF}(?! an))?"
+_BARE_STEP = rf"{_AMOUNT}{_HALF}?(?: more)?[ -]?{UNIT}(?![a-z])(?:{_HALF}(?! an))?"
+SPAN = rf"(?P<span>{_BARE_STEP}(?:(?:,? and |,? ?){_BARE_STEP}){{0,3}})"
+_ABOUT = "(?:(?:about|around|approximately|roughly|exactly|just|like|another|say) )?"
+_EVERY = r"(?:every|each) (?:single )?(?:(?P<stride>other|alternate|second|third|2nd|3rd) )?"
+
+
+def _amount(words: str) -> float:
+    if fraction := re.match(r"(\d+) ?/ ?0*([1-9]\d*)", words):
+        return int(fraction[1]) / int(fraction[2])
+    if "quarter" in words:
+        return 0.75 if "three" in words else 0.25
+    if words[0].isdigit():
+        return float(words)
+    vague = [amount for word, amount in _VAGUE_AMOUNTS.items() if word in words]
+    return vague[0] if vague else 1 if words in ("a", "an") else value(words)
+
+
+def span(words: str) -> relativedelta:
+    total = relativedelta()
+    for number, half_before, unit, half_after in re.findall(_STEP, words):
+        amount = _amount(number) + (0.5 if half_before or half_after else 0)
+        name = "months" if unit.startswith("mo") else _UNITS.get(unit[0])
+        total += span_of(amount, name) if name else span_of(amount * 2, "weeks")
+    return total
+
+
+def _every(match: Match) -> Parts:
+    unit, count = every_span(span("1 " + match["unit"]))
+    return Parts(every=(unit, count * _stride(match)))
+
+
+def _stride(match: Match) -> int:
+    words = match["stride"]
+    return 1 if not words else 2 if words in ("other", "alternate") else value(words)
+
+
+RULES = [
+    # Offsets
+    whole(
+        rf"(?:in|within|after) {_ABOUT}{SPAN}(?:'s?)?(?: time)?(?! (?:from|after|before) (?!now))(?: from now)?",
+        lambda m: Parts(from_now=span(m["span"])),
+    ),
+    whole(rf"{SPAN} (?:from (?:right )?now|hence|later|from today|out)", lambda m: Parts(from_now=span(m["span"]))),
+    whole(
+        r"in (5|10|15|20|30|45|five|ten|fifteen|twenty|thirty)(?= ?$|[.!?]$| to )",
+        lambda m: Parts(from_now=span_of(value(m[1]), "minutes")),
+    ),
+    whole(rf"{SPAN} ago", lambda m: Parts(from_now=-span(m["span"]))),
+    whole(rf"(?:in )?{SPAN} (?:from|after|past|on(?= {FULL_DAY}))", lambda m: Parts(offset=span(m["span"])), weak=True),
+    whole(
+        rf"{SPAN} (?:before(?:hand)?|ahead(?: of)?|earl(?:y|ier)|in advance|prior(?: to)?)",
+        lambda m: Parts(offset=-span(m["span"])),
+        weak=True,
+    ),
+    whole(
+        "the (?:day|night) (after|before)",
+        lambda m: Parts(offset=relativedelta(days=1 if m[1] == "after" else -1)),
+        weak=True,
+    ),
+    # Repeats
+    whole(rf"{_EVERY}(?P<unit>minute|hour|day|week|fortnight|month|year)", _every),
+    whole(rf"(?:once )?every {SPAN}", lambda m: Parts(every=every_span(span(m["span"])))),
+    whole(r"once (?:an?|per) (?P<stride>)(?P<unit>hour|day|week|fortnight|month|year)", _every),
+    whole("(?P<stride>)(?P<unit>hour|week|fortnight|month|year)ly", _every, weak=True),
+    whole("daily|everyday", Parts(every=("day", 1)), weak=True),
+    whole("nightly", Parts(every=("day", 1), period=Period.NIGHT), weak=True),
+    whole("annually", Parts(every=("year", 1)), weak=True),
+    whole("quarterly|every quarter", Parts(every=("month", 3)), weak=True),
+    whole(rf"{_EVERY}{PERIOD}", lambda m: Parts(every=("day", _stride(m)), period=period_of(m))),
+    whole(rf"{_EVERY}{DAY_LIST}(?! of)", lambda m: replace(weekdays_of(m), every=("week", _stride(m)))),
+    whole(rf"(?:every|each)(?= {NTH}(?: \w+)? of | (?:the )?\d\d?(?:st|nd|rd|th))", Parts(every=("month", 1))),
+    whole(
+        rf"(?:every|each)(?= {MONTH}| christmas| easter| new year| thanksgiving| halloween)", Parts(every=("year", 1))
+    ),
+    whole("(?:every|each) weekday|weekdays", Parts(every=("week", 1), weekdays=(0, 1, 2, 3, 4))),
+    whole("(?:every|each) weekend|weekends", Parts(every=("week", 1), weekdays=(5, 6))),
+    whole(
+        "(?:every|each) (?:work(?:ing)? ?|business )day|(?:work(?:ing)? ?|business )days",
+        Parts(every=("day", 1), day_kind="workday"),
+    ),
+    whole(rf"for (?:the next )?{SPAN}", lambda m: Parts(lasting=span(m["span"])), weak=True),
+]

@@ -1,0 +1,166 @@
+"""Joins neighbouring pieces into phrases, and picks the one that says when."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cache
+
+from banyan.when import digits
+from banyan.when.parts import Parts, Piece, Rule, scan
+
+_GLUE = re.compile(
+    r"(?:[ ,.@()-]|的|在|于|大约|大概|约|那天|当天|这天|开始|起|从|"
+    r"\b(?:at|on|of|the|in|by|around|about|for|approximately|sharp|from|starting|say|next|this)\b)*",
+    re.ASCII,
+)
+_FILLER = re.compile(rf"(?:{_GLUE.pattern[3:-2]}|[?!。]|左右|吧|\b(?:right|exactly|due|please)\b)*", re.ASCII)
+_AND = re.compile(r" ?(?:[,、&]|,? ?and|和|及|以及|与|跟|还有)? ?(?:at |on )?(?:the )?")
+_THROUGH = re.compile(r" ?(?:[-~到至]|to|till?|until|through) ?")
+_UNTIL = re.compile(r"(?:\b(?:until|till|through)(?: the)? |直到|一直到|截止到?)$", re.ASCII)
+_ASKS_BEFORE = re.compile(
+    r"(?:(?:remind|wake|tell|ping|alert|notify) (?:me|us)(?: up)?|提醒我|叫我)(?: at| on| in|在|于)?(?: the)? ?$"
+)
+_ASKS_AFTER = re.compile(r"(?:的时候|左右|钟|[ ,])*(?:请|记得|你|再|要)*(?:提醒|叫|喊|通知|remind|wake)")
+_TOPIC_BEFORE = re.compile(r"\b(?:for|about|of|my|our|is|are|due)(?: the)? $", re.ASCII)
+_TOPIC_AFTER = re.compile(r"'s|的(?!时候)")
+_TIME_OF_DAY = frozenset({"clock", "period"})
+_PLACES_A_DAY = frozenset({"day_shift", "days", "day_of_year", "weekdays", "festival", "workdays_ahead", "from_now"})
+_SAYS_WHEN = _PLACES_A_DAY | _TIME_OF_DAY | {"offset", "every", "week_shift", "month_shift"}
+
+
+@dataclass(frozen=True)
+class Phrase:
+    parts: Parts
+    spans: tuple[tuple[int, int], ...]
+    also: tuple[Parts, ...] = ()
+    """More times or days of a list: 早上八点和晚上八点."""
+    through: Parts | None = None
+    """The end of a range."""
+    until: Parts | None = None
+    """The last day of a repeat."""
+
+
+@cache
+def _rules(chinese: bool, english: bool, day_first: bool) -> list[Rule]:
+    rules = digits.rules(day_first)
+    if chinese:
+        from banyan.when.chinese import RULES as CHINESE
+
+        rules += CHINESE
+    if english:
+        from banyan.when.english import RULES as ENGLISH
+
+        rules += ENGLISH
+    return rules
+
+
+def find(text: str, day_first: bool) -> Phrase | None:
+    """`text` is folded."""
+    chinese = re.search("[\u4e00-\u9fff]", text) is not None
+    english = not chinese or re.search("[a-z]{3}", text) is not None
+    groups = _group(text, list(scan(text, _rules(chinese, english, day_first and not chinese))))
+    sure = [group for group in groups if group.parts.given & _SAYS_WHEN and _is_sure(text, group)]
+    if not sure:
+        return None
+    main = max(sure, key=lambda group: _standing(text, group))
+    phrase = Phrase(main.parts, ((main.start, main.end),))
+    for group in groups:
+        if group is not main:
+            phrase = _extended(text, phrase, group)
+    return phrase
+
+
+def _group(text: str, pieces: list[Piece]) -> list[Piece]:
+    groups: list[Piece] = []
+    has_day = any(piece.parts.given & {"days", "nth", "week_of_month"} for piece in pieces)
+    # With no day to go with it, May is a person.
+    for piece in (each for each in pieces if has_day or not (each.weak and each.parts.month)):
+        last = groups[-1] if groups else None
+        joined = last.parts.joined(piece.parts) if last and _GLUE.fullmatch(text, last.end, piece.start) else None
+        if last and joined and not _opens_a_topic(text, last, piece):
+            # Two ordinary words rarely make a whole date by chance: "sat 9", "second tuesday".
+            weak = last.weak and piece.weak and not (joined.given & _PLACES_A_DAY or joined.period)
+            groups[-1] = Piece(last.start, piece.end, joined, weak)
+        else:
+            groups.append(piece)
+    return groups
+
+
+def _opens_a_topic(text: str, last: Piece, piece: Piece) -> bool:
+    """In "at 8 about tomorrow's exam" and 八点晚饭, the second piece belongs to what is to be said."""
+    if text.startswith("'s", piece.end) and piece.parts.given & _PLACES_A_DAY and not piece.parts.from_now:
+        return True
+    if piece.weak and piece.parts.period and last.parts.clock:
+        return not text[piece.start].isascii() or bool(re.search("for|about", text[last.end : piece.start]))
+    return False
+
+
+def _is_sure(text: str, group: Piece) -> bool:
+    if not group.weak or (group.parts.every and group.end == len(text.rstrip(".!"))):
+        return True
+    alone = _FILLER.fullmatch(text, 0, group.start) and _FILLER.fullmatch(text, group.end)
+    return bool(alone or (_ASKS_BEFORE.search(text, 0, group.start) and not group.parts.offset))
+
+
+def _is_topic(text: str, group: Piece) -> bool:
+    return bool(_TOPIC_BEFORE.search(text, 0, group.start) or _TOPIC_AFTER.match(text, group.end))
+
+
+def _standing(text: str, group: Piece) -> int:
+    """Among equals, max() keeps the first."""
+    asked = _ASKS_BEFORE.search(text, 0, group.start) or _ASKS_AFTER.match(text, group.end)
+    ends = _UNTIL.search(text, 0, group.start)
+    return 4 * bool(asked) - 2 * _is_topic(text, group) - 2 * bool(ends) + bool(group.parts.given - {"period"})
+
+
+def _extended(text: str, phrase: Phrase, group: Piece) -> Phrase:
+    spans = (*phrase.spans, (group.start, group.end))
+    end = max((end for _, end in phrase.spans if end <= group.start), default=None)
+    if end is not None and (listed := _listed(text, phrase, group, end)):
+        return replace(listed, spans=(*phrase.spans, (end, group.end)))
+    if phrase.parts.every and (until := _UNTIL.search(text, 0, group.start)):
+        return replace(phrase, until=group.parts, spans=(*phrase.spans, (until.start(), group.end)))
+    if _completes(text, phrase.parts, group, later=end is not None) and (joined := phrase.parts.joined(group.parts)):
+        # The time of an event stays in the text of a reminder that comes ahead of it.
+        if phrase.parts.given == {"offset"} or group.parts.given == {"offset"}:
+            spans = phrase.spans if phrase.parts.offset else spans[-1:]
+        return replace(phrase, parts=joined, spans=spans)
+    return phrase
+
+
+def _listed(text: str, phrase: Phrase, group: Piece, end: int) -> Phrase | None:
+    given, between = group.parts.given, text[end : group.start]
+    ranged = _THROUGH.fullmatch(between) or (between == " and " and "between" in text)
+    if ranged and phrase.parts.clock and "clock" in given and given <= _TIME_OF_DAY | {"every"}:
+        parts = replace(phrase.parts, every=group.parts.every or phrase.parts.every)
+        return replace(phrase, parts=parts, through=group.parts)
+    same_kind = (given & _TIME_OF_DAY and phrase.parts.given & _TIME_OF_DAY) or (group.parts.days and phrase.parts.days)
+    if same_kind and given <= _TIME_OF_DAY | {"days", "every", "lunar"} and _AND.fullmatch(between):
+        parts = replace(phrase.parts, every=phrase.parts.every or group.parts.every)
+        if group.parts.days and not parts.clock:
+            parts = replace(parts, clock=group.parts.clock, period=group.parts.period)
+        return replace(phrase, parts=parts, also=(*phrase.also, group.parts))
+    return None
+
+
+def _completes(text: str, main: Parts, group: Piece, later: bool) -> bool:
+    """Whether a phrase elsewhere in the sentence supplies what the main one lacks."""
+    given = group.parts.given
+    if given == {"lasting"}:
+        return main.every is not None
+    if given == {"offset"} and group.weak:
+        return bool(re.search("提[前早]|remind", text)) and not main.from_now
+    if given == {"period"}:
+        return (
+            main.clock is not None
+            and not main.clock.exact
+            and (not group.weak or text.isascii())
+            and not _is_topic(text, group)
+        )
+    if not _is_sure(text, group) or (_is_topic(text, group) and main.given != {"offset"}):
+        return False
+    if given <= _TIME_OF_DAY:
+        return not main.from_now or not (main.from_now.hours or main.from_now.minutes or main.from_now.seconds)
+    if main.given & _PLACES_A_DAY or main.every:
+        return False
+    # 八点提醒我明天开会 is for today, but "at 5 to call Mum tomorrow" is for tomorrow.
+    return not later or group.parts.every is not None or (text.isascii() and " that " not in text)
