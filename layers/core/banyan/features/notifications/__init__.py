@@ -1,0 +1,1 @@
+"""Messages that reach a person, or their contacts, outside a turn."""

@@ -1,3 +1,166 @@
-from fastapi import APIRouter
+from datetime import timedelta
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Header
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import BaseModel
+
+from banyan.features.accounts import limits
+from banyan.features.accounts.auth import Me
+from banyan.features.notifications import contacts, dispatch, inbox, outbox, quiet, targets, tokens, web_push
+from banyan.features.notifications.models import (
+    Contact,
+    NewContact,
+    NewNotificationTarget,
+    Note,
+    Notification,
+    NotificationTarget,
+    Outcome,
+    OutsideNotification,
+    PushSubscription,
+    QuietHours,
+)
+from banyan.kernel.ids import Id
+from banyan.kernel.text import Phrase
+from banyan.kernel.web import Created, CurrentHost, Page, Paging
 
 router = APIRouter(tags=["notifications"])
+
+_TESTS = limits.Limit("test notification", timedelta(seconds=20), 10, "Too many tests. Wait a minute.")
+_TEST = Phrase("这是一条来自 {name} 的测试通知。", "This is a test notification from {name}.")
+_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+class NotificationSettings(BaseModel):
+    quiet_hours: QuietHours
+    push_key: str
+    has_token: bool
+
+
+class UnreadNotifications(BaseModel):
+    count: int
+
+
+class NotificationToken(BaseModel):
+    token: str
+
+
+class NotificationTest(BaseModel):
+    id: str
+    outcome: Outcome
+
+
+@router.get("/notifications")
+def list_notifications(host: CurrentHost, me: Me, paging: Paging) -> Page[Notification]:
+    return paging.page(inbox.listing(host.db, me.id, paging.cursor, paging.probe), lambda each: each.id)
+
+
+@router.get("/notifications/unread")
+def count_unread(host: CurrentHost, me: Me) -> UnreadNotifications:
+    return UnreadNotifications(count=inbox.unread(host.db, me.id))
+
+
+@router.post("/notifications/read", status_code=204)
+def read_all(host: CurrentHost, me: Me) -> None:
+    inbox.mark_read(host.db, me.id)
+
+
+@router.post("/notifications/test")
+def send_test(host: CurrentHost, me: Me, contact_id: Id | None = None) -> NotificationTest:
+    """To every address of one's own, or to a contact."""
+    limits.spend(host, _TESTS, me.id)
+    note = Note(me, "test", _TEST.say(me.language, name=me.display_name), urgent=True)
+    if contact_id:
+        sent = contacts.tell(host, host.db, contacts.get(host.db, me.id, contact_id), note)
+    else:
+        sent = outbox.notify(host, host.db, note)
+    return NotificationTest(id=sent, outcome=dispatch.deliver_now(host, sent, 8))
+
+
+@router.post("/notifications/push", status_code=202)
+def push_from_outside(
+    host: CurrentHost,
+    bearer: _Bearer,
+    new: OutsideNotification,
+    idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
+) -> Created:
+    """Takes the notification token, not an access token."""
+    person = tokens.holder(host, bearer.credentials if bearer else "")
+    limits.spend(host, outbox.SENDING, person.id)
+    key = idempotency_key and f"outside {idempotency_key}"
+    return Created(
+        id=outbox.notify(host, host.db, Note(person, "outside", new.text, new.title, urgent=new.urgent, key=key))
+    )
+
+
+@router.get("/notifications/settings")
+def get_notification_settings(host: CurrentHost, me: Me) -> NotificationSettings:
+    has_token = tokens.current(host.db, me.id) is not None
+    return NotificationSettings(
+        quiet_hours=quiet.get(host.db, me.id), push_key=web_push.public_key(host), has_token=has_token
+    )
+
+
+@router.put("/notifications/quiet-hours", status_code=204)
+def set_quiet_hours(host: CurrentHost, me: Me, hours: QuietHours) -> None:
+    quiet.save(host.db, me.id, hours)
+
+
+@router.post("/notifications/token", status_code=201)
+def issue_notification_token(host: CurrentHost, me: Me) -> NotificationToken:
+    return NotificationToken(token=tokens.issue(host, me.id))
+
+
+@router.delete("/notifications/token", status_code=204)
+def revoke_notification_token(host: CurrentHost, me: Me) -> None:
+    tokens.save(host.db, me.id, None)
+
+
+@router.get("/notifications/targets")
+def list_targets(host: CurrentHost, me: Me) -> Page[NotificationTarget]:
+    return Page(items=targets.listing(host.db, me.id))
+
+
+@router.post("/notifications/targets", status_code=201)
+def add_target(host: CurrentHost, me: Me, new: NewNotificationTarget) -> NotificationTarget:
+    return targets.add_service(host, host.db, me.id, new.label, new.url)
+
+
+@router.post("/notifications/browsers", status_code=201)
+def add_browser(host: CurrentHost, me: Me, subscription: PushSubscription) -> NotificationTarget:
+    return targets.add_browser(host, me.id, subscription)
+
+
+@router.delete("/notifications/targets/{target_id}", status_code=204)
+def remove_target(host: CurrentHost, me: Me, target_id: Id) -> None:
+    targets.remove(host.db, me.id, target_id)
+
+
+@router.get("/notifications/{notification_id}")
+def get_notification(host: CurrentHost, me: Me, notification_id: Id) -> Notification:
+    return inbox.get(host.db, me.id, notification_id)
+
+
+@router.post("/notifications/{notification_id}/read", status_code=204)
+def read_notification(host: CurrentHost, me: Me, notification_id: Id) -> None:
+    inbox.mark_read(host.db, me.id, inbox.get(host.db, me.id, notification_id).id)
+
+
+@router.delete("/notifications/{notification_id}", status_code=204)
+def delete_notification(host: CurrentHost, me: Me, notification_id: Id) -> None:
+    inbox.delete(host.db, me.id, notification_id)
+
+
+@router.get("/contacts")
+def list_contacts(host: CurrentHost, me: Me) -> Page[Contact]:
+    return Page(items=contacts.listing(host.db, me.id))
+
+
+@router.post("/contacts", status_code=201)
+def add_contact(host: CurrentHost, me: Me, new: NewContact) -> Contact:
+    return contacts.add(host, me, new)
+
+
+@router.delete("/contacts/{contact_id}", status_code=204)
+def remove_contact(host: CurrentHost, me: Me, contact_id: Id) -> None:
+    contacts.remove(host.db, me.id, contact_id)

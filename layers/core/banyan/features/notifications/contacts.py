@@ -1,0 +1,73 @@
+"""People whom a person has chosen to be told things about them."""
+
+from dataclasses import replace
+
+from banyan.features.accounts import people
+from banyan.features.notifications import outbox
+from banyan.features.notifications.models import Contact, NewContact, Note
+from banyan.kernel.db import Db
+from banyan.kernel.errors import InvalidError, found
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+from banyan.kernel.person import Person
+
+MAX_CONTACTS = 20
+_SELECT = """SELECT c.*, t.service FROM contacts c LEFT JOIN notification_targets t ON t.contact_id = c.id
+    WHERE c.user_id = %(user_id)s"""
+
+
+def listing(db: Db, user_id: str) -> list[Contact]:
+    return [Contact(**row) for row in db.rows(f"{_SELECT} ORDER BY c.id", user_id=user_id)]
+
+
+def get(db: Db, user_id: str, contact_id: str) -> Contact:
+    return Contact(**found(db.row(f"{_SELECT} AND c.id = %(id)s", user_id=user_id, id=contact_id), "contact"))
+
+
+def add(host: Host, person: Person, new: NewContact) -> Contact:
+    from banyan.features.notifications import targets
+
+    contact_id = new_id()
+    if new.member_id:
+        found(_member(host.db, person, new.member_id), "member of the household")
+    with host.db.transaction() as tx:
+        if len(listing(tx, person.id)) >= MAX_CONTACTS:
+            raise InvalidError(f"One person may have {MAX_CONTACTS} contacts. Remove one first.")
+        tx.run(
+            "INSERT INTO contacts (id, user_id, name, member_id) VALUES (%(id)s, %(user_id)s, %(name)s, %(member_id)s)",
+            id=contact_id,
+            user_id=person.id,
+            name=new.name,
+            member_id=new.member_id,
+        )
+        if new.url:
+            targets.add_service(host, tx, person.id, new.name, new.url, contact_id)
+        return get(tx, person.id, contact_id)
+
+
+def remove(db: Db, user_id: str, contact_id: str) -> None:
+    found(
+        db.run("DELETE FROM contacts WHERE id = %(id)s AND user_id = %(user_id)s", id=contact_id, user_id=user_id),
+        "contact",
+    )
+
+
+def tell(host: Host, db: Db, contact: Contact, note: Note) -> str:
+    """Send `note`, which is from `note.person`, to one of their contacts. Returns the notification's id.
+
+    A member of the household gets it in their own centre and at their own addresses, within their quiet hours.
+    """
+    note = replace(note, key=note.key and f"{note.key} to {contact.id}", in_chat=False)
+    if contact.member_id and (member := _member(db, note.person, contact.member_id)):
+        return outbox.notify(host, db, replace(note, person=member))
+    return outbox.notify_all(host, db, [note], to=contact)[0]
+
+
+def reader(db: Db, person: Person, contact: Contact) -> Person:
+    """Whose language and zone a message to the contact should be written in."""
+    return (_member(db, person, contact.member_id) if contact.member_id else None) or person
+
+
+def _member(db: Db, person: Person, member_id: str) -> Person | None:
+    member = people.get(db, member_id)
+    return member if member and member.household_id == person.household_id and member.id != person.id else None

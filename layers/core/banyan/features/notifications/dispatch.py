@@ -1,0 +1,133 @@
+"""Sends what is due in the outbox, many at once, and tries failures again."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta
+
+import orjson
+
+from banyan.features.notifications import inbox
+from banyan.features.notifications.errors import DeliveryError
+from banyan.features.notifications.models import Outcome
+from banyan.kernel import clock, job_runner, jobs
+from banyan.kernel.allowed_hosts import allowed_hosts
+from banyan.kernel.db import Db, Row
+from banyan.kernel.errors import BanyanError
+from banyan.kernel.host import Host
+from banyan.kernel.jobs import Job, JobKind
+from banyan.kernel.logs import log_failure
+
+RETRY_AFTER_S = (10, 60, 300, 1800, 7200, 21600)
+_AT_ONCE = 32
+_BATCH = 128
+_LEASE = timedelta(seconds=90)
+# Receivers that hang must leave workers free for the jobs that are punctual.
+_senders = threading.BoundedSemaphore(3)
+
+
+def _run(host: Host, _: Job) -> datetime | None:
+    if not _senders.acquire(blocking=False):
+        return clock.now() + timedelta(milliseconds=250)
+    try:
+        # Not a slow job, so that it never queues behind model calls; it hands the timer on as those do.
+        job_runner.wake_for_next(host)
+        _send_all(host, claimed := _claim(host.db))
+    finally:
+        _senders.release()
+    if len(claimed) == _BATCH:
+        return clock.now()
+    if due := host.db.value("SELECT min(next_at) FROM notification_deliveries WHERE status = 'pending'"):
+        wake(host, host.db, due)
+    return None
+
+
+JOB = JobKind("notifications.send", _run, lease_s=_LEASE.seconds + 5)
+
+
+def wake(host: Host, db: Db, at: datetime) -> None:
+    """Everything that is due at one later moment shares a job."""
+    jobs.enqueue(host, db, JOB.name, at=at, key=str(at.timestamp()) if at > clock.now() else None)
+
+
+def deliver_now(host: Host, notification_id: str, wait_s: float = 4) -> Outcome:
+    """Send a committed notification from this process, and say what is known of it within `wait_s`."""
+    deadline = time.monotonic() + wait_s
+    began = clock.now()
+    pool = ThreadPoolExecutor(1)
+    pool.submit(_send_all, host, _claim(host.db, notification_id))
+    pool.shutdown(wait=False)
+    while (outcome := inbox.outcome(host.db, notification_id)) == "pending" and time.monotonic() < deadline:
+        if not host.db.value(_UNDER_WAY, id=notification_id, began=began):
+            return inbox.outcome(host.db, notification_id)
+        time.sleep(0.03)
+    return outcome
+
+
+_UNDER_WAY = """SELECT true FROM notification_deliveries
+    WHERE notification_id = %(id)s AND status = 'pending' AND error IS NULL AND (attempts > 0
+        OR next_at <= %(began)s)"""
+
+
+def _claim(db: Db, notification_id: str | None = None) -> list[Row]:
+    now = clock.now()
+    return db.rows(
+        f"""WITH claimed AS (
+                UPDATE notification_deliveries SET attempts = attempts + 1, next_at = %(until)s, error = NULL
+                WHERE id IN (SELECT id FROM notification_deliveries WHERE status = 'pending' AND next_at <= %(now)s
+                             {"AND notification_id = %(id)s" if notification_id else ""}
+                             ORDER BY next_at LIMIT {_BATCH} FOR UPDATE SKIP LOCKED)
+                RETURNING id, notification_id, target_id, attempts)
+            SELECT c.*, t.kind AS way, t.sealed, n.kind, n.title, n.text, n.link, n.urgent, n.meta
+            FROM claimed c JOIN notifications n ON n.id = c.notification_id
+            LEFT JOIN notification_targets t ON t.id = c.target_id""",
+        now=now,
+        until=now + _LEASE,
+        id=notification_id,
+    )
+
+
+def _send_all(host: Host, claimed: list[Row]) -> None:
+    if claimed:
+        allowed = allowed_hosts(host.db)
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
+            list(pool.map(lambda delivery: _record(host, delivery, _attempt(host, delivery, allowed)), claimed))
+
+
+def _attempt(host: Host, delivery: Row, allowed: frozenset[str]) -> DeliveryError | None:
+    from banyan.features.notifications import services, web_push
+
+    if not delivery["sealed"]:
+        return DeliveryError("The address was removed.", final=True)
+    try:
+        address = host.keys.unseal(delivery["sealed"])
+        if delivery["way"] == "push":
+            shown = {name: delivery[name] for name in ("kind", "title", "text", "link", "urgent", "meta")}
+            web_push.send(host, orjson.loads(address), shown | {"id": delivery["notification_id"]}, allowed)
+        else:
+            services.send(address, delivery["title"] or "Banyan", delivery["text"], allowed)
+    except DeliveryError as error:
+        return error
+    except BanyanError as error:
+        return DeliveryError(error.message, final=True)
+    except Exception as error:  # noqa: BLE001 - a fault in one service's plugin must not cost the others their turn
+        log_failure("notification", error)
+        return DeliveryError("Sending failed unexpectedly.")
+    return None
+
+
+def _record(host: Host, delivery: Row, error: DeliveryError | None) -> None:
+    again = None
+    if error and not error.final and delivery["attempts"] <= len(RETRY_AFTER_S):
+        again = clock.now() + timedelta(seconds=RETRY_AFTER_S[delivery["attempts"] - 1])
+        wake(host, host.db, again)
+    host.db.run(
+        "UPDATE notification_deliveries SET status = %(status)s, next_at = %(again)s, error = %"
+        "(error)s WHERE id = %(id)s",
+        id=delivery["id"],
+        status="pending" if again else "failed" if error else "delivered",
+        again=again,
+        error=error and error.message,
+    )
+    if error and error.gone:
+        host.db.run("DELETE FROM notification_targets WHERE id = %(id)s", id=delivery["target_id"])

@@ -1,0 +1,137 @@
+"""Accepts notifications, in the caller's transaction. `dispatch` takes them from there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from banyan.features.accounts import limits, sockets
+from banyan.features.history import messages, sessions
+from banyan.features.notifications import dispatch, quiet
+from banyan.features.notifications.models import MAX_TEXT, Contact, Note
+from banyan.kernel import clock, protocol
+from banyan.kernel.db import NO_FLUSH, Db, Row
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+
+SENDING = limits.Limit("notify", timedelta(seconds=1), 60, "Too many notifications: the limit is one a second.")
+
+
+@dataclass
+class _Entry:
+    note: Note
+    due: datetime
+    contact: Contact | None
+    held: bool
+    session_id: str | None = None
+    id: str = field(default_factory=new_id)
+
+
+def notify(host: Host, db: Db, note: Note) -> str:
+    """Returns the notification's id; for a key that was used before, the id from then."""
+    return notify_all(host, db, [note])[0]
+
+
+def notify_all(host: Host, db: Db, notes: Sequence[Note], to: Contact | None = None) -> list[str]:
+    """With `to`, the notes go to that contact's address instead of the person's own."""
+    with db.transaction() as tx:
+        people = _people(tx, notes)
+        entries = [_entry(note, people[note.person.id], to) for note in notes]
+        stored = _store(tx, entries)
+        fresh = [entry for entry in entries if entry.id in stored]
+        for due in sorted(_address(tx, fresh)):
+            dispatch.wake(host, tx, due)
+        for entry in fresh:
+            if entry.note.in_chat:
+                _say(host, tx, entry, people[entry.note.person.id])
+        if not to:
+            tx.after_commit.append(lambda: _show(host, fresh))
+        return [entry.id if entry.id in stored else _earlier(tx, entry.note) for entry in entries]
+
+
+def _people(db: Db, notes: Sequence[Note]) -> dict[str, Row]:
+    rows = db.rows(
+        """SELECT u.id, quiet_start, quiet_end,
+                  (SELECT s.id FROM sessions s WHERE s.user_id = u.id AND private AND channel = 'web'
+                   ORDER BY updated_at DESC LIMIT 1) AS latest,
+                  ARRAY(SELECT s.id::text FROM sessions s WHERE s.user_id = u.id
+                      AND s.id = ANY(%(sessions)s::uuid[])) AS named
+           FROM unnest(%(ids)s::uuid[]) u(id) LEFT JOIN notification_settings ON user_id = u.id""",
+        ids=list({note.person.id for note in notes}),
+        sessions=list({note.session_id for note in notes if note.session_id}),
+    )
+    return {row["id"]: row for row in rows}
+
+
+def _entry(note: Note, person: Row, to: Contact | None) -> _Entry:
+    held = (
+        None if note.urgent or to else quiet.held_until(note.person.now(), person["quiet_start"], person["quiet_end"])
+    )
+    return _Entry(note, held or clock.now(), to, held is not None)
+
+
+def _store(db: Db, entries: Sequence[_Entry]) -> set[str]:
+    listed = [
+        {"id": entry.id, "user_id": entry.note.person.id, "sent_to": entry.contact and entry.contact.name}
+        | {name: getattr(entry.note, name) for name in ("kind", "title", "link", "urgent", "key", "meta")}
+        | {"text": entry.note.text[:MAX_TEXT]}
+        for entry in entries
+    ]
+    rows = db.rows(
+        """INSERT INTO notifications (id, user_id, kind, title, text, link, urgent, key, meta, sent_to, created_at)
+           SELECT id, user_id, kind, title, text, link, urgent, key, meta, sent_to, %(now)s
+           FROM jsonb_populate_recordset(NULL::notifications, %(listed)s -> 'all')
+           ON CONFLICT (user_id, key) DO NOTHING RETURNING id""",
+        listed={"all": listed},
+        now=clock.now(),
+    )
+    return {row["id"] for row in rows}
+
+
+def _address(db: Db, entries: Sequence[_Entry]) -> set[datetime]:
+    """Add a delivery for each of the recipient's targets. Returns when they are due."""
+    rows = db.rows(
+        """INSERT INTO notification_deliveries (notification_id, user_id, target_id, label, next_at)
+           SELECT n.id, n.user_id, t.id, t.label, n.due
+           FROM unnest(%(ids)s::uuid[], %(users)s::uuid[], %(contacts)s::uuid[], %(dues)s::timestamptz[])
+               n(id, user_id, contact_id, due)
+           JOIN notification_targets t ON t.user_id = n.user_id AND t.contact_id IS NOT DISTINCT FROM n.contact_id
+           RETURNING next_at""",
+        ids=[entry.id for entry in entries],
+        users=[entry.note.person.id for entry in entries],
+        contacts=[entry.contact and entry.contact.id for entry in entries],
+        dues=[entry.due for entry in entries],
+    )
+    now = clock.now()
+    return {max(row["next_at"], now) for row in rows}
+
+
+def _say(host: Host, db: Db, entry: _Entry, person: Row) -> None:
+    note = entry.note
+    if note.session_id not in person["named"] and not person["latest"]:
+        person["latest"] = sessions.create(host, db, note.person, note.title).id
+    entry.session_id = session_id = note.session_id if note.session_id in person["named"] else person["latest"]
+    meta = {"notification": {"id": entry.id, "kind": note.kind, **note.meta}}
+    messages.append(db, note.person.id, str(session_id), "assistant", note.text[:MAX_TEXT], meta)
+
+
+def _earlier(db: Db, note: Note) -> str:
+    sql = "SELECT id FROM notifications WHERE user_id = %(user_id)s AND key = %(key)s"
+    return str(db.value(sql, user_id=note.person.id, key=note.key))
+
+
+def _show(host: Host, entries: Sequence[_Entry]) -> None:
+    """Tell the pages that are open. One that is not finds the notification unread when it opens."""
+    rows = host.db.rows(
+        f"SELECT u.id, {sockets.connections_of('u.id')} AS open FROM unnest(%(ids)s::uuid[]) u(id)",
+        ids=list({entry.note.person.id for entry in entries}),
+    )
+    connections = {row["id"]: row["open"] for row in rows}
+    if shown := [each.id for each in entries if sockets.send(host, connections[each.note.person.id], _frame(each))]:
+        sql = f"UPDATE notifications SET shown = true WHERE id = ANY(%(ids)s::uuid[]) AND {NO_FLUSH}"
+        host.db.run(sql, ids=shown)
+
+
+def _frame(entry: _Entry) -> bytes:
+    note = entry.note
+    told = {"id": entry.id, "kind": note.kind, "text": note.text[:MAX_TEXT], "title": note.title, "link": note.link}
+    return protocol.encode("notification", **told, meta=note.meta, session_id=entry.session_id, quiet=entry.held)

@@ -1,0 +1,65 @@
+"""Where a person is reached when no page is open. Addresses hold credentials, so they are sealed and never shown."""
+
+import hmac
+
+from banyan.features.notifications import services, web_push
+from banyan.features.notifications.models import NotificationTarget, PushSubscription
+from banyan.kernel import clock, outbound
+from banyan.kernel.allowed_hosts import allowed_hosts
+from banyan.kernel.db import Db
+from banyan.kernel.errors import InvalidError, found
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+
+MAX_TARGETS = 50
+
+
+def listing(db: Db, user_id: str) -> list[NotificationTarget]:
+    sql = "SELECT * FROM notification_targets WHERE user_id = %(id)s AND contact_id IS NULL ORDER BY id"
+    return [NotificationTarget(**row) for row in db.rows(sql, id=user_id)]
+
+
+def add_service(
+    host: Host, db: Db, user_id: str, label: str, url: str, contact_id: str | None = None
+) -> NotificationTarget:
+    row = {"kind": "apprise", "label": label, "service": services.name_of(url), "contact_id": contact_id}
+    return _add(host, db, user_id, url, f"{user_id} {contact_id} {url}", row)
+
+
+def add_browser(host: Host, user_id: str, subscription: PushSubscription) -> NotificationTarget:
+    """A browser belongs to whoever subscribed on it last."""
+    web_push.encrypt(subscription.model_dump(), b"test")
+    try:
+        outbound.check(subscription.endpoint, allowed_hosts(host.db))
+    except outbound.OutboundError as error:
+        raise InvalidError(error.message, error.code) from error
+    row = {"kind": "push", "label": subscription.label, "service": "Web Push", "contact_id": None}
+    return _add(host, host.db, user_id, subscription.model_dump_json(), subscription.endpoint, row)
+
+
+def _add(
+    host: Host, db: Db, user_id: str, address: str, identity: str, row: dict[str, str | None]
+) -> NotificationTarget:
+    if len(listing(db, user_id)) >= MAX_TARGETS:
+        raise InvalidError(f"One person may have {MAX_TARGETS} addresses. Remove one first.")
+    stored = db.row(
+        """INSERT INTO notification_targets (id, user_id, contact_id, kind, label, service, sealed, fingerprint,
+               created_at)
+           VALUES (%(id)s, %(user_id)s, %(contact_id)s, %(kind)s, %(label)s, %(service)s, %(sealed)s,
+               %(fingerprint)s, %(now)s)
+           ON CONFLICT (fingerprint) DO UPDATE SET user_id = excluded.user_id, label = excluded.label,
+               sealed = excluded.sealed
+           RETURNING *""",
+        id=new_id(),
+        user_id=user_id,
+        sealed=host.keys.seal(address),
+        fingerprint=hmac.digest(host.keys.derive("notification targets"), identity.encode(), "sha256").hex(),
+        now=clock.now(),
+        **row,
+    )
+    return NotificationTarget(**found(stored, "address"))
+
+
+def remove(db: Db, user_id: str, target_id: str) -> None:
+    sql = "DELETE FROM notification_targets WHERE id = %(id)s AND user_id = %(user_id)s AND contact_id IS NULL"
+    found(db.run(sql, id=target_id, user_id=user_id), "address")

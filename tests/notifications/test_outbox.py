@@ -1,0 +1,119 @@
+import json
+import threading
+from datetime import UTC, datetime, time, timedelta
+
+import pytest
+import time_machine
+
+from banyan.features.notifications import contacts, dispatch, inbox, outbox, quiet, targets
+from banyan.features.notifications.models import NewContact, Note, QuietHours
+from banyan.kernel import job_runner
+
+NIGHT = datetime(2031, 3, 4, 4, tzinfo=UTC)  # 23:00 in New York
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(NIGHT, tick=False) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def reachable(still, clock, receiver, allow):
+    person = still.person()
+    allow(still.host, receiver.host)
+    targets.add_service(still.host, still.host.db, person.id, "Hook", f"json://{receiver.host}/")
+    return person
+
+
+def send(still, person, **fields):
+    return outbox.notify(still.host, still.host.db, Note(person, "test", "The kettle is on", **fields))
+
+
+def test_a_failing_receiver_is_tried_until_it_takes_the_message(still, clock, reachable, receiver):
+    receiver.page("/", status=500)
+    sent = send(still, reachable)
+    still.run()
+    (delivery,) = inbox.get(still.host.db, reachable.id, sent).deliveries
+    assert (delivery.status, delivery.attempts, delivery.next_at) == ("pending", 1, NIGHT + timedelta(seconds=10))
+    receiver.page("/", "{}")
+    for _ in range(2):
+        clock.shift(11)
+        still.run()
+    assert inbox.outcome(still.host.db, sent) == "delivered"
+    assert [json.loads(each.body)["message"] for each in receiver.requests] == ["The kettle is on"] * 2
+
+
+def test_retries_end_in_a_visible_failure(still, clock, reachable, receiver):
+    receiver.page("/", status=503)
+    sent = send(still, reachable)
+    for wait in (0, *dispatch.RETRY_AFTER_S, 86400):
+        clock.shift(wait)
+        still.run()
+    notification = inbox.get(still.host.db, reachable.id, sent)
+    assert (notification.outcome, len(receiver.requests)) == ("failed", 7)
+    assert "refused" in notification.deliveries[0].error
+
+
+def test_a_sender_that_died_is_replaced(still, clock, reachable, receiver):
+    sent = send(still, reachable)
+    dispatch._claim(still.host.db)
+    still.run()
+    assert not receiver.requests
+    clock.shift(91)
+    still.run()
+    assert inbox.outcome(still.host.db, sent) == "delivered"
+
+
+def test_workers_side_by_side_send_each_once(still, reachable, receiver):
+    for _ in range(12):
+        send(still, reachable)
+    workers = [threading.Thread(target=job_runner.run_due, args=(still.host,)) for _ in range(3)]
+    [worker.start() for worker in workers]
+    [worker.join() for worker in workers]
+    assert len(receiver.requests) == 12
+
+
+def test_a_key_is_sent_once_and_a_rollback_not_at_all(still, reachable, receiver):
+    still.connect(reachable)
+    assert send(still, reachable, key="a") == send(still, reachable, key="a")
+
+    def give_up():
+        with still.host.db.transaction() as tx:
+            outbox.notify(still.host, tx, Note(reachable, "test", "never"))
+            raise RuntimeError
+
+    with pytest.raises(RuntimeError):
+        give_up()
+    still.run()
+    assert len(receiver.requests) == len(still.ports.events) == 1
+
+
+def test_quiet_hours_hold_all_but_the_urgent(still, clock, reachable, receiver):
+    quiet.save(still.host.db, reachable.id, QuietHours(start=time(22), end=time(7)))
+    held, urgent = send(still, reachable), send(still, reachable, urgent=True)
+    clock.shift(8 * 3600 - 1)
+    still.run()
+    assert [inbox.outcome(still.host.db, each) for each in (held, urgent)] == ["pending", "delivered"]
+    clock.shift(1)
+    still.run()
+    assert inbox.outcome(still.host.db, held) == "delivered"
+
+
+def test_the_sender_learns_whether_a_contact_was_reached(still, receiver, allow):
+    host, parent = still.host, still.person()
+    child = still.person(household_id=parent.household_id)
+    allow(host, receiver.host)
+
+    def tell(**contact):
+        added = contacts.add(host, parent, NewContact(name="Kim", **contact))
+        return dispatch.deliver_now(
+            host, contacts.tell(host, host.db, added, Note(parent, "care", "Call", urgent=True))
+        )
+
+    assert tell(url=f"json://{receiver.host}/") == "delivered"
+    assert tell(url=f"json://{receiver.host}/missing") == "pending"
+    assert tell(member_id=child.id) == "unseen"
+    still.connect(child)
+    assert tell(member_id=child.id) == "delivered"
+    assert inbox.unread(host.db, parent.id) == 0
