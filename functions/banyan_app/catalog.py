@@ -22,6 +22,7 @@ FEATURES = [
     "knowledge",
     "tables",
     "home",
+    "automations",
 ]
 
 
