@@ -32,6 +32,7 @@ ROUTES = [
     "tables",
     "persona",
     "home",
+    "automations",
 ]
 
 
