@@ -23,6 +23,7 @@ FEATURES = [
     "tables",
     "home",
     "automations",
+    "reminders",
 ]
 
 
