@@ -33,6 +33,7 @@ ROUTES = [
     "persona",
     "home",
     "automations",
+    "reminders",
 ]
 
 
