@@ -24,6 +24,7 @@ FEATURES = [
     "home",
     "automations",
     "reminders",
+    "briefing",
 ]
 
 
