@@ -34,6 +34,7 @@ ROUTES = [
     "home",
     "automations",
     "reminders",
+    "briefing",
 ]
 
 
