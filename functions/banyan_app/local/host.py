@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from typing import cast
 
 from banyan.features.conversation import store as turns
 from banyan.kernel import job_runner
@@ -15,6 +16,7 @@ from banyan.llm.config import LOCAL
 from banyan.llm.routing import Routing
 from banyan_app import runtime
 from banyan_app.handlers import migrate
+from banyan_app.local.embedder import BuiltInEmbedder
 from banyan_app.local.gateway import Gateway
 from banyan_app.local.llama import LlamaServer
 from banyan_app.local.postgres import embedded_postgres
@@ -22,6 +24,7 @@ from banyan_app.local.sandbox import Bubblewrap
 from banyan_app.local.settings import LocalSettings
 from banyan_app.local.storage import FileSecrets, FolderBlobs
 from banyan_app.local.workers import ThreadInvoke, ThreadStages, Timer
+from banyan_app.speech.engines import SpeechEngines
 
 
 @dataclass(frozen=True)
@@ -35,33 +38,40 @@ class LocalHost:
 @contextmanager
 def local_host(settings: Settings, local: LocalSettings) -> Iterator[LocalHost]:
     """Start the database and the workers, migrate, and take up what the last run left unfinished."""
-    settings = settings.model_copy(update={"embedding_model": settings.embedding_model or LOCAL})
     with ExitStack() as stack:
         given_url = settings.database_url
         url = given_url.get_secret_value() if given_url else stack.enter_context(embedded_postgres(local))
-        secrets, gateway = FileSecrets(local.data_dir), Gateway()
-        blobs = FolderBlobs(local.data_dir / "blobs", Keys(secrets.master_key()), settings.public_url or "")
-        host = Host(
-            settings=settings,
-            db=stack.enter_context(closing(Database(url))),
-            push=gateway,
-            invoke=stack.enter_context(closing(ThreadInvoke())),
-            stages=stack.enter_context(closing(ThreadStages())),
-            wake=(timer := stack.enter_context(closing(Timer()))),
-            blobs=blobs,
-            secrets=secrets,
-            build_catalog=runtime.build_catalog,
-            local_chat=stack.enter_context(closing(LlamaServer(local))),
-            sandbox=Bubblewrap(),
-            runs_programs=True,
-        )
+        host = stack.enter_context(idle_host(settings, local, url))
         runtime.use(host)
         setup_code = migrate.handler({}, None)["setup_code"]
         _recover(host)
         stack.callback(_start_services(host).set)
         Routing.read(host).local_states()
-        timer.start()
-        yield LocalHost(host, gateway, blobs, setup_code)
+        cast(Timer, host.wake).start()
+        yield LocalHost(host, cast(Gateway, host.push), cast(FolderBlobs, host.blobs), setup_code)
+
+
+@contextmanager
+def idle_host(settings: Settings, local: LocalSettings, database_url: str) -> Iterator[Host]:
+    """A host on which nothing has been started, so a command may use it beside a running server."""
+    secrets = FileSecrets(local.data_dir)
+    with ExitStack() as stack:
+        yield Host(
+            settings=settings.model_copy(update={"embedding_model": settings.embedding_model or LOCAL}),
+            db=stack.enter_context(closing(Database(database_url))),
+            push=Gateway(),
+            invoke=stack.enter_context(closing(ThreadInvoke())),
+            stages=stack.enter_context(closing(ThreadStages())),
+            wake=stack.enter_context(closing(Timer())),
+            blobs=FolderBlobs(local.data_dir / "blobs", Keys(secrets.master_key()), settings.public_url or ""),
+            secrets=secrets,
+            build_catalog=runtime.build_catalog,
+            local_chat=stack.enter_context(closing(LlamaServer(local))),
+            local_embedder=BuiltInEmbedder(local),
+            sandbox=Bubblewrap(),
+            speech=stack.enter_context(closing(SpeechEngines(local))),
+            runs_programs=True,
+        )
 
 
 def _recover(host: Host) -> None:

@@ -31,6 +31,16 @@ RETRY_AFTER_S = 15
 UNUSED_AFTER_S = 600
 
 
+def source_of(model: str) -> Path | HubFile:
+    if model == "local":
+        return DEFAULT
+    if (file := Path(model).expanduser()).is_file():
+        return file
+    if name := HUB_NAME.fullmatch(model):
+        return HubFile(name[1], name[2])
+    raise SetupError(f"{model} is neither a file on this computer nor a name like owner/repository/file.gguf.")
+
+
 class LlamaServer:
     def __init__(self, settings: LocalSettings) -> None:
         self._settings = settings
@@ -89,23 +99,13 @@ class _Runner:
             self.failed_at = time.time()
 
     def _weights(self) -> Path:
-        if self._model == "local":
-            return self._default_weights()
-        if (file := Path(self._model).expanduser()).is_file():
-            return file
-        if name := HUB_NAME.fullmatch(self._model):
-            return HubFile(name[1], name[2]).fetch(self._settings, self._report)
-        raise SetupError(
-            f"{self._model} is neither a file on this computer nor a name like owner/repository/file.gguf."
-        )
-
-    def _default_weights(self) -> Path:
+        source = source_of(self._model)
         try:
-            return DEFAULT.fetch(self._settings, self._report)
+            return source if isinstance(source, Path) else source.fetch(self._settings, self._report)
         except SetupError as error:
-            self.state = replace(
-                self.state, name=smol.NAME, progress=None, detail=str(error), fell_back=True, tiny=True
-            )
+            if source != DEFAULT:
+                raise
+            self.state = LocalModelState("preparing", smol.NAME, detail=str(error), fell_back=True, tiny=True)
             return smol.fetch(self._settings, self._report)
 
     def _report(self, share: float) -> None:

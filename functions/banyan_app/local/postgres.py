@@ -16,7 +16,7 @@ from typing import Any
 from urllib.parse import quote
 
 from banyan_app.local.child import Child
-from banyan_app.local.errors import SetupError
+from banyan_app.local.errors import InUseError, SetupError
 from banyan_app.local.programs import POSTGRES
 from banyan_app.local.settings import LocalSettings
 
@@ -44,7 +44,7 @@ def embedded_postgres(settings: LocalSettings) -> Iterator[str]:
     cluster = _cluster(settings)
     with ExitStack() as stack:
         if not _lock(stack.enter_context(_opened(settings.data_dir))):
-            raise SetupError(
+            raise InUseError(
                 f"Another Banyan is already using {settings.data_dir}. Stop it, or choose another BANYAN_DATA_DIR."
             )
         programs = POSTGRES.install(settings)
@@ -76,6 +76,10 @@ def running_url(settings: LocalSettings) -> str | None:
         case [_, _, _, _, sockets, _, _, "ready"]:
             return f"postgresql://{ROLE}@/postgres?host={quote(sockets)}&port=5432"
     return None
+
+
+def is_created(settings: LocalSettings) -> bool:
+    return _cluster(settings).exists()
 
 
 def _cluster(settings: LocalSettings) -> Path:

@@ -7,30 +7,30 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
-from banyan.features.voice.engines import SAMPLE_RATE, NotAudioError, Sound
+from banyan.kernel.speech import NotAudioError, Sound
 
 # Left to itself FFmpeg also takes playlists, and would open the files and addresses that they name.
 CONTAINERS = "matroska,webm,mov,mp4,m4a,3gp,ogg,wav,mp3,aac,flac,amr,caf"
 
 
-def decode(audio: bytes, seconds: float) -> Sound:
+def decode(audio: bytes, seconds: float, rate: int) -> Sound:
     pcm = bytearray()
     try:
-        for piece in _pieces(audio):
+        for piece in _pieces(audio, rate):
             pcm += piece
-            if len(pcm) > seconds * SAMPLE_RATE * 2:
+            if len(pcm) > seconds * rate * 2:
                 break
     except (av.FFmpegError, ValueError) as error:
         raise NotAudioError from error
-    return Sound(bytes(pcm))
+    return Sound(bytes(pcm), rate)
 
 
-def _pieces(audio: bytes) -> Iterator[bytes]:
+def _pieces(audio: bytes, rate: int) -> Iterator[bytes]:
     options = {"format_whitelist": CONTAINERS}
     with av.open(io.BytesIO(audio), "r", container_options=options, metadata_errors="ignore") as container:
         if not container.streams.audio:
             raise NotAudioError
-        resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
+        resampler = av.AudioResampler("s16", "mono", rate)
         for frame in container.decode(audio=0):
             yield from (piece.to_ndarray().tobytes() for piece in resampler.resample(frame))
         yield from (piece.to_ndarray().tobytes() for piece in resampler.resample(None))

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from banyan.features.voice.engines import Sound
+from banyan.kernel.speech import SAMPLE_RATE, Sound
 from banyan_app.local.downloads import Progress
 from banyan_app.local.settings import LocalSettings
 from banyan_app.speech import speaker, whisper_model
@@ -21,10 +21,10 @@ class SpeechEngines:
         self._voices = {voice: Prepared(partial(speaker.fetch_voice, settings, voice)) for voice in speaker.VOICES}
         self._piper, self._espeak = speaker.Speaker("piper"), speaker.Speaker("espeak")
 
-    def decode(self, audio: bytes, seconds: float) -> Sound:
+    def decode(self, audio: bytes, seconds: float, rate: int = SAMPLE_RATE) -> Sound:
         from banyan_app.speech.audio import decode
 
-        return decode(audio, seconds)
+        return decode(audio, seconds, rate)
 
     def mp3(self, sound: Sound) -> bytes:
         from banyan_app.speech.audio import mp3

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
-from banyan.features.voice.engines import EngineError, PreparingError
+from banyan.kernel.speech import EngineError, PreparingError
 from banyan_app.local.downloads import Progress
 
 T = TypeVar("T")

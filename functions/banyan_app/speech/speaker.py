@@ -8,7 +8,7 @@ import threading
 from contextlib import suppress
 from pathlib import Path
 
-from banyan.features.voice.engines import EngineError, Sound
+from banyan.kernel.speech import EngineError, Sound
 from banyan_app.local.downloads import HubFile, Progress, derived
 from banyan_app.local.errors import SetupError
 from banyan_app.local.settings import LocalSettings

@@ -6,7 +6,7 @@ from pathlib import Path
 from faster_whisper import WhisperModel  # type: ignore[import-untyped]
 from faster_whisper.vad import VadOptions, get_speech_timestamps  # type: ignore[import-untyped]
 
-from banyan.features.voice.engines import Sound
+from banyan.kernel.speech import Sound
 from banyan_app.speech.audio import samples
 
 # Whisper continues in the script and punctuation of its prompt.

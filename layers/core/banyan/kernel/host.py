@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from banyan.kernel import ports
 from banyan.kernel.db import Database
 from banyan.kernel.settings import Settings
+from banyan.kernel.speech import Speech
 
 if TYPE_CHECKING:
     from banyan.kernel.feature import Catalog
@@ -28,6 +29,7 @@ class Host:
     local_chat: ports.LocalChat | None = None
     local_embedder: ports.LocalEmbedder | None = None
     sandbox: ports.Sandbox | None = None
+    speech: Speech | None = None
     runs_programs: bool = False
 
     # Both are built on first use: the socket handler needs neither, and its cold start is short.

@@ -1,10 +1,9 @@
-"""What the voice feature needs from the host that carries the speech engines."""
+"""The port to the speech engines, which only `banyan serve` and the voice function carry."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
 
 SAMPLE_RATE = 16_000
-Language = Literal["zh", "en"]
 
 
 class PreparingError(Exception):
@@ -34,7 +33,7 @@ class Sound:
 
 
 class Speech(Protocol):
-    def decode(self, audio: bytes, seconds: float) -> Sound:
+    def decode(self, audio: bytes, seconds: float, rate: int = SAMPLE_RATE) -> Sound:
         """The sound in a file, read only until it is longer than `seconds`. Raises NotAudioError."""
 
     def mp3(self, sound: Sound) -> bytes: ...
