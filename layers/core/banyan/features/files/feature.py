@@ -1,5 +1,6 @@
+from banyan.features.files import service
 from banyan.kernel.feature import Feature
 
 
 def build() -> Feature:
-    return Feature("files")
+    return Feature("files", daily=(service.sweep,))

@@ -1,0 +1,109 @@
+"""HTML, and Markdown by way of HTML.
+
+Article extractors drop footers and short lists, which is where a shop's page keeps its hours and its address. So
+everything that a visitor can read is kept, and only menus and code go.
+"""
+
+import re
+
+from lxml import etree, html
+
+from banyan.features.files.reading.sections import Outline
+
+_UNREAD = etree.XPath(
+    "//head | //script | //style | //noscript | //template | //svg | //nav | //select | //iframe"
+    " | //*[@role='navigation']"
+)
+_HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"summary": 7, "dt": 7}
+_BLOCKS = {"p", "div", "section", "article", "main", "header", "footer", "aside", "blockquote", "figure", "figcaption"}
+_BLOCKS |= {"ul", "ol", "dl", "dd", "details", "address", "form", "hr", "table", "caption", "tr", "body"}
+_FRONT_MATTER = re.compile(r"\A---\n.{0,4000}?\n---\n", re.DOTALL)
+_SPACES = re.compile(r"\s+")
+
+
+def read_markdown(text: str, outline: Outline) -> None:
+    read_html(markdown_to_html(_FRONT_MATTER.sub("", text)), outline)
+
+
+def markdown_to_html(text: str) -> str:
+    from markdown_it import MarkdownIt
+
+    # Raw HTML stays text, or "<your name>" would vanish as an unknown tag.
+    return str(MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table").render(text))
+
+
+def read_html(text: str, outline: Outline) -> None:
+    try:
+        root = html.document_fromstring(text.encode(), html.HTMLParser(encoding="utf-8", remove_comments=True))
+    except etree.ParserError:
+        return
+    outline.title = " ".join((root.findtext(".//title") or "").split())
+    for element in _UNREAD(root):
+        element.drop_tree()
+    page = _Page(outline)
+    page.visit(root)
+    page.end_block()
+
+
+class _Page:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.pieces: list[str] = []
+
+    def visit(self, element: html.HtmlElement) -> None:
+        """The recursion is bounded by the parser, which nests no deeper than 256."""
+        if self.take_whole(element):
+            return
+        if element.tag in _BLOCKS:
+            self.end_block()
+        self.pieces += [_opening(element), _SPACES.sub(" ", element.text or "")]
+        for child in element:
+            self.visit(child)
+            self.pieces.append(_SPACES.sub(" ", child.tail or ""))
+        address = element.get("href", "")
+        if address.startswith(("http://", "https://")) and address != _flat(element):
+            self.pieces.append(f" ({address})")
+        if element.tag in _BLOCKS:
+            self.end_block()
+
+    def take_whole(self, element: html.HtmlElement) -> bool:
+        is_data = element.tag == "table" and not element.xpath(".//table | .//h1 | .//h2 | .//h3")
+        if not (is_data or element.tag in _HEADINGS or element.tag == "pre"):
+            return False
+        self.end_block()
+        if is_data:
+            self.table(element)
+        elif element.tag == "pre":
+            self.outline.paragraph(element.text_content())
+        else:
+            self.outline.heading(_HEADINGS[str(element.tag)], _flat(element))
+        return True
+
+    def table(self, element: html.HtmlElement) -> None:
+        rows = [list(row.iter("td", "th")) for row in element.iter("tr")]
+        for caption in element.iter("caption"):
+            self.outline.paragraph(_flat(caption))
+        # With merged cells, position no longer says which header a cell is under.
+        regular = len({len(row) for row in rows}) == 1
+        headed = regular and all(cell.tag == "th" for cell in rows[0])
+        self.outline.table([[_flat(cell) for cell in row] for row in rows], headed=headed)
+
+    def end_block(self) -> None:
+        lines = (" ".join(line.split()) for line in "".join(self.pieces).split("\n"))
+        self.outline.paragraph("\n".join(line for line in lines if line not in {"", "-"}))
+        self.pieces = []
+
+
+def _opening(element: html.HtmlElement) -> str:
+    if element.tag == "ol":
+        for number, item in enumerate(element.iterchildren("li"), 1):
+            item.set("data-marker", f"{number}.")
+    if element.tag == "li":
+        return f"\n{element.get('data-marker', '-')} "
+    return {"br": "\n", "td": " ", "th": " "}.get(str(element.tag), "")
+
+
+def _flat(element: html.HtmlElement) -> str:
+    for inner in element.iter("br", "p", "div", "li"):
+        inner.tail = " " + (inner.tail or "")
+    return " ".join(element.text_content().split())

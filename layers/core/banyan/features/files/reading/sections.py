@@ -1,0 +1,106 @@
+"""What every reader produces: text that knows its headings and its page."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Literal
+
+from banyan.kernel.errors import InvalidError
+from banyan.kernel.text import storable
+
+MAX_CHARACTERS = 10_000_000
+MAX_HEADING = 200
+
+Reason = Literal["scanned", "encrypted", "broken", "unsupported", "empty", "too_large", "bad_table"]
+
+
+class UnreadableError(InvalidError):
+    def __init__(self, code: Reason, message: str) -> None:
+        super().__init__(message, code)
+
+
+@dataclass(frozen=True)
+class Section:
+    headings: tuple[str, ...]
+    page: int | None
+    text: str
+
+
+class Outline:
+    """Collects a document from top to bottom."""
+
+    def __init__(self) -> None:
+        self.title = ""
+        self.pages = 0
+        self.pages_without_text = 0
+        self._sections: list[Section] = []
+        self._headings: list[tuple[int, str]] = []
+        self._paragraphs: list[str] = []
+        self._heading_unused = False
+        self._size = 0
+
+    def heading(self, level: int, text: str) -> None:
+        text = " ".join(storable(text).split())
+        if len(text) > MAX_HEADING:
+            self.paragraph(text)
+        elif text:
+            if self._headings and level <= self._headings[-1][0]:
+                self._keep_bare_heading()
+            self._close()
+            self._headings = [*(entry for entry in self._headings if entry[0] < level), (level, text)]
+            self._heading_unused = True
+
+    def paragraph(self, text: str) -> None:
+        text = storable(text).strip()
+        self._size += len(text)
+        if self._size > MAX_CHARACTERS:
+            raise UnreadableError("too_large", f"The document has more than {MAX_CHARACTERS:,} characters. Split it.")
+        if text:
+            self._paragraphs.append(text)
+            self._heading_unused = False
+
+    def table(self, rows: Sequence[Sequence[str]], *, headed: bool) -> None:
+        self.paragraph("\n".join(_labelled(rows) if headed and len(rows) > 1 else map(_joined, rows)))
+
+    def turn_page(self) -> None:
+        self._close()
+        self.pages += 1
+
+    def sections(self) -> list[Section]:
+        self._keep_bare_heading()
+        self._close()
+        return self._sections
+
+    def text(self) -> str:
+        """The whole document as one text, each heading once."""
+        lines: list[str] = []
+        previous: tuple[str, ...] = ()
+        for section in self.sections():
+            for depth, heading in enumerate(section.headings, 1):
+                if section.headings[:depth] != previous[:depth] and heading != section.text:
+                    lines.append(f"{'#' * depth} {heading}")
+            lines.append(section.text)
+            previous = section.headings
+        return "\n\n".join(lines)
+
+    def _keep_bare_heading(self) -> None:
+        """Pages put facts in headings ("Open 9 to 5") with nothing under them."""
+        if self._heading_unused:
+            self.paragraph(self._headings[-1][1])
+
+    def _close(self) -> None:
+        if self._paragraphs:
+            path = tuple(text for _, text in self._headings)
+            self._sections.append(Section(path, self.pages or None, "\n\n".join(self._paragraphs)))
+            self._paragraphs = []
+
+
+def _labelled(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Each row repeats the header, so that it still makes sense when a long table is cut."""
+    for row in rows[1:]:
+        pairs = zip_longest(rows[0], row, fillvalue="")
+        yield _joined(f"{name}: {cell}" if name and cell else cell for name, cell in pairs)
+
+
+def _joined(cells: Iterable[str]) -> str:
+    return " | ".join(cell for cell in cells if cell)
