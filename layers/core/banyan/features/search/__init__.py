@@ -1,0 +1,1 @@
+"""Terms, vectors and ranking, for memory and knowledge."""

@@ -1,5 +1,11 @@
+from banyan.features.search import vectors
 from banyan.kernel.feature import Feature
+from banyan.kernel.host import Host
 
 
 def build() -> Feature:
-    return Feature("search")
+    return Feature("search", jobs=(vectors.EMBED,), daily=(_catch_up,))
+
+
+def _catch_up(host: Host) -> None:
+    vectors.backlog(host)

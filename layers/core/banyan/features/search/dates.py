@@ -1,0 +1,188 @@
+"""The days that a text names ("last week", 上个月, "3 May 2026"), as someone looking back means them."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cache
+
+Days = tuple[date, date]
+"""The first and the last, both included."""
+
+YEARS_BACK = 10
+
+_MONTHS: tuple[str, ...] = ("january", "february", "march", "april", "may", "june", "july")
+_MONTHS += ("august", "september", "october", "november", "december")
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12, "春": 3, "夏": 6, "秋": 9, "冬": 12}
+_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
+_COUNTS |= {"nine": 9, "ten": 10, "a couple of": 2, "a couple": 2}
+_VAGUE = ("a few", "few", "several", "几")
+_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2, "日": 7, "天": 7}
+_UNITS = {"天": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year"}
+_STEPS = {"last": -1, "past": -1, "this": 0, "next": 1, "上上": -2, "上": -1, "这": 0, "本": 0, "下": 1, "下下": 2}
+_STEPS |= {"大前": -3, "前": -2, "昨": -1, "去": -1, "今": 0, "明": 1, "后": 2, "大后": 3}
+_STEPS |= {"the day before yesterday": -2, "yesterday": -1, "last night": -1, "today": 0, "tonight": 0}
+_STEPS |= {"this morning": 0, "this afternoon": 0, "this evening": 0, "tomorrow": 1, "the day after tomorrow": 2}
+
+
+@dataclass(frozen=True)
+class Period:
+    first: date
+    last: date
+    span: tuple[int, int]
+    """Where the text names it."""
+    relative: bool
+    """Its meaning depends on the day it was said."""
+    yearless: bool
+
+
+def periods(text: str, today: date) -> list[Period]:
+    """In the order of the text. A date with no year is the latest that has begun."""
+    found: list[Period] = []
+    for pattern, read in _patterns():
+        for match in pattern.finditer(text):
+            if any(match.start() < other.span[1] and other.span[0] < match.end() for other in found):
+                continue
+            parts = {name: value.lower() for name, value in match.groupdict().items() if value}
+            try:
+                first, last = read(parts, today)
+            except (ValueError, OverflowError, KeyError):  # 30 February, and the like
+                continue
+            yearless = read is _calendar and not parts.keys() & {"year", "step"}
+            found.append(Period(first, last, match.span(), read is not _calendar or "step" in parts, yearless))
+    return sorted(found, key=lambda period: period.span)
+
+
+def days_asked_about(text: str, today: date) -> list[Days]:
+    """The narrowest period that a question names; once a year if it gives no year."""
+    named = [period for period in periods(text, today) if period.first <= today]
+    if not named:
+        return []
+    period = min(named, key=lambda period: (period.relative, period.last - period.first))
+    years = range(min(YEARS_BACK, period.first.year) if period.yearless else 1)
+    shifts = [_month_start(period.first, 0) - _month_start(period.first, -12 * back) for back in years]
+    return [(period.first - shift, period.last - shift) for shift in shifts]
+
+
+def with_dates_resolved(text: str, today: date) -> str:
+    """Follows each "yesterday" with its date, so that the text stays true when it is read later."""
+    for period in reversed(periods(text, today)):
+        end = period.span[1]
+        if period.relative and not re.match(r" ?[(（]\d{4}-", text[end:]):
+            days = str(period.first) if period.first == period.last else f"{period.first}/{period.last}"
+            text = f"{text[:end]} ({days}){text[end:]}"
+    return text
+
+
+def _number(word: str) -> int:
+    if word.isdecimal():
+        return int(word)
+    if word in _COUNTS:
+        return _COUNTS[word]
+    tens, ten, units = word.rpartition("十")
+    return (_DIGITS[tens or "一"] * 10 if ten else 0) + _DIGITS[units or "零"]
+
+
+def _month_start(day: date, months: int) -> date:
+    year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    return date(year, month + 1, 1)
+
+
+def _months(first: date, count: int) -> Days:
+    return first, _month_start(first, count) - timedelta(1)
+
+
+def _unit_around(today: date, unit: str, steps: int) -> Days:
+    monday = today - timedelta(today.weekday())
+    match _UNITS.get(unit, unit):
+        case "day":
+            return today + timedelta(steps), today + timedelta(steps)
+        case "week":
+            return monday + timedelta(7 * steps), monday + timedelta(7 * steps + 6)
+        case "weekend" | "周末":
+            return monday + timedelta(7 * steps + 5), monday + timedelta(7 * steps + 6)
+        case "month":
+            return _months(_month_start(today, steps), 1)
+        case _:
+            return _months(date(today.year + steps, 1, 1), 12)
+
+
+def _calendar(parts: dict[str, str], today: date) -> Days:
+    def in_year(year: int) -> Days:
+        if "season" in parts:
+            return _months(date(year, _SEASONS[parts["season"]], 1), 3)
+        if "month" not in parts:
+            return _months(date(year, 1, 1), 12)
+        named = [number for number, name in enumerate(_MONTHS, 1) if name.startswith(parts["month"])]
+        month = named[0] if named else _number(parts["month"])
+        if "day" not in parts:
+            return _months(date(year, month, 1), 1)
+        return date(year, month, _number(parts["day"])), date(year, month, _number(parts["day"]))
+
+    if "year" in parts:
+        return in_year(int(parts["year"]))
+    days = in_year(today.year + _STEPS[parts.get("step", "this")])
+    if parts.get("step") == "last":  # in November, "last summer" is this year's
+        return in_year(today.year) if in_year(today.year)[1] < today else days
+    return days if "step" in parts or days[0] <= today else in_year(today.year - 1)
+
+
+def _stepped(parts: dict[str, str], today: date) -> Days:
+    return _unit_around(today, parts.get("unit", "day"), _STEPS[parts["step"]])
+
+
+def _ago(parts: dict[str, str], today: date) -> Days:
+    if parts["count"] not in _VAGUE:
+        return _unit_around(today, parts["unit"], -_number(parts["count"]))
+    return _unit_around(today, parts["unit"], -6)[0], _unit_around(today, parts["unit"], -1)[1]
+
+
+def _weekday(parts: dict[str, str], today: date) -> Days:
+    name, step = parts["weekday"], parts.get("step")
+    weekday = _WEEKDAYS.index(name) if name in _WEEKDAYS else _number(name) - 1
+    if step == "last":
+        day = today - timedelta((today.weekday() - weekday - 1) % 7 + 1)
+    else:
+        day = today + timedelta(7 * _STEPS[parts["step"]] + weekday - today.weekday())
+    return day, day
+
+
+@cache
+def _patterns() -> list[tuple[re.Pattern[str], Callable[[dict[str, str], date], Days]]]:
+    """The more exact come first and keep their words. In ASCII mode a Chinese character is a word boundary."""
+    full = "|".join(_MONTHS)
+    month = rf"(?P<month>{full}|{'|'.join(name[:3] for name in _MONTHS)}|sept)\b\.?"
+    day, year = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b", r"(?P<year>(?:19|20)\d\d)"
+    number, season = r"\d{1,2}|[一二两三四五六七八九十]{1,3}", "(?P<season>spring|summer|autumn|fall|winter)"
+    zh_year, zh_week = rf"(?:{year} ?年|(?P<step>[前去今明])年)的? ?", "(?:周|星期|礼拜)"
+    zh_step, step = "(?<![晚早马以楼一])(?P<step>上上|下下|[上这本下])个?", r"\b(?P<step>last|this|next)"
+    count = rf"(?P<count>\d{{1,3}}|{'|'.join([*_COUNTS, *_VAGUE])})"
+    day_words = "|".join(words for words in _STEPS if words.isascii() and len(words) > 4)
+    table = [
+        (rf"\b{year}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)\b", _calendar),
+        (rf"\b{day} (?:of )?{month}(?:,? ?{year}\b)?", _calendar),
+        (rf"\b{month} (?:the )?{day}(?:,? ?{year}\b)?", _calendar),
+        (rf"\b{month},? (?:of )?{year}\b", _calendar),
+        (rf"\b{season},? (?:of )?{year}\b", _calendar),
+        (rf"{step} (?:{season}|(?P<month>{full.replace('may', '(?-i:May)')}))\b", _calendar),
+        (rf"\b(?:in|during|of|since|early|late|mid)[ -](?:(?P<month>{full})|{year}|(?:the )?{season})\b", _calendar),
+        (rf"(?:{zh_year})?(?P<month>{number}) ?月份? ?(?:(?P<day>{number}) ?[日号])?", _calendar),
+        (rf"(?:{zh_year})?(?P<season>[春夏秋冬])[天季]", _calendar),
+        (rf"{year} ?年", _calendar),
+        (rf"{step} (?P<weekday>{'|'.join(_WEEKDAYS)})\b", _weekday),
+        (rf"{zh_step}{zh_week}(?P<weekday>[一二三四五六日天])(?![起直些共次])", _weekday),
+        (
+            rf"\b{count} (?P<unit>day|week|weekend|month|year)s? (?:ago|back)\b",
+            _ago,
+        ),
+        (rf"(?P<count>{number}|几)个?(?P<unit>{'|'.join(_UNITS)})[之以]?前", _ago),
+        (r"前(?P<count>几)(?P<unit>天)", _ago),
+        (rf"\b(?P<step>{day_words})\b", _stepped),
+        (r"\b(?P<step>last|past|this|next) (?P<unit>weekend|week|month|year)\b", _stepped),
+        (rf"{zh_step}(?P<unit>周末|周|星期|礼拜|月)", _stepped),
+        (r"(?<![以之然最目提过])(?P<step>大前|大后|[前昨今明后])天", _stepped),
+        (r"(?P<step>[昨今明])[晚早日]", _stepped),
+        (r"(?<![以之])(?P<step>[前去今明])(?P<unit>年)", _stepped),
+    ]
+    return [(re.compile(pattern, re.IGNORECASE | re.ASCII), read) for pattern, read in table]

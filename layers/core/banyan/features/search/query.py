@@ -1,0 +1,81 @@
+"""What ranking reads from a question, and from the texts that might answer it."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from banyan.features.search.dates import Days, days_asked_about, periods
+from banyan.features.search.models import Trait
+from banyan.kernel.terms import terms
+
+MAX_CHARACTERS = 600
+MAX_TERMS = 192
+
+_ASKS_WHEN = re.compile(
+    r"(?:^|[.,?!] )when\b|\bhow long\b|\b(?:what|which) (?:year|month|week|date|day)\b"
+    r"|什么时候|哪一?[天年]|几[月号]|多久",
+    re.IGNORECASE,
+)
+_ASKS_NAME = re.compile(r"\b(?:where|which|who|names?|called|title)\b|名字|叫什么|哪|谁", re.IGNORECASE)
+_ASKS_ASSISTANT = re.compile(
+    r"(?<!told )\b(?:did you \w+|you (?:once |\w+ly )?(?:said|told|gave|wrote|showed|sent|\w{3,}ed))\b"
+    r"|(?<![和跟与向给诉问对])你[^，。？！,?!记知\n]{0,6}?(?:[给向跟和对帮]我|告诉|推荐|建议|说过|说的|提到|教)",
+    re.IGNORECASE,
+)
+_LOOKS_BACK = re.compile(
+    r"\bwhat (?:did|was|were|happened)\b|\b(?:remember|recall|recap)\b|记得|[聊说谈做干讲生]了?些?(?:什么|啥|哪些)",
+    re.IGNORECASE,
+)
+_TRAITS = {
+    Trait.ASKS: re.compile(r"[?？]|吗\W*$"),
+    Trait.TELLS_TIME: re.compile(
+        r"\b(?:recently|lately|just|ago|since|the other day|(?:year|month|week)s?"
+        r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b"
+        r"|最近|刚|那天|(?:周|星期)[一二三四五六日天末]",
+        re.IGNORECASE,
+    ),
+    Trait.FIRST_PERSON: re.compile(r"\b(?:i|my|me|we|our)\b|我", re.IGNORECASE),
+    Trait.HAS_NAME: re.compile(r'[a-z] [A-Z][a-z]|["“「《]'),
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    terms: list[str]
+    days: list[Days]
+    asks_when: bool
+    asks_name: bool
+    asks_assistant: bool
+    looks_back: bool
+
+
+def read_query(text: str, today: date | None = None) -> Query:
+    """Without `today`, a date is words like any other, as it should be for texts that were said on no day."""
+    text = undated = text[-MAX_CHARACTERS:]
+    for period in reversed(periods(text, today) if today else []):
+        if not period.relative:
+            undated = f"{undated[: period.span[0]]} {undated[period.span[1] :]}"
+    return Query(
+        text=text,
+        terms=list(dict.fromkeys(reversed(terms(undated) or terms(text))))[:MAX_TERMS],
+        days=days_asked_about(text, today) if today else [],
+        asks_when=bool(_ASKS_WHEN.search(text)),
+        asks_name=bool(_ASKS_NAME.search(text)),
+        asks_assistant=bool(_ASKS_ASSISTANT.search(text)),
+        looks_back=bool(_LOOKS_BACK.search(text)),
+    )
+
+
+def day_terms(days: list[Days]) -> list[str]:
+    """The terms under which the index files what was said on those days: single days, or whole months."""
+    every = [first + timedelta(step) for first, last in days for step in range((last - first).days + 1)]
+    return sorted({f"@{day}" if len(every) <= 14 else f"@{day:%Y-%m}" for day in every})
+
+
+def read_entry(text: str, day: date) -> tuple[Trait, Days | None]:
+    """A message's traits, and the days it speaks of if they are few enough to tell anything."""
+    named = periods(text, day)
+    traits = Trait(sum(trait for trait, pattern in _TRAITS.items() if pattern.search(text)))
+    about = next(((period.first, period.last) for period in named if (period.last - period.first).days < 40), None)
+    return traits | Trait.TELLS_TIME if named else traits, about

@@ -1,0 +1,116 @@
+from dataclasses import replace
+from datetime import date, timedelta
+
+import pytest
+import time_machine
+
+from banyan.features.search import index, vectors
+from banyan.features.search.finder import find
+from banyan.features.search.models import Entry
+from banyan.features.search.ranking import DIALOGUE
+from banyan.kernel import clock
+from banyan.kernel.ids import new_id
+from banyan.llm import embeddings
+
+
+@pytest.fixture(autouse=True)
+def _no_remembered_outage():
+    yield
+    embeddings._failed_at.clear()
+
+
+def add(host, collection, *texts, source=None, **fields):
+    source = source or new_id()
+    entries = [Entry(new_id(), source, text, position=place, **fields) for place, text in enumerate(texts)]
+    with host.db.transaction() as tx:
+        index.add(host, tx, collection, entries)
+    return entries
+
+
+def filler(count):
+    return [f"note {number} on the weather and the garden" for number in range(count)]
+
+
+def best(host, collection, text, **options):
+    return [hit.text for hit in find(host, [collection], text, 3, **options)]
+
+
+def test_entries_are_found_by_terms_before_they_have_vectors(still):
+    collection = new_id()
+    add(still.host, collection, "The boiler was serviced in March", "我家的猫叫麻薯", "Parking is behind the shop")
+    assert vectors.backlog(still.host, [collection]).count == 3
+    assert best(still.host, collection, "who services boilers?")[0] == "The boiler was serviced in March"
+    assert best(still.host, collection, "猫叫什么", relevant_only=True) == ["我家的猫叫麻薯"]
+    assert best(still.host, collection, "quantum chromodynamics", relevant_only=True) == []
+
+
+def test_a_sealed_collection_finds_by_terms_by_vector_and_by_day(still):
+    collection = new_id()
+    add(still.host, collection, *filler(200), "the zebra escaped", "xylophonist wanted", day=date(2026, 1, 5))
+    add(still.host, collection, "we painted the fence", day=date(2026, 2, 7))
+    add(still.host, collection, *filler(200), day=date(2026, 3, 9))
+    still.run()
+    assert still.host.db.value("SELECT sealed FROM search_collections") == 403
+    assert best(still.host, collection, "zebras")[0] == "the zebra escaped"
+    assert best(still.host, collection, "xylophonistwanted")[0] == "xylophonist wanted"
+    hits = find(
+        still.host,
+        {collection: DIALOGUE},
+        "what happened on 7 February?",
+        1,
+        today=date(2026, 6, 1),
+        relevant_only=True,
+    )
+    assert [hit.text for hit in hits] == ["we painted the fence"]
+
+
+def test_removing_leaves_no_term_and_no_vector(still):
+    host, collection = still.host, new_id()
+    secret = add(host, collection, "the garden hides a zebra")[0]
+    kept = add(host, collection, *filler(200))
+    still.run()
+    index.remove(host.db, collection, source=secret.source)
+    index.remove(host.db, collection, ids=[kept[0].id])
+    sizes = {row["term"]: row["size"] for row in host.db.rows("SELECT term, size FROM search_postings")}
+    assert "zebra" not in sizes
+    assert sizes["garden"] == host.db.value("SELECT count(*) FROM search_sketches") == 199
+    assert "zebra" not in " ".join(best(host, collection, "zebra"))
+
+
+def test_adding_twice_adds_once_and_collections_keep_apart(still):
+    collection, other = new_id(), new_id()
+    entries = add(still.host, collection, "a red kite")
+    index.add(still.host, still.host.db, collection, entries)
+    assert best(still.host, collection, "kite") == ["a red kite"]
+    assert best(still.host, other, "kite") == []
+
+
+def test_an_outage_delays_vectors_but_not_search(still, model):
+    collection, model.embeddings_down = new_id(), True
+    add(still.host, collection, "a red kite")
+    still.run()
+    assert best(still.host, collection, "kite", relevant_only=True) == ["a red kite"]
+    assert "HTTP 503" in vectors.backlog(still.host, [collection]).error
+    model.embeddings_down = False
+    with time_machine.travel(clock.now() + timedelta(minutes=1)):
+        still.run()
+    assert vectors.backlog(still.host, [collection]) == vectors.Backlog(0, None)
+
+
+def test_a_new_model_embeds_everything_again(still):
+    collection = new_id()
+    add(still.host, collection, *filler(70), "a red kite")
+    still.run()
+    still.host = replace(still.host, settings=still.host.settings.model_copy(update={"embedding_model": "newer"}))
+    assert best(still.host, collection, "kite")[0] == "a red kite"
+    still.run()
+    assert still.host.db.rows("SELECT DISTINCT model FROM search_entries") == [{"model": "newer"}]
+
+
+def test_with_no_embedder_nothing_is_pending(new_still, model):
+    still, collection = new_still(embedding_model="none"), new_id()
+    add(still.host, collection, "a red kite")
+    still.run()
+    assert vectors.backlog(still.host).count == 0
+    assert best(still.host, collection, "kites\x00") == ["a red kite"]
+    assert model.embedded == []
