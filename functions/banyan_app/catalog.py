@@ -25,6 +25,7 @@ FEATURES = [
     "automations",
     "reminders",
     "briefing",
+    "memory",
 ]
 
 
