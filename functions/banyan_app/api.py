@@ -35,6 +35,7 @@ ROUTES = [
     "automations",
     "reminders",
     "briefing",
+    "memory",
 ]
 
 
