@@ -1,0 +1,137 @@
+"""The exposed part of a Home Assistant: read it, change it, and follow it."""
+
+import time
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Any
+
+from banyan.features.home.assistant.entities import Entity, Labels, is_supported, service_call, to_device
+from banyan.features.home.assistant.socket import AssistantSocket, RefusedError
+from banyan.features.home.models import MAX_DEVICES, Applied, Change, Device, Outcome, Status
+
+READ_BACK_S = 2.5
+_REGISTRY_EVENTS = ("entity_registry_updated", "device_registry_updated", "area_registry_updated")
+# Lamps and fans have coarser steps than a percentage, and thermostats than a tenth of a degree.
+_TOLERANCE = {"brightness": 2, "position": 2, "volume": 2, "speed": 33, "temperature": 0.5}
+
+
+class Assistant:
+    def __init__(self, socket: AssistantSocket) -> None:
+        self._socket = socket
+        self._fahrenheit = socket.call("get_config")["unit_system"]["temperature"] == "°F"
+        self._entities: dict[str, Entity] = {}
+        self._labels: dict[str, Labels] = {}
+        self._subscription: int | None = None
+        self.devices: dict[str, Device] = {}
+        self.layout_changed = False
+
+    def load(self, known: Sequence[Device] = (), only: Collection[str] | None = None) -> None:
+        """Read and start following the entities that the owner exposes to Assist, or `only` some of them."""
+        exposed = self._socket.call("homeassistant/expose_entity/list")["exposed_entities"]
+        keys = [key for key, to in exposed.items() if to.get("conversation") and is_supported(key)]
+        keys = [key for key in keys if only is None or key in only][:MAX_DEVICES]
+        earlier = {device.id: device for device in known} | self.devices
+        self.devices = {key: earlier[key] for key in keys if key in earlier}
+        self._labels = self._read_labels(keys) if only is None else {}
+        self._entities, self.layout_changed = {}, False
+        if self._subscription is not None:
+            self._socket.call("unsubscribe_events", subscription=self._subscription)
+            self._subscription = None
+        if keys:  # An empty list would mean every entity.
+            self._socket.call("subscribe_entities", entity_ids=keys)
+            self._subscription = self._socket.last_id
+            self._await_first_states()
+        self.devices = {key: device for key, device in self.devices.items() if key in self._entities}
+
+    def follow_layout(self) -> None:
+        for event_type in _REGISTRY_EVENTS:
+            self._socket.call("subscribe_events", event_type=event_type)
+
+    def poll(self, wait_s: float) -> list[Device]:
+        """The devices that the next event changes, if one comes in time."""
+        event = self._socket.next_event(wait_s) or {}
+        self.layout_changed |= event.get("event_type") in _REGISTRY_EVENTS or "r" in event
+        return self._absorb(event)
+
+    def apply(self, changes: Sequence[Change]) -> Applied:
+        """Call the services, then wait for the devices themselves to report the new values."""
+        failures = {change: failure for change in changes if (failure := self._send(change))}
+        deadline = time.monotonic() + READ_BACK_S
+        waiting = [change for change in changes if change not in failures]
+        while (waiting := [change for change in waiting if not self._shows(change)]) and time.monotonic() < deadline:
+            if all(self._entities[change.device].state in ("opening", "closing") for change in waiting):
+                break  # A curtain takes longer than anyone waits for an answer.
+            self.poll(deadline - time.monotonic())
+        outcomes = [
+            failures.get(change) or Outcome(change=change, status=self._lag(change) if change in waiting else "done")
+            for change in changes
+        ]
+        touched = dict.fromkeys(change.device for change in changes)
+        return Applied(outcomes=outcomes, devices=[self.devices[key] for key in touched if key in self.devices])
+
+    def _send(self, change: Change) -> Outcome | None:
+        device, entity = self.devices.get(change.device), self._entities.get(change.device)
+        if device is None or entity is None:
+            return Outcome(change=change, status="refused", detail="It is no longer exposed in Home Assistant.")
+        if not device.available:
+            return Outcome(change=change, status="offline")
+        if not device.can(change.field) or not device.accepts(change.field, change.value):
+            return Outcome(change=change, status="refused", detail=f"It does not take that {change.field}.")
+        service, data = service_call(entity, change)
+        try:
+            target = {"entity_id": entity.id}
+            self._socket.call("call_service", domain=entity.domain, service=service, service_data=data, target=target)
+        except RefusedError as error:
+            return Outcome(change=change, status="refused", detail=error.message)
+        return None
+
+    def _shows(self, change: Change) -> bool:
+        entity, actual = self._entities[change.device], self.devices[change.device].state.get(change.field)
+        if entity.state in ("unavailable", "unknown", "locking", "unlocking", "jammed", "opening", "closing"):
+            return False
+        if change.field in _TOLERANCE and actual is not None:
+            return abs(float(actual) - float(change.value)) <= _TOLERANCE[change.field]
+        return actual == change.value
+
+    def _lag(self, change: Change) -> Status:
+        state = self._entities[change.device].state
+        if state in ("opening", "closing", "locking", "unlocking"):
+            return "moving"
+        return "offline" if state == "unavailable" else "unconfirmed"
+
+    def _await_first_states(self) -> None:
+        while (event := self._socket.next_event(READ_BACK_S)) is not None:
+            self._absorb(event)
+            if "a" in event:
+                return
+
+    def _absorb(self, event: dict[str, Any]) -> list[Device]:
+        """`subscribe_entities` sends whole states under "a" and differences under "c"."""
+        for key, whole in event.get("a", {}).items():
+            self._entities[key] = Entity(key, whole["s"], whole["a"], self._fahrenheit)
+        for key, difference in event.get("c", {}).items():
+            if entity := self._entities.get(key):
+                added, removed = difference.get("+", {}), difference.get("-", {}).get("a", ())
+                kept = {name: value for name, value in entity.attributes.items() if name not in removed}
+                self._entities[key] = replace(
+                    entity, state=added.get("s", entity.state), attributes=kept | added.get("a", {})
+                )
+        changed = []
+        for key in (*event.get("a", ()), *event.get("c", ())):
+            if key in self._entities:
+                device = to_device(self._entities[key], self._labels.get(key, Labels()), self.devices.get(key))
+                changed += [device] if device != self.devices.get(key) else []
+                self.devices[key] = device
+        return changed
+
+    def _read_labels(self, keys: list[str]) -> dict[str, Labels]:
+        areas = {area["area_id"]: area for area in self._socket.call("config/area_registry/list")}
+        hardware = {device["id"]: device for device in self._socket.call("config/device_registry/list")}
+        labels = {}
+        for key, entry in self._socket.call("config/entity_registry/get_entries", entity_ids=keys).items():
+            if entry:
+                device = hardware.get(entry.get("device_id"), {})
+                parent = hardware.get(device.get("parent_device_id"), {})
+                area = areas.get(entry.get("area_id") or device.get("area_id") or parent.get("area_id"), {})
+                labels[key] = Labels(area.get("name"), tuple(entry.get("aliases", ())), tuple(area.get("aliases", ())))
+        return labels

@@ -1,0 +1,105 @@
+"""One authenticated connection to Home Assistant."""
+
+import socket
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+import orjson
+
+from banyan.kernel.errors import UnavailableError
+
+if TYPE_CHECKING:
+    from websockets.sync.client import ClientConnection
+
+TIMEOUT_S = 8.0
+_MAX_MESSAGE = 64 * 1024 * 1024
+
+
+class AssistantError(UnavailableError):
+    code = "offline"
+
+
+class RefusedError(AssistantError):
+    """Home Assistant is there, and said no."""
+
+    code = "refused"
+
+
+class AssistantSocket:
+    """For one thread at a time."""
+
+    def __init__(self, connection: "ClientConnection") -> None:
+        self._connection = connection
+        self.last_id = 0
+        self._events: deque[dict[str, Any]] = deque()
+
+    def authenticate(self, token: str) -> None:
+        self._receive(TIMEOUT_S)
+        self._connection.send(orjson.dumps({"type": "auth", "access_token": token}), text=True)
+        if self._receive(TIMEOUT_S).get("type") != "auth_ok":
+            raise AssistantError("Home Assistant refused the access token.", "bad_token")
+
+    def call(self, kind: str, /, **fields: object) -> Any:
+        self.last_id += 1
+        self._connection.send(orjson.dumps({"id": self.last_id, "type": kind, **fields}), text=True)
+        deadline = time.monotonic() + TIMEOUT_S
+        while True:
+            message = self._receive(deadline - time.monotonic())
+            if message.get("type") == "event":
+                self._events.append(message["event"])
+            elif message.get("id") == self.last_id:
+                break
+        if message.get("success"):
+            return message.get("result")
+        error = message.get("error") or {}
+        if error.get("code") == "unauthorized":
+            raise RefusedError("The access token must belong to a Home Assistant administrator.", "bad_token")
+        raise RefusedError(f"Home Assistant refused: {str(error.get('message'))[:200]}")
+
+    def next_event(self, wait_s: float) -> dict[str, Any] | None:
+        if self._events:
+            return self._events.popleft()
+        try:
+            event: dict[str, Any] | None = self._receive(wait_s).get("event")
+        except TimeoutError:
+            return None
+        return event
+
+    def _receive(self, wait_s: float) -> dict[str, Any]:
+        message = orjson.loads(self._connection.recv(max(0, wait_s)))
+        if not isinstance(message, dict):
+            raise AssistantError("That address does not answer as Home Assistant does.")
+        return message
+
+
+@contextmanager
+def connect(url: str, token: str, address: str | None = None) -> Iterator[AssistantSocket]:
+    """`address` is the IP address to use, if the host's name has already been resolved and checked."""
+    from websockets.exceptions import WebSocketException
+    from websockets.sync.client import connect as open_websocket
+
+    parts = urlsplit(url)
+    secure = parts.scheme == "https"
+    uri = f"{'wss' if secure else 'ws'}://{parts.netloc}{parts.path.rstrip('/')}/api/websocket"
+    try:
+        with (
+            socket.create_connection((address or parts.hostname, parts.port or (443 if secure else 80)), 5) as raw,
+            open_websocket(uri, sock=_blocking(raw), max_size=_MAX_MESSAGE, close_timeout=1) as connection,
+        ):
+            opened = AssistantSocket(connection)
+            opened.authenticate(token)
+            yield opened
+    except TimeoutError as error:
+        raise AssistantError("Home Assistant did not answer in time.", "timeout") from error
+    except (OSError, WebSocketException, orjson.JSONDecodeError) as error:
+        raise AssistantError("Home Assistant cannot be reached at that address.") from error
+
+
+def _blocking(raw: socket.socket) -> socket.socket:
+    raw.settimeout(None)
+    raw.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return raw

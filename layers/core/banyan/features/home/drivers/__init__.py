@@ -1,0 +1,1 @@
+"""Where commands go: the simulated home, Home Assistant, or a bridge to it."""

@@ -1,0 +1,139 @@
+"""Devices, their fields, and what may be written to each."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, StringConstraints, model_validator
+
+MAX_DEVICES = 5000
+
+DeviceType = Literal[
+    "light", "ac", "curtain", "gate", "lock", "fan", "switch", "tv", "speaker", "humidifier", "vacuum", "sensor"
+]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100, pattern=r"^[^\x00]*$")]
+Value = bool | int | FiniteFloat | Label
+
+COLORS = {
+    "white": (255, 255, 255),
+    "warm white": (255, 214, 170),
+    "cool white": (212, 235, 255),
+    "red": (255, 0, 0),
+    "orange": (255, 140, 0),
+    "yellow": (255, 230, 0),
+    "green": (0, 255, 0),
+    "cyan": (0, 255, 255),
+    "blue": (0, 0, 255),
+    "purple": (160, 32, 240),
+    "pink": (255, 130, 190),
+    "brown": (150, 75, 0),
+}
+MODES = ("cool", "heat", "auto", "dry", "fan")
+
+SWITCHES = ("power", "locked")
+RANGES: dict[str, tuple[float, float]] = {
+    "brightness": (1, 100),
+    "position": (0, 100),
+    "speed": (0, 100),
+    "volume": (0, 100),
+    "temperature": (16, 32),
+}
+WRITABLE = (*SWITCHES, *RANGES, "color", "mode")
+
+
+class Device(BaseModel):
+    """A device can be set in exactly those writable fields that its state has."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: Label
+    name: Label
+    type: DeviceType
+    area: Label | None = None
+    state: dict[Label, Value] = Field(default_factory=dict, max_length=20)
+    available: bool = True
+    aliases: list[Label] = Field(default_factory=list, max_length=20)
+    area_aliases: list[Label] = Field(default_factory=list, max_length=20)
+    temperature_range: tuple[FiniteFloat, FiniteFloat] | None = None
+    modes: list[Label] | None = Field(default=None, max_length=20)
+
+    @model_validator(mode="after")
+    def _fields_have_their_types(self) -> Self:
+        for field, value in self.state.items():
+            if field in SWITCHES and not isinstance(value, bool):
+                raise ValueError(f"{field} must be true or false")
+            if field in RANGES and isinstance(value, bool | str):
+                raise ValueError(f"{field} must be a number")
+        return self
+
+    def can(self, field: str) -> bool:
+        return field in WRITABLE and field in self.state
+
+    def range(self, field: str) -> tuple[float, float]:
+        return self.temperature_range if field == "temperature" and self.temperature_range else RANGES[field]
+
+    def choices(self, field: str) -> tuple[str, ...]:
+        return tuple(COLORS) if field == "color" else tuple(self.modes or MODES)
+
+    def accepts(self, field: str, value: Value) -> bool:
+        if field in SWITCHES:
+            return isinstance(value, bool)
+        if field in RANGES:
+            low, high = self.range(field)
+            return not isinstance(value, bool | str) and low <= value <= high
+        return value in self.choices(field)
+
+    @property
+    def measures(self) -> str | None:
+        """What a sensor measures, where that is something people ask about by name."""
+        if self.type != "sensor":
+            return None
+        if self.state.get("unit") in ("°C", "°F"):
+            return "temperature"
+        labels = f"{self.id} {self.name}".lower()
+        return "humidity" if any(word in labels for word in ("humid", "湿度", "濕度")) else None
+
+
+@dataclass(frozen=True)
+class Change:
+    device: str
+    field: str
+    value: Value
+
+
+Status = Literal["done", "moving", "unconfirmed", "offline", "refused"]
+
+
+class Outcome(BaseModel):
+    change: Change
+    status: Status
+    """Only `done` means that the device was seen in the new state."""
+    detail: str = Field(default="", max_length=300)
+
+
+class Applied(BaseModel):
+    """A driver's answer: how each change went, and the devices as they were read back."""
+
+    outcomes: list[Outcome]
+    devices: list[Device] = Field(default_factory=list, max_length=MAX_DEVICES)
+
+
+class Report(BaseModel):
+    """News from Home Assistant."""
+
+    devices: list[Device] = Field(default_factory=list, max_length=MAX_DEVICES)
+    whole: bool = False
+    """These are all the devices that there are."""
+    problem: str | None = Field(default=None, max_length=300)
+
+
+def opens_the_home(device: Device, change: Change) -> bool:
+    """Unlocking, or opening a gate or garage door."""
+    if change.field == "locked":
+        return change.value is False
+    return device.type == "gate" and change.value != 0
+
+
+def tidy(number: float) -> int | float:
+    """26 rather than 26.0, and no more than one decimal."""
+    rounded = round(number, 1)
+    return int(rounded) if rounded == int(rounded) else rounded

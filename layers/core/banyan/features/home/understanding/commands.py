@@ -1,0 +1,119 @@
+"""Turns the steps of a sentence into changes, or into a question back."""
+
+from dataclasses import replace
+
+from banyan.features.home.models import Change, Device
+from banyan.features.home.understanding.actions import DIRECTIONS
+from banyan.features.home.understanding.clauses import Clause
+from banyan.features.home.understanding.effects import effects
+from banyan.features.home.understanding.meaning import Action, Clarify, Command, Dialog, OutOfRange, Situation
+from banyan.features.home.understanding.steps import Step, area_token, implied_kind, kind_of, kind_tokens
+from banyan.features.home.understanding.targets import choose, described
+from banyan.features.home.understanding.tokens import NOUNS, Role, Token
+
+_PLACES = (Role.AREA, Role.WHOLE, Role.HERE)
+
+
+def read_command(
+    steps: list[Step], excepted: list[Clause], situation: Situation
+) -> Command | Clarify | OutOfRange | None:
+    excepted = excepted + [step.clause for step in steps if step.negated]
+    if not all(clause.has(*NOUNS, Role.HERE) for clause in excepted):
+        return None
+    if not all(described(clause, situation) for clause in excepted) or _spares_unknown_room(excepted, situation):
+        return Clarify("missing", ())
+    spared = {device.id for clause in excepted for device in described(clause, situation)}
+    changes: list[Change] = []
+    unclear: list[Clarify] = []
+    wanted = [step for step in steps if not step.negated]
+    for step in wanted:
+        devices = _devices(_widened(step, excepted, situation), situation)
+        if devices is None:
+            return None
+        if isinstance(devices, Clarify):
+            unclear.append(devices)
+            continue
+        made = apply(step.action, [device for device in devices if device.id not in spared], situation)
+        if isinstance(made, OutOfRange):
+            return made
+        changes += made
+        situation = replace(situation, dialog=Dialog(tuple(device.id for device in devices), step.action))
+    if unclear:
+        return replace(unclear[0], held=tuple(changes)) if len(unclear) == 1 and not spared else None
+    return Command(merged(changes), wanted[-1].action) if changes else None
+
+
+def merged(changes: list[Change]) -> tuple[Change, ...]:
+    """The last word on each field."""
+    return tuple({(change.device, change.field): change for change in changes}.values())
+
+
+def apply(action: Action, devices: list[Device], situation: Situation) -> list[Change] | OutOfRange:
+    devices = situation.current(devices)
+    if DIRECTIONS.get(action.verb or "") == -1:  # Dimming a room does not light the lamps that are off.
+        devices = [device for device in devices if device.state.get("power", True)] or devices
+    changes = []
+    for device in devices:
+        for change in effects(action, device):
+            if not device.accepts(change.field, change.value):
+                return OutOfRange(device, change.field)
+            changes.append(change)
+    return changes
+
+
+def _spares_unknown_room(excepted: list[Clause], situation: Situation) -> bool:
+    return not situation.room and any(clause.has(Role.HERE) and not clause.has(*NOUNS) for clause in excepted)
+
+
+def _widened(step: Step, excepted: list[Clause], situation: Situation) -> Step:
+    """An exception implies "all", and in 除了卧室灯都关了 it also says all of what."""
+    clause = step.clause
+    if not excepted or not (clause.has(Role.ALL) or excepted[0].has(Role.EXCEPT, Role.EXCEPT_END)):
+        return step
+    added = [Token(Role.ALL)]
+    if not clause.has(Role.KIND, Role.NAME, Role.EVERYTHING):
+        kinds = kind_of(excepted[0], situation) if excepted[0].has(Role.KIND, Role.NAME) else []
+        has_others = len(described(Clause(kinds), situation)) > len(described(excepted[0], situation))
+        added += kinds if kinds and has_others else [Token(Role.EVERYTHING)]
+    return replace(step, clause=Clause(clause.tokens + added))
+
+
+def _devices(step: Step, situation: Situation) -> list[Device] | Clarify | None:
+    step = _past_sensor_names(step, situation)
+    clause, action = step.clause, step.action
+    if clause.has(Role.NAME, Role.KIND, Role.EVERYTHING):
+        return choose(clause, action, situation)
+    focus = [] if situation.dialog.asking else [device for device in situation.focus if effects(action, device)]
+    if focus and not clause.has(*NOUNS, *_PLACES):
+        return focus
+    if not focus and clause.has(Role.AREA) and clause.has(Role.ALL) and action.verb in ("off", "close"):
+        return choose(Clause([*clause.tokens, Token(Role.EVERYTHING)]), action, situation)  # 客厅的都关了
+    kind = implied_kind(step) if not focus else kind_tokens({device.type for device in focus})
+    if not kind or (not focus and not _stands_alone(step, situation)):
+        return None
+    return choose(Clause(clause.tokens + kind), action, situation)
+
+
+def _past_sensor_names(step: Step, situation: Situation) -> Step:
+    """In 客厅温度调到26度, what looks like a thermometer's name is a room and a field."""
+    tokens = []
+    for token in step.clause.tokens:
+        device = situation.layout.named[token.value][0] if token.role is Role.NAME else None
+        tokens.append(area_token(device.area, situation) if device and device.measures and device.area else token)
+    return replace(step, clause=Clause(tokens))
+
+
+def _stands_alone(step: Step, situation: Situation) -> bool:
+    """With no device named or just spoken of, "warmer" or "20 degrees" is as likely to be small talk."""
+    clause, action = step.clause, step.action
+    if clause.has(Role.WORD) or (action.verb == "out" and not clause.has(Role.SET)):
+        return False
+    if not clause.acts:
+        return clause.has(Role.AREA) or bool(situation.room)
+    if clause.has(Role.AREA):
+        return action.field != "temperature" or clause.has(Role.SET, Role.FIELD, Role.VERB)
+    if clause.has(Role.FIELD):
+        return clause.has(Role.SET, Role.VERB, Role.LINK) or action.field != "temperature"
+    if action.field == "temperature":
+        return clause.has(Role.SET) and (action.amount is not None or clause.has(Role.HERE))
+    return clause.has(Role.VERB) and (action.verb != "out") and (bool(situation.room) or not clause.has(Role.IT))

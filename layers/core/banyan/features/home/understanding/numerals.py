@@ -1,0 +1,40 @@
+"""Numbers up to the hundreds, in digits or in the words of either language."""
+
+from collections.abc import Sequence
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_DIGITS = (
+    {word: value for value, word in enumerate(_SMALL.split())}
+    | {word: 20 + 10 * place for place, word in enumerate(_TENS.split())}
+    | {character: value for value, character in enumerate("零一二三四五六七八九")}
+    | {"两": 2}
+)
+_SCALES = {"十": 10, "百": 100, "千": 1000, "hundred": 100, "thousand": 1000}
+
+
+def read_number(atoms: Sequence[str], start: int) -> tuple[float, int] | None:
+    """The number that begins at `start`, and where it ends."""
+    if atoms[start][-1].isdecimal():
+        return float(atoms[start]), start + 1
+    if atoms[start : start + 2] == ["零", "下"] and start + 2 < len(atoms) and (cold := read_number(atoms, start + 2)):
+        return -cold[0], cold[1]
+    total, pending, end = 0, 0, start
+    while end < len(atoms):
+        atom = atoms[end]
+        if atom in _SCALES:
+            total, pending = total + (pending or 1) * _SCALES[atom], 0
+        elif atom in _DIGITS and (not pending or (pending >= 20 and pending % 10 == 0 and _DIGITS[atom] < 10)):
+            pending += _DIGITS[atom]
+        else:
+            break
+        end += 1
+    if end == start:
+        return None
+    following = atoms[end : end + 2]
+    if len(following) == 2 and following[0] in ("point", "点") and _DIGITS.get(following[1], 10) < 10:
+        return total + pending + _DIGITS[following[1]] / 10, end + 2
+    return total + pending, end
