@@ -1,23 +1,110 @@
-"""A tool: something that a model, a rule or a workflow can have done."""
+"""A tool: something that a model, a rule or a workflow can have done. `features/tools` is the only one to run it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from functools import cached_property
+from typing import Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel
+import orjson
+from pydantic import BaseModel, ConfigDict
 
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
+from banyan.kernel.preload import Loaded
+from banyan.kernel.text import Language, Phrase
 from banyan.kernel.turn import Turn
 
 A = TypeVar("A", bound=BaseModel)
 
+Effect = Literal["read", "change", "send"]
+Access = Literal["everyone", "adults", "granted", "admin"]
+"""Who may use a tool before anything is granted; `admin` is `granted` where only an administrator can grant."""
+
+WEB = "web"
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Why something was done. It is kept in the audit and with every device change."""
+
+    kind: str
+    """chat, page, rule, scene, reminder, workflow, and so on."""
+    id: str | None = None
+    name: str | None = None
+    chain: tuple[str, ...] = ()
+    """The rules that led here, so that a loop can be seen."""
+
+
+@dataclass
+class Marks:
+    """What has happened so far in a turn or a run that limits its tools from then on."""
+
+    outside_text: bool = False
+    """Text by a stranger was read, so changing or sending anything needs confirmation."""
+    held: bool = False
+    """No tool runs, as in a crisis."""
+
+
+def _unmarked(_: Turn) -> Marks:
+    return Marks()
+
+
+def marks(turn: Turn) -> Marks:
+    return turn.once(_unmarked)
+
 
 @dataclass(frozen=True)
 class Caller:
+    """On whose behalf, and from where, a tool is called. Make one with `Caller.of` or `Caller.acting`."""
+
     host: Host
     person: Person
+    loaded: Loaded
+    cause: Cause
+    marks: Marks
     turn: Turn | None = None
+    persona_id: str | None = None
+    channel: str = WEB
+    private: bool = True
+    key: str | None = None
+    """Inside a tool: names this call, and is the same if the call is retried."""
+
+    @classmethod
+    def of(cls, turn: Turn) -> "Caller":
+        cause = Cause("chat", turn.message_id)
+        return cls(
+            turn.host, turn.person, turn.loaded, cause, marks(turn), turn, turn.character.id, turn.channel, turn.private
+        )
+
+    @classmethod
+    def acting(
+        cls, host: Host, person: Person, cause: Cause, *, persona_id: str | None = None, outside_text: bool = False
+    ) -> "Caller":
+        """Outside a turn: the person on a page, or their rule or workflow. Use one for a whole run."""
+        return cls(host, person, Loaded(host.db, person), cause, Marks(outside_text), persona_id=persona_id)
+
+    @property
+    def in_private_web_chat(self) -> bool:
+        """Also true of the person's own pages and rules."""
+        return self.private and self.channel == WEB
+
+    @property
+    def language(self) -> Language:
+        return self.turn.character.language if self.turn else self.person.language
+
+
+class AnyArguments(BaseModel):
+    """For a tool that brings its own `parameters`."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+def always(_: Turn) -> bool:
+    return True
+
+
+def never(_: Turn) -> bool:
+    return False
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,5 +113,55 @@ class Tool(Generic[A]):
     description: str
     arguments: type[A]
     run: Callable[[Caller, A], object]
-    """Returns something that JSON can hold, or raises a `BanyanError`."""
-    effect: Literal["read", "change", "send"] = "read"
+    """Returns something that JSON can hold, or raises a `BanyanError`.
+
+    If it returns a dict with a `summary`, that is what the person is told after confirming the call.
+    """
+    effect: Effect | Callable[[A], Effect] = "read"
+    access: Access = "adults"
+    title: Phrase | None = None
+    """What people see it called."""
+    outside_text: bool = False
+    """The result may hold text by a stranger: a page, a document, another server's answer."""
+    confirm: Callable[[Caller, A], str | None] | None = None
+    """The question that the person must say yes to first, if any. It may raise, to refuse."""
+    offered: Callable[[Turn], bool] = always
+    """Whether the model is told of it. Keep the answer steady, or the provider's cache is lost."""
+    timeout_s: float = 15
+    repeatable: bool = False
+    """Running it twice with the same arguments does no harm, so a call that was cut off is run again."""
+    secret: tuple[str, ...] = ()
+    """Arguments that the audit must not keep."""
+    permission: str | None = None
+    """The name it is granted under, if not its own: one for all of a server's tools, say."""
+    parameters: Mapping[str, Any] | None = None
+    """A JSON schema to offer in place of that of `arguments`."""
+
+    @property
+    def granted_as(self) -> str:
+        return self.permission or self.name
+
+    def effect_of(self, arguments: A) -> Effect:
+        return self.effect if isinstance(self.effect, str) else self.effect(arguments)
+
+    def label(self, language: Language) -> str:
+        return self.title.say(language) if self.title else self.name
+
+    @cached_property
+    def schema(self) -> Mapping[str, Any]:
+        return self.parameters or _without_titles(self.arguments.model_json_schema())
+
+    @cached_property
+    def definition(self) -> orjson.Fragment:
+        """As a model is offered it, serialised once."""
+        function = {"name": self.name, "description": self.description, "parameters": self.schema}
+        return orjson.Fragment(orjson.dumps({"type": "function", "function": function}))
+
+
+def _without_titles(schema: Any) -> Any:
+    """Pydantic repeats every field's name as a title, which would only cost tokens."""
+    if isinstance(schema, list):
+        return [_without_titles(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {key: _without_titles(item) for key, item in schema.items() if key != "title" or not isinstance(item, str)}

@@ -5,24 +5,25 @@ import time
 from banyan.features.conversation import context, prompt
 from banyan.features.conversation.first_reply import FirstReply
 from banyan.features.conversation.output import Output
+from banyan.features.conversation.tool_loop import ToolLoop
+from banyan.features.tools.running import heartbeat
 from banyan.kernel.turn import Turn
 from banyan.llm import spending
-from banyan.llm.call import Request
 from banyan.llm.config import SAVED
-from banyan.llm.race import Race
 from banyan.llm.routing import Route, Routing
 
 _LONGEST_PREPARATION_S = 600
 
 
 def answer(turn: Turn, output: Output) -> None:
-    with turn.trace.span("commands"):
-        commands = turn.host.catalog.collect(lambda feature: feature.commands)
-        said = next((text for command in commands if (text := command(turn))), None)
-    if said:
-        output.text(said)
-    else:
-        _ask_model(turn, output)
+    with heartbeat(output.live.tick):
+        with turn.trace.span("commands"):
+            commands = turn.host.catalog.collect(lambda feature: feature.commands)
+            said = next((text for command in commands if (text := command(turn))), None)
+        if said:
+            output.paragraph(said)
+        else:
+            _ask_model(turn, output)
 
 
 def _ask_model(turn: Turn, output: Output) -> None:
@@ -33,11 +34,7 @@ def _ask_model(turn: Turn, output: Output) -> None:
         written = context.gather(turn, output.live, tiny=all(route.tiny for route in chain))
     if fast := routing.chain("fast"):
         output.first_reply = FirstReply(turn, output.live, fast[0])
-
-    def request(route: Route) -> Request:
-        return Request(prompt.messages(turn, written, route))
-
-    Race(turn.host.settings, chain, request, output, output.live.calls).run()
+    ToolLoop(turn, output, chain, lambda route: prompt.messages(turn, written, route)).run()
 
 
 def _ready_chain(turn: Turn, output: Output, routing: Routing) -> list[Route]:

@@ -55,6 +55,7 @@ class Device(BaseModel):
     area_aliases: list[Label] = Field(default_factory=list, max_length=20)
     temperature_range: tuple[FiniteFloat, FiniteFloat] | None = None
     modes: list[Label] | None = Field(default=None, max_length=20)
+    drifts: bool = Field(default=False, description="In the simulated home: its reading or battery moves with time")
 
     @model_validator(mode="after")
     def _fields_have_their_types(self) -> Self:
@@ -91,6 +92,22 @@ class Device(BaseModel):
             return "temperature"
         labels = f"{self.id} {self.name}".lower()
         return "humidity" if any(word in labels for word in ("humid", "湿度", "濕度")) else None
+
+
+@dataclass(frozen=True)
+class Home:
+    household_id: str
+    layout: str
+    """Changes whenever devices are added, removed or renamed."""
+    link: Literal["direct", "bridge"] | None = None
+    """How Home Assistant is reached. While it is linked, the simulated home is set aside."""
+    live: bool = False
+    """Home Assistant's events are arriving, so the stored states are current."""
+    problem: str | None = None
+
+    @property
+    def source(self) -> str:
+        return "assistant" if self.link else "simulated"
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import orjson
 
+from banyan.features.home.models import Change, Outcome
 from banyan.kernel.errors import UnavailableError
 
 if TYPE_CHECKING:
@@ -21,6 +22,12 @@ _MAX_MESSAGE = 64 * 1024 * 1024
 
 class AssistantError(UnavailableError):
     code = "offline"
+
+    def outcome(self, change: Change) -> Outcome:
+        """After a time-out, the command may have arrived all the same."""
+        return Outcome(
+            change=change, status="unconfirmed" if self.code == "timeout" else "offline", detail=self.message
+        )
 
 
 class RefusedError(AssistantError):

@@ -1,5 +1,7 @@
 """The way in: from a sentence to its meaning for the home, or None to leave it to the model."""
 
+from banyan.features.home.models import Device
+from banyan.features.home.understanding.layout import Layout
 from banyan.features.home.understanding.actions import read_action
 from banyan.features.home.understanding.clauses import Clause, split, take_exceptions
 from banyan.features.home.understanding.commands import apply, merged, read_command
@@ -39,14 +41,28 @@ def understand(text: str, situation: Situation) -> Meaning | None:
     return read_command(steps, parted[1], situation) if parted and steps else None
 
 
+def mentioned(text: str, layout: Layout) -> list[Device]:
+    """The devices that a text names, whatever it says of them."""
+    tokens = [token for token in scan(text, layout.phrases) or () if token.role is not Role.UNKNOWN]
+    clause = Clause(tokens)
+    fields = clause.values(Role.FIELD)
+    if not clause.has(Role.NAME, Role.KIND, Role.AREA) and not fields:
+        return []
+    devices = described(clause, Situation(layout, list))
+    if fields and not clause.has(Role.NAME, Role.KIND):
+        sensors = [device for device in devices if device.measures in fields]
+        return sensors or [device for device in devices if device.state.keys() & fields]
+    return devices
+
+
 def _is_request(sentence: Clause) -> bool:
     """Turns away statements, and commands that are taken back before they end."""
     tokens = sentence.tokens
     if Clause(tokens[sentence.first(*ACTS) :]).has(Role.LEAD) and tokens[-1].text != "instead":
         return False
     if sentence.has(Role.BE, Role.STATE) and not sentence.has(Role.ENSURE, Role.NOT):
-        wants_state = sentence.has(Role.PLEASE, Role.SET) and not sentence.has(Role.BE) and tokens[0].text.isascii()
-        return wants_state  # "I want the door locked"
+        # "I want the door locked" names a state, yet asks.
+        return sentence.has(Role.PLEASE, Role.SET) and not sentence.has(Role.BE) and tokens[0].text.isascii()
     if any(token.text.endswith((" the", " my")) for token in sentence.of(Role.CAN)):
         return any(token.text.startswith("be ") for token in tokens)  # "Can the fan turn on?" asks what it can do.
     if sentence.first(*NOUNS) < sentence.first(Role.CAN) < sentence.first(*ACTS) and sentence.has(Role.QUERY):

@@ -33,6 +33,8 @@ class Dialog:
     """We asked which of `focus` was meant."""
     held: tuple[Change, ...] = ()
     """The rest of that sentence, which waits for the answer."""
+    last_command: str | None = None
+    """The message that last changed something, for undo."""
 
 
 @dataclass(frozen=True)

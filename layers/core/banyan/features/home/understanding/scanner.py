@@ -11,6 +11,7 @@ MAX_LENGTH = 300
 _MAX_UNKNOWN = 4
 _AFTER_LOCK = frozenset("上好了起住着没")
 _SOFT = frozenset({Role.FILL, Role.PLEASE, Role.CAN, Role.LEAD, Role.STOP, Role.AND, Role.REMARK})
+_CUES = ACTS | {Role.ASK, Role.STATE, Role.COMPLAINT, Role.UNDO, Role.KIND, Role.FIELD, Role.UNIT}
 _DETERMINERS = frozenset({"the", "my", "our", "this", "that", "a", "which", "any", "every", "each"})
 
 
@@ -28,6 +29,13 @@ def scan(text: str, names: Phrases) -> list[Token] | None:
             return None
         tokens += found
     return [settled for place in range(len(tokens)) for settled in _settle(tokens, place)]
+
+
+def may_be_about_devices(text: str) -> bool:
+    """A first look that needs no home: is there a verb, a value or a question in it?"""
+    words = atoms(text) if len(text) <= MAX_LENGTH else []
+    roles = {token.role for start in range(len(words)) for token in vocabulary().longest(words, start)[0]}
+    return bool(roles & _CUES) or (len(words) <= 12 and any(word[-1].isdecimal() for word in words))
 
 
 def _next(words: list[str], start: int, names: Phrases) -> tuple[tuple[Token, ...], int]:

@@ -105,7 +105,8 @@ WORDS = {
         (its|it is) (so |very |really |a bit |a little |getting |kind of |pretty |)dark""",
     "complaint:bright": """(its|it is|this is|is|are|) (way |much |a bit |a little |)too bright,
         (its|it is) (so|very|really|a bit|a little) bright""",
-    "remark": """(im|i am|i feel|its|it is) (so |too |a bit |a little |really |very |getting |) (hot|cold|warm|chilly|freezing|stuffy|tired|sleepy),
+    "remark": """(im|i am|i feel|its|it is) (so |too |a bit |a little |really |very |getting |)
+        (hot|cold|warm|chilly|freezing|stuffy|tired|sleepy),
         (im|i am) (home|back|leaving|heading out|going out), (im|i am) (going|off) to (bed|sleep),
         good (night|morning|evening), goodnight, (its |)bedtime, time for bed,
         i (cant|cannot) see (anything|a thing|), so (that |)(i|we) can (sleep|read|see|work|relax),
@@ -121,7 +122,8 @@ WORDS = {
     "all": "all, every, each, each and every, both, any, other, the rest, remaining",
     "whole": f"""everywhere, all over, all around,
         (throughout|across|) (the |my |our |this |)(whole |entire |){_HOME},
-        (throughout|across|) (every|each|each and every|all|all the|all of the|all my|all our) (single |)(room|rooms|area|areas),
+        (throughout|across|) (every|each|each and every|all|all the|all of the|all my|all our)
+        (single |)(room|rooms|area|areas),
         throughout, anywhere, housewide""",
     "everything": "everything (else|), anything, devices, appliances",
     "here": "here, (this|the|current) (room|space|area), room",

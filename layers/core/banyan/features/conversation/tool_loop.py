@@ -1,0 +1,99 @@
+"""The model speaks, its tool calls are run, and it speaks again, until it has an answer."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from banyan.features.conversation.output import Output
+from banyan.features.tools import confirming, honesty, registry
+from banyan.features.tools.rounds import Attempt, run_round
+from banyan.kernel.text import Phrase
+from banyan.kernel.turn import Turn
+from banyan.llm.call import Call, Message, Request
+from banyan.llm.errors import ModelError
+from banyan.llm.race import Listener, Race
+from banyan.llm.routing import Route
+
+MAX_ROUNDS = 5
+
+_NO_ANSWER = Phrase("我查了几轮，还是没有得到答案。", "I tried several times and still have no answer.")
+
+
+class _HeldBack:
+    """After a failure, text is not shown until it has been checked: a speaker or a channel cannot take it back."""
+
+    silent = False
+
+    def __init__(self, output: Output) -> None:
+        self.tick = output.tick
+
+    def text(self, text: str) -> None:
+        pass
+
+    def reset(self) -> None:
+        pass
+
+
+class ToolLoop:
+    def __init__(
+        self, turn: Turn, output: Output, chain: Sequence[Route], prompt: Callable[[Route], list[Message]]
+    ) -> None:
+        self._turn, self._output, self._chain, self._prompt = turn, output, chain, cache(prompt)
+        self._tools = [tool.definition for tool in registry.offered(turn)]
+        self._ledger = honesty.Ledger(turn.character.language)
+        self._exchanged: list[Message] = []
+
+    def run(self) -> None:
+        for rounds in range(MAX_ROUNDS + 1):
+            is_held_back = self._ledger.has_failures
+            call = self._speak(_HeldBack(self._output) if is_held_back else self._output, is_last=rounds == MAX_ROUNDS)
+            if not call.tool_calls or rounds == MAX_ROUNDS:
+                return self._conclude(call, is_held_back)
+            self._output.live.tick()
+            attempts = run_round(self._turn, call.tool_calls)
+            self._ledger.add_round(attempts)
+            if honesty.claims_success(call.text) and not is_held_back and not all(each.outcome.ok for each in attempts):
+                self._output.reset()
+            if waiting := [attempt.outcome for attempt in attempts if attempt.outcome.confirmation]:
+                self._output.paragraph(self._ledger.facts())
+                return self._output.paragraph(confirming.ask(self._turn, waiting))
+            self._output.paragraph()
+            self._exchanged += _exchange(call, attempts, rounds)
+            self._chain = [route for route in self._chain if not route.tiny] or self._chain
+        return None
+
+    def _speak(self, listener: Listener, *, is_last: bool) -> Call:
+        # The tools stay listed to the end, because providers refuse tool messages without them.
+        options = {"tool_choice": "none"} if is_last and self._tools else {}
+
+        def request(route: Route) -> Request:
+            return Request([*self._prompt(route), *self._exchanged], self._tools, options)
+
+        try:
+            return Race(self._turn.host.settings, self._chain, request, listener, self._output.live.calls).run()
+        except ModelError:
+            if facts := self._ledger.facts():  # What was done is told even if the model is gone.
+                self._output.paragraph(facts)
+            raise
+
+    def _conclude(self, call: Call, is_held_back: bool) -> None:
+        if is_held_back and self._ledger.bears_out(call.text):
+            self._output.text(call.text)
+        elif is_held_back:
+            self._output.paragraph(self._ledger.facts())
+        elif self._exchanged and not call.text.strip():
+            self._output.paragraph(self._ledger.facts() or _NO_ANSWER.say(self._turn.character.language))
+
+
+def _exchange(call: Call, attempts: Sequence[Attempt], rounds: int) -> list[Message]:
+    ids = [each.id or f"call_{rounds}_{index}" for index, each in enumerate(call.tool_calls)]
+    requested = [
+        {"id": key, "type": "function", "function": {"name": each.name, "arguments": each.arguments or "{}"}}
+        for key, each in zip(ids, call.tool_calls, strict=True)
+    ]
+    # Thinking models refuse a tool's result unless their reasoning comes back with the call.
+    reasoning = {"reasoning_content": call.reasoning} if call.reasoning else {}
+    results = [
+        {"role": "tool", "tool_call_id": key, "content": confirming.for_model(attempt.outcome)}
+        for key, attempt in zip(ids, attempts, strict=True)
+    ]
+    return [{"role": "assistant", "content": call.text, "tool_calls": requested, **reasoning}, *results]

@@ -1,0 +1,35 @@
+"""Tells the person's sockets what tools are doing."""
+
+from typing import Any
+
+from banyan.features.accounts import sockets
+from banyan.features.tools.models import ToolResult
+from banyan.kernel.events import Event, publish
+from banyan.kernel.tool import Caller, Tool
+
+AWAITING = "tool.awaiting"
+_SHOWN_CHARACTERS = 2000
+
+
+def started(caller: Caller, call_id: str, tool: Tool[Any]) -> None:
+    if caller.turn:
+        caller.turn.send("tool_status", id=call_id, tool=tool.name, title=tool.label(caller.language), status="running")
+
+
+def ended(caller: Caller, call_id: str, tool: Tool[Any] | None, outcome: ToolResult) -> None:
+    if caller.turn:
+        error = outcome.error and {"code": outcome.error.code, "message": outcome.error.message[:_SHOWN_CHARACTERS]}
+        name, title = (tool.name, tool.label(caller.language)) if tool else ("unknown", "?")
+        fields = {"id": call_id, "tool": name, "title": title, "ok": outcome.ok, "error": error}
+        caller.turn.meta.setdefault("tools", []).append(fields)
+        caller.turn.send("tool_result", **fields)
+    if outcome.confirmation:
+        waiting_changed(caller, call_id)
+        if tool and not (caller.in_private_web_chat and caller.cause.kind in ("chat", "page")):
+            data = {"id": call_id, "tool": tool.name, "question": outcome.confirmation.question}
+            with caller.host.db.transaction() as tx:
+                publish(caller.host, tx, Event(AWAITING, caller.person.household_id, caller.person.id, data))
+
+
+def waiting_changed(caller: Caller, call_id: str) -> None:
+    sockets.tell_person(caller.host, caller.person.id, "tool_confirmation", id=call_id)

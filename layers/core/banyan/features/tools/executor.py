@@ -1,0 +1,164 @@
+"""The one way to call a tool."""
+
+import hashlib
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+
+import orjson
+from pydantic import BaseModel, ValidationError
+
+from banyan.features.tools import announce, registry, running, store
+from banyan.features.tools.grants import permits
+from banyan.features.tools.models import ToolCallRecord, ToolResult
+from banyan.kernel import clock
+from banyan.kernel.errors import BanyanError, ForbiddenError, InvalidError, NotFoundError, TooLargeError, found
+from banyan.kernel.ids import new_id
+from banyan.kernel.outbound import OutboundError
+from banyan.kernel.text import Language, Phrase, storable
+from banyan.kernel.tool import Caller, Tool
+
+MAX_ARGUMENT_BYTES = 1024 * 1024
+CONFIRM_WITHIN = timedelta(minutes=5)
+_SHOWN_ARGUMENTS = 1500
+
+_NOT_GRANTED = Phrase("没有使用“{tool}”的权限。", "There is no permission to use {tool} here.")
+_HELD = Phrase("现在先不操作别的。", "Tools are on hold for now.")
+_AFTER_OUTSIDE_TEXT = Phrase(
+    "我刚读了外部内容，所以先问一下：要执行“{tool}”吗？{arguments}",
+    "I have just read outside text, so I am checking first: run {tool}? {arguments}",
+)
+_ENDINGS = {
+    "running": (
+        "interrupted",
+        Phrase("之前已经开始执行，但不知道是否完成。", "It was started before, and may have finished."),
+    ),
+    "declined": ("declined", Phrase("好，不做了。", "All right, I won't.")),
+    "expired": (
+        "expired",
+        Phrase("确认已过期，什么都没做。请再说一次。", "That has expired and nothing was done. Ask again."),
+    ),
+}
+
+
+def execute(caller: Caller, name: str, arguments: Mapping[str, Any], key: str | None = None) -> ToolResult:
+    """A failure is returned, never raised.
+
+    A call with a side effect happens once for each `key`; later calls get the first one's result.
+    Within a turn, the default key is the message, the tool and its arguments.
+    """
+    call_id = new_id()
+    tool = registry.find(caller, name)
+    try:
+        if tool is None:
+            raise NotFoundError(f"There is no tool called {storable(name[:100])!r}.", "unknown_tool")
+        parsed = _admit(caller, tool, arguments)
+        question = _question(caller, tool, parsed)
+    except (BanyanError, OutboundError) as error:
+        outcome = ToolResult.failed(error.code, error.message)
+        store.record(caller, call_id, tool.name if tool else "unknown", None, outcome, 0)
+        announce.ended(caller, call_id, tool, outcome)
+        return outcome
+    if tool.effect_of(parsed) == "read" and not question:
+        return _run(replace(caller, key=key or call_id), call_id, tool, parsed, is_begun=False)
+    key = key or (_key_in_turn(caller.turn.message_id, name, arguments) if caller.turn else call_id)
+    kept = dict(arguments) if question else _audited(tool, parsed)
+    expires_at = clock.now() + CONFIRM_WITHIN if question else None
+    record, is_ours = store.begin(
+        caller, call_id, name, kept, key, repeatable=tool.repeatable, question=question, expires_at=expires_at
+    )
+    if is_ours and not question:
+        return _run(replace(caller, key=key), record.id, tool, parsed, is_begun=True)
+    caller.marks.outside_text |= tool.outside_text and record.status == "ok"
+    outcome = outcome_of(record, caller.language)
+    announce.ended(caller, record.id, tool, outcome)
+    return outcome
+
+
+def decide(caller: Caller, call_id: str, *, approve: bool) -> ToolResult:
+    """The person's own answer to a waiting call. No tool leads here, so no model can give it."""
+    db, user_id = caller.host.db, caller.person.id
+    origin = store.settle(db, user_id, call_id, "running" if approve else "declined")
+    record = found(store.get(db, user_id, call_id), "tool call")
+    if origin is None:
+        caller.marks.outside_text |= record.status == "ok"  # A retried turn cannot tell what the result holds.
+        return outcome_of(record, caller.language)
+    announce.waiting_changed(caller, call_id)
+    if not approve:
+        return outcome_of(record, caller.language)
+    caller = replace(caller, cause=record.cause, key=call_id, **vars(origin))
+    try:
+        # Grants and devices may have changed while it waited.
+        tool = found(registry.find(caller, record.tool), "tool")
+        parsed = _admit(caller, tool, record.arguments)
+        _question(caller, tool, parsed)
+    except (BanyanError, OutboundError) as error:
+        outcome = ToolResult.failed(error.code, error.message)
+        store.finish(db, call_id, None, outcome, 0)
+        return outcome
+    return _run(caller, call_id, tool, parsed, is_begun=True)
+
+
+def outcome_of(record: ToolCallRecord, language: Language) -> ToolResult:
+    if record.status in _ENDINGS:
+        code, text = _ENDINGS[record.status]
+        return ToolResult.failed(code, text.say(language))
+    return record.outcome()
+
+
+def _admit(caller: Caller, tool: Tool[Any], arguments: Mapping[str, Any]) -> BaseModel:
+    if caller.marks.held or (caller.turn and registry.is_held(caller.turn)):
+        raise ForbiddenError(_HELD.say(caller.language), "held")
+    if not permits(caller, tool):
+        raise ForbiddenError(_NOT_GRANTED.say(caller.language, tool=tool.label(caller.language)), "not_granted")
+    try:
+        if len(orjson.dumps(arguments)) > MAX_ARGUMENT_BYTES:
+            raise TooLargeError("The arguments are over 1 MB.")
+        parsed: BaseModel = tool.arguments.model_validate(arguments)
+    except orjson.JSONEncodeError as error:
+        raise InvalidError(f"The arguments are not plain JSON: {error}.", "invalid_arguments") from None
+    except ValidationError as error:
+        problems = [f"{'.'.join(map(str, each['loc'])) or 'arguments'}: {each['msg']}" for each in error.errors()[:5]]
+        raise InvalidError(storable("; ".join(problems))[:1000], "invalid_arguments") from None
+    return parsed
+
+
+def _question(caller: Caller, tool: Tool[Any], arguments: BaseModel) -> str | None:
+    if tool.confirm and (question := tool.confirm(caller, arguments)):
+        return storable(question)
+    if caller.marks.outside_text and tool.effect_of(arguments) != "read":
+        shown = orjson.dumps(_audited(tool, arguments)).decode()
+        shown = shown if len(shown) <= _SHOWN_ARGUMENTS else f"{shown[:_SHOWN_ARGUMENTS]}…"
+        return _AFTER_OUTSIDE_TEXT.say(caller.language, tool=tool.label(caller.language), arguments=shown)
+    return None
+
+
+def _run(caller: Caller, call_id: str, tool: Tool[Any], arguments: BaseModel, *, is_begun: bool) -> ToolResult:
+    announce.started(caller, call_id, tool)
+    started, kept = time.monotonic(), _audited(tool, arguments)
+
+    def on_end(outcome: ToolResult) -> None:
+        duration_ms = (time.monotonic() - started) * 1000
+        if is_begun:
+            store.finish(caller.host.db, call_id, kept, outcome, duration_ms)
+        else:
+            store.record(caller, call_id, tool.name, kept, outcome, duration_ms)
+
+    outcome = running.run(caller, tool, arguments, on_end)
+    caller.marks.outside_text |= tool.outside_text
+    if caller.turn:
+        trace = caller.turn.trace
+        trace.add(f"tool:{tool.name}", trace.ms(started), trace.ms(), ok=outcome.ok)
+    announce.ended(caller, call_id, tool, outcome)
+    return outcome
+
+
+def _audited(tool: Tool[Any], arguments: BaseModel) -> dict[str, Any]:
+    return arguments.model_dump(mode="json", exclude=set(tool.secret), exclude_unset=True, by_alias=True)
+
+
+def _key_in_turn(message_id: str, name: str, arguments: Mapping[str, Any]) -> str:
+    digest = hashlib.sha256(orjson.dumps(arguments, option=orjson.OPT_SORT_KEYS)).hexdigest()[:24]
+    return f"{message_id}:{name}:{digest}"

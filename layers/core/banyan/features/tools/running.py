@@ -1,0 +1,92 @@
+"""Runs one tool's code under its time limit, and turns whatever happens into a result."""
+
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator
+from concurrent import futures
+from concurrent.futures import Future
+from contextlib import contextmanager
+from contextvars import ContextVar
+from math import inf
+from typing import Any, TypeVar
+
+import orjson
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from banyan.features.tools.models import ToolResult
+from banyan.kernel.errors import BanyanError
+from banyan.kernel.logs import log_failure
+from banyan.kernel.outbound import OutboundError
+from banyan.kernel.text import Phrase, storable
+from banyan.kernel.tool import Caller, Tool
+
+T = TypeVar("T")
+
+MAX_RESULT_BYTES = 2 * 1024 * 1024
+
+_BEAT_S = 0.5
+_heartbeat: ContextVar[Callable[[], None] | None] = ContextVar("heartbeat", default=None)
+_TIMED_OUT = Phrase("{seconds:g} 秒内没有得到结果。", "There was no result within {seconds:g} seconds.")
+_CRASHED = Phrase("工具出了意外的错误。", "The tool hit an unexpected error.")
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """A thread of its own: a tool may call tools, which could exhaust a pool, and one that hangs cannot be killed."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:  # noqa: BLE001 - handed to whoever waits
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True, name="tool").start()
+    return future
+
+
+@contextmanager
+def heartbeat(beat: Callable[[], None]) -> Iterator[None]:
+    """While this thread waits for a tool it calls `beat`, which renews a lease, and may raise to stop waiting."""
+    token = _heartbeat.set(beat)
+    try:
+        yield
+    finally:
+        _heartbeat.reset(token)
+
+
+def wait(work: Collection[Future[Any]], timeout_s: float = inf) -> None:
+    deadline = time.monotonic() + timeout_s
+    while (left := deadline - time.monotonic()) > 0 and futures.wait(work, min(left, _BEAT_S)).not_done:
+        if beat := _heartbeat.get():
+            beat()
+
+
+def run(caller: Caller, tool: Tool[Any], arguments: BaseModel, on_end: Callable[[ToolResult], None]) -> ToolResult:
+    """`on_end` hears of the outcome; after a time-out, it later hears how the tool really ended."""
+    future = in_background(lambda: _attempt(caller, tool, arguments))
+    try:
+        wait([future], tool.timeout_s)
+    except BaseException:
+        future.add_done_callback(lambda late: on_end(late.result()))
+        raise
+    if future.done():
+        on_end(future.result())
+        return future.result()
+    outcome = ToolResult.failed("timeout", _TIMED_OUT.say(caller.language, seconds=tool.timeout_s))
+    on_end(outcome)
+    future.add_done_callback(lambda late: on_end(late.result()))
+    return outcome
+
+
+def _attempt(caller: Caller, tool: Tool[Any], arguments: BaseModel) -> ToolResult:
+    try:
+        result = to_jsonable_python(tool.run(caller, arguments))
+        if len(orjson.dumps(result)) > MAX_RESULT_BYTES:
+            return ToolResult.failed("too_large", "The tool ran, but its result is over 2 MB.")
+    except (BanyanError, OutboundError) as error:
+        return ToolResult.failed(error.code, storable(error.message))
+    except Exception as error:  # noqa: BLE001 - one tool's bug must not end the turn or the run
+        log_failure(f"tool {tool.name}", error)
+        return ToolResult.failed("internal", _CRASHED.say(caller.language))
+    return ToolResult(ok=True, result=result)

@@ -1,0 +1,235 @@
+"""The audit of tool calls. A row also stands for a side effect already made, and for a call that waits for a yes."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+import orjson
+
+from banyan.features.tools.models import UNCERTAIN, Origin, Status, ToolCallRecord, ToolResult, ToolStatistics
+from banyan.kernel import clock
+from banyan.kernel.db import NO_FLUSH, Db
+from banyan.kernel.person import Person
+from banyan.kernel.preload import Preload
+from banyan.kernel.tool import Caller
+
+_STATUS = "CASE WHEN status = 'awaiting' AND expires_at <= %(now)s THEN 'expired' ELSE status END AS status"
+_PUBLIC = f"id, user_id, tool, {_STATUS}, cause, created_at, duration_ms, error_code"
+_PRIVATE = ("error_message", "arguments", "result", "question", "expires_at")
+_COLUMNS = f"{_PUBLIC}, {', '.join(_PRIVATE)}"
+
+
+@dataclass(frozen=True)
+class RecentCalls:
+    asked: list[ToolCallRecord]
+    """Those that the person was asked about just before this message."""
+    made: list[ToolCallRecord]
+    """Side effects of an earlier attempt to answer this same message."""
+
+
+def _recent(rows: list[dict[str, Any]] | None) -> RecentCalls:
+    records = [(row["is_this_message"], ToolCallRecord(**row)) for row in rows or ()]
+    return RecentCalls(
+        asked=[record for is_this, record in records if not is_this],
+        made=[record for is_this, record in records if is_this and record.status in ("ok", "running")],
+    )
+
+
+RECENT = Preload(
+    f"""SELECT json_agg(calls ORDER BY id) FROM (
+            SELECT {_COLUMNS}, position = %(position)s AS is_this_message FROM tool_calls
+            WHERE session_id = %(session_id)s AND key IS NOT NULL
+              AND position BETWEEN %(position)s - 20 AND %(position)s
+              AND (position = %(position)s OR question IS NOT NULL AND NOT EXISTS (
+                  SELECT FROM messages WHERE session_id = %(session_id)s AND role = 'user'
+                     AND messages.position > tool_calls.position AND messages.position < %(position)s))
+        ) calls""",
+    _recent,
+)
+
+
+def begin(
+    caller: Caller,
+    call_id: str,
+    tool: str,
+    arguments: object,
+    key: str,
+    *,
+    repeatable: bool,
+    question: str | None = None,
+    expires_at: datetime | None = None,
+) -> tuple[ToolCallRecord, bool]:
+    """The call's record, and whether it is the caller's to go on with. If not, an earlier attempt holds the key."""
+    params = _row(caller, call_id, tool, arguments) | {"key": key, "question": question, "expires_at": expires_at}
+    row = caller.host.db.row(
+        f"""INSERT INTO tool_calls (id, household_id, user_id, session_id, position, tool, arguments, cause, origin,
+                created_at, status, key, question, expires_at)
+            VALUES (%(id)s, %(household_id)s, %(user_id)s, %(session_id)s, %(position)s, %(tool)s, %(arguments)s::jsonb,
+                %(cause)s, %(origin)s, %(now)s, %(status)s, %(key)s, %(question)s, %(expires_at)s)
+            ON CONFLICT (user_id, key) DO UPDATE SET status = excluded.status, arguments = excluded.arguments,
+                question = excluded.question, expires_at = excluded.expires_at, error_code = NULL, error_message = NULL
+            WHERE tool_calls.status = 'failed' AND (%(repeatable)s OR tool_calls.error_code <> ALL(%(uncertain)s))
+               OR tool_calls.status = 'running' AND %(repeatable)s
+               OR tool_calls.status IN ('awaiting', 'expired') AND tool_calls.expires_at <= %(now)s
+            RETURNING {_COLUMNS}""",
+        **params,
+        status="awaiting" if question else "running",
+        repeatable=repeatable,
+        uncertain=list(UNCERTAIN),
+    )
+    earlier = f"SELECT {_COLUMNS} FROM tool_calls WHERE user_id = %(user_id)s AND key = %(key)s"
+    return ToolCallRecord(**(row or caller.host.db.row(earlier, **params) or {})), row is not None
+
+
+def finish(db: Db, call_id: str, arguments: object, outcome: ToolResult, duration_ms: float) -> None:
+    db.run(
+        f"""UPDATE tool_calls SET status = %(status)s, error_code = %(code)s, error_message = %(message)s,
+                result = %(result)s::jsonb, arguments = %(arguments)s::jsonb, duration_ms = %(duration_ms)s
+            WHERE id = %(id)s AND {NO_FLUSH}""",
+        id=call_id,
+        arguments=_json(arguments),
+        result=_json(outcome.result),
+        duration_ms=duration_ms,
+        **_ending(outcome),
+    )
+
+
+def record(caller: Caller, call_id: str, tool: str, arguments: object, outcome: ToolResult, duration_ms: float) -> None:
+    """A call with no side effect, or one that was refused. Its result is not kept."""
+    caller.host.db.run(
+        f"""INSERT INTO tool_calls (id, household_id, user_id, session_id, position, tool, arguments, cause, origin,
+                created_at, status, error_code, error_message, duration_ms)
+            SELECT %(id)s, %(household_id)s, %(user_id)s, %(session_id)s, %(position)s, %(tool)s, %(arguments)s::jsonb,
+                %(cause)s, %(origin)s, %(now)s, %(status)s, %(code)s, %(message)s, %(duration_ms)s
+            WHERE {NO_FLUSH} ON CONFLICT (id) DO NOTHING""",
+        **_row(caller, call_id, tool, arguments),
+        **_ending(outcome),
+        duration_ms=duration_ms,
+    )
+
+
+def _row(caller: Caller, call_id: str, tool: str, arguments: object) -> dict[str, object]:
+    return {
+        "id": call_id,
+        "household_id": caller.person.household_id,
+        "user_id": caller.person.id,
+        "session_id": caller.turn.session_id if caller.turn else None,
+        "position": caller.turn.position if caller.turn else None,
+        "tool": tool,
+        "arguments": _json(arguments),
+        "cause": asdict(caller.cause),
+        "origin": asdict(Origin(caller.persona_id, caller.channel, caller.private)),
+        "now": clock.now(),
+    }
+
+
+def _ending(outcome: ToolResult) -> dict[str, str | None]:
+    error = outcome.error
+    return {"status": "failed", **error.model_dump()} if error else {"status": "ok", "code": None, "message": None}
+
+
+def _json(value: object) -> str:
+    """jsonb cannot hold NUL. Escaped backslashes are set aside first, so that a literal \\u0000 stays."""
+    return "\\\\".join(part.replace("\\u0000", "") for part in orjson.dumps(value).decode().split("\\\\"))
+
+
+def settle(db: Db, user_id: str, call_id: str, status: Status) -> Origin | None:
+    """Ends a call's wait. Only one of two simultaneous answers gets its origin back."""
+    origin = db.value(
+        """UPDATE tool_calls SET status = %(status)s, arguments = CASE WHEN %(status)s = 'running' THEN arguments END
+           WHERE id = %(id)s AND user_id = %(user_id)s AND status = 'awaiting' AND expires_at > %(now)s
+           RETURNING origin""",
+        id=call_id,
+        user_id=user_id,
+        status=status,
+        now=clock.now(),
+    )
+    return Origin(**origin) if origin else None
+
+
+def leave_conversation(db: Db, user_id: str, call_id: str) -> str | None:
+    """The private conversation in which a call was asked about, once. A later "yes" there is not about it."""
+    session_id: str | None = db.value(
+        """UPDATE tool_calls SET position = NULL
+           WHERE id = %(id)s AND user_id = %(user_id)s AND position IS NOT NULL AND question IS NOT NULL
+             AND origin @> '{"channel": "web", "private": true}' RETURNING session_id""",
+        id=call_id,
+        user_id=user_id,
+    )
+    return session_id
+
+
+def channels(db: Db, household_id: str) -> list[str]:
+    """The outside channels on which the household has conversations."""
+    rows = db.rows(
+        """SELECT DISTINCT channel FROM sessions JOIN users ON users.id = sessions.user_id
+           WHERE household_id = %(household_id)s AND (channel <> 'web' OR NOT private) ORDER BY 1""",
+        household_id=household_id,
+    )
+    return [row["channel"] for row in rows]
+
+
+def get(db: Db, user_id: str, call_id: str) -> ToolCallRecord | None:
+    sql = f"SELECT {_COLUMNS} FROM tool_calls WHERE id = %(id)s AND user_id = %(user_id)s"
+    row = db.row(sql, id=call_id, user_id=user_id, now=clock.now())
+    return ToolCallRecord(**row) if row else None
+
+
+# An owner sees that the household's tools ran, but not what others put into them.
+_VISIBLE = "household_id = %(household_id)s AND (%(is_owner)s OR user_id = %(user_id)s)"
+
+
+def _viewer(person: Person) -> dict[str, object]:
+    return {"household_id": person.household_id, "user_id": person.id, "is_owner": person.role == "owner"}
+
+
+def calls(
+    db: Db, person: Person, tool: str | None, status: Status | None, before: str | None, limit: int
+) -> list[ToolCallRecord]:
+    own = ", ".join(f"CASE WHEN user_id = %(user_id)s THEN {column} END AS {column}" for column in _PRIVATE)
+    rows = db.rows(
+        f"""SELECT *, (SELECT display_name FROM users WHERE users.id = user_id) AS by
+            FROM (SELECT {_PUBLIC}, {own} FROM tool_calls WHERE {_VISIBLE}) calls
+            WHERE (%(tool)s::text IS NULL OR tool = %(tool)s) AND (%(status)s::text IS NULL OR status = %(status)s)
+              AND (%(before)s::uuid IS NULL OR id < %(before)s)
+            ORDER BY id DESC LIMIT %(limit)s""",
+        **_viewer(person),
+        tool=tool,
+        status=status,
+        before=before,
+        limit=limit,
+        now=clock.now(),
+    )
+    return [ToolCallRecord(**row) for row in rows]
+
+
+def waiting(db: Db, user_id: str) -> list[ToolCallRecord]:
+    rows = db.rows(
+        f"""SELECT {_COLUMNS}, cause ->> 'kind' NOT IN ('chat', 'page')
+                    OR NOT origin @> '{{"channel": "web", "private": true}}' AS from_elsewhere
+            FROM tool_calls WHERE user_id = %(user_id)s AND status = 'awaiting' AND expires_at > %(now)s
+            ORDER BY id LIMIT 100""",
+        user_id=user_id,
+        now=clock.now(),
+    )
+    return [ToolCallRecord(**row) for row in rows]
+
+
+def statistics(db: Db, person: Person, since: datetime) -> list[ToolStatistics]:
+    rows = db.rows(
+        f"""SELECT tool, count(*) AS calls, count(*) FILTER (WHERE status = 'failed') AS failures,
+                percentile_cont(0.5) WITHIN GROUP (ORDER BY duration_ms) AS median_ms,
+                percentile_cont(0.95) WITHIN GROUP (ORDER BY duration_ms) AS p95_ms
+            FROM tool_calls WHERE {_VISIBLE} AND created_at >= %(since)s GROUP BY tool ORDER BY calls DESC, tool""",
+        **_viewer(person),
+        since=since,
+    )
+    return [ToolStatistics(**row) for row in rows]
+
+
+def forget_before(db: Db, moment: datetime) -> None:
+    db.run("DELETE FROM tool_calls WHERE created_at < %(moment)s", moment=moment)
+    db.run(
+        "UPDATE tool_calls SET status = 'expired', arguments = NULL WHERE status = 'awaiting' AND expires_at < %(now)s",
+        now=clock.now(),
+    )
