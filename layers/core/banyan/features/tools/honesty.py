@@ -10,8 +10,8 @@ from banyan.kernel.text import Language, Phrase
 
 _ADMITS = re.compile(
     r"\b(?:can ?not|unable|fail(?:ed|s|ure)?|offline|unavailable|unreachable|timed out|not (?:\w+ )?(?:able|allowed"
-    r"|permitted|possible|respond\w*|done|work\w*|go through)|no permission|went wrong)\b|\b(?:could|can|did|was|is|would)"
-    r"n?['’]t\b|"
+    r"|permitted|possible|respond\w*|done|work\w*|go through)|no permission|went wrong)\b|"
+    r"\b(?:could|can|did|was|is|would)n?['’]t\b|"
     r"没能|没法|无法|未能|不能|不了|失败|离线|不在线|没有?(?:成功|权限|响应|反应|找到)|连不上|打不开|关不掉|超时|出错|找不到",
     re.IGNORECASE,
 )
