@@ -39,12 +39,14 @@ _RULES: tuple[tuple[Intent, str], ...] = (
     (
         "task",
         r"^(?:please |(?:can|could|would) you (?:please )?|help me |i need you to )?(?:write|draft|translate"
-        r"|summari[sz]e|calculate|convert|plan|schedule|book|order|send|search|look up|find|create|make|add|list|fix|edit|rewrite)\b"
+        r"|summari[sz]e|calculate|convert|plan|schedule|book|order|send|search|look up|find|create"
+        r"|make|add|list|fix|edit|rewrite)\b"
         r"|帮我|帮忙|替我|^(?:请|麻烦)?(?:[写寫]|翻[译譯]|总[结結]|[计計]算|算一下|搜|查一?[下查]|安排|整理|列|发[送给]|[预預][订约])",
     ),
     (
         "chat",
-        r"\b(?:do|are|did|would|have) you\b(?! know)|\byour\b|\bam i\b|你(?:觉得|喜[欢歡]|是|在|会|想|叫|今天)|为什么我",
+        r"\b(?:do|are|did|would|have) you\b(?! know)|\byour\b|\bam i\b"
+        r"|你(?:觉得|喜[欢歡]|是|在|会|想|叫|今天)|为什么我",
     ),
     (
         "knowledge",

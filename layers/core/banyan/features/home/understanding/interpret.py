@@ -1,11 +1,11 @@
 """The way in: from a sentence to its meaning for the home, or None to leave it to the model."""
 
 from banyan.features.home.models import Device
-from banyan.features.home.understanding.layout import Layout
 from banyan.features.home.understanding.actions import read_action
 from banyan.features.home.understanding.clauses import Clause, split, take_exceptions
 from banyan.features.home.understanding.commands import apply, merged, read_command
 from banyan.features.home.understanding.effects import effects
+from banyan.features.home.understanding.layout import Layout
 from banyan.features.home.understanding.meaning import Clarify, Command, Meaning, OutOfRange, Situation, Undo
 from banyan.features.home.understanding.questions import is_question, read_question
 from banyan.features.home.understanding.scanner import scan
