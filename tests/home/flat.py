@@ -47,3 +47,11 @@ def changes(*sentences, **options):
     meaning = hear(*sentences, **options)
     found = meaning.changes if isinstance(meaning, Command) else ()
     return " ".join(f"{change.device}.{change.field}={change.value}" for change in found)
+
+
+def device_of(client, key):
+    return next(device for device in client.items("/devices", limit=500) if device["id"] == key)
+
+
+def control(client, device, field, value):
+    return client.post("/tools/iot_control/run", arguments={"device": device, "field": field, "value": value})

@@ -1,5 +1,19 @@
-from banyan.kernel.feature import Feature
+from banyan.features.home import chat, journal, store, tools, watching
+from banyan.kernel.events import Subscription
+from banyan.kernel.feature import Feature, Stage
+from banyan.kernel.jobs import JobKind
 
 
 def build() -> Feature:
-    return Feature("home")
+    return Feature(
+        "home",
+        preloads=(store.HOME, store.DIALOG),
+        commands=(chat.command,),
+        analyzers=(chat.analyze,),
+        tools=(tools.QUERY, tools.CONTROL, tools.APPLY, tools.UNLOCK, tools.PLAN),
+        stages=(Stage("home", watching.read_back, watching.needs_read_back),),
+        jobs=(JobKind(watching.TICK, watching.tick),),
+        daily=(journal.sweep,),
+        subscriptions=(Subscription(watching.DEVICE_WATCH, watching.on_watch),),
+        services=(watching.listen,),
+    )

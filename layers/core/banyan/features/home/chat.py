@@ -1,0 +1,103 @@
+"""The home's part in a turn: what is fully understood is done and answered with no model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+
+from banyan.features.home import journal, service, store, tools, wording
+from banyan.features.home.intents import intent_of
+from banyan.features.home.models import Change, Device, Home
+from banyan.features.home.understanding.interpret import understand
+from banyan.features.home.understanding.meaning import (
+    Clarify,
+    Command,
+    Meaning,
+    OutOfRange,
+    Question,
+    Situation,
+    dialog_after,
+)
+from banyan.features.home.understanding.scanner import may_be_about_devices
+from banyan.features.tools import confirming, executor, registry
+from banyan.features.tools.grants import permits
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import Caller
+from banyan.kernel.turn import Turn, Utterance
+
+_NOTHING_TO_UNDO = Phrase("刚才没有改动任何设备。", "Nothing was changed just now.")
+
+
+def _home(said: Utterance) -> Home:
+    return said.loaded.get(store.HOME) or service.home_of(said.host.db, said.person)
+
+
+def _meaning(said: Utterance) -> Meaning | None:
+    dialog = said.loaded.get(store.DIALOG)
+    if not dialog.focus and not may_be_about_devices(said.text):
+        return None
+    home = said.loaded.get(store.HOME)
+    layout = service.layout_of(said.host.db, home) if home else service.default_layout(said.person.language)
+
+    def current(devices: Sequence[Device]) -> list[Device]:
+        return service.current(said.host, said.once(_home), [device.id for device in devices])
+
+    return understand(said.text, Situation(layout, current, said.area, dialog))
+
+
+def analyze(said: Utterance) -> Mapping[str, object]:
+    meaning = said.once(_meaning)
+    asks = isinstance(meaning, Clarify | OutOfRange)
+    return {
+        "intent": intent_of(said.text, meaning),
+        "home": {
+            "changes": [asdict(change) for change in meaning.changes] if isinstance(meaning, Command) else [],
+            "about": [device.id for device in meaning.devices] if isinstance(meaning, Question) else [],
+            "asks": _words(meaning, said) if asks else None,
+        },
+    }
+
+
+def command(turn: Turn) -> str | None:
+    meaning = turn.once(_meaning)
+    if meaning is None or registry.is_held(turn):
+        return None
+    caller, before = Caller.of(turn), turn.loaded.get(store.DIALOG)
+    needs = tools.QUERY if isinstance(meaning, Question) else tools.CONTROL
+    if not permits(caller, needs) and not (isinstance(meaning, Command) and caller.in_private_web_chat):
+        return None  # Even the devices' names are not for this listener.
+    dialog = replace(dialog_after(meaning), last_command=before.last_command)
+    if isinstance(meaning, Command):
+        reply, dialog = _carry_out(turn, meaning.changes), replace(dialog, last_command=turn.message_id)
+    elif words := _words(meaning, turn):
+        occasion = "ask" if isinstance(meaning, Clarify) else "problem" if isinstance(meaning, OutOfRange) else "answer"
+        reply = turn.character.word(occasion, words)
+    elif before.last_command:
+        changes = journal.reversal(turn.host.db, turn.once(_home), before.last_command)
+        reply = _carry_out(turn, changes) if changes else turn.character.word("problem", _NOTHING_TO_UNDO)
+        dialog = replace(before, action=None, asking=False, held=(), last_command=turn.message_id)
+    else:
+        return None  # "Undo" about something other than the home.
+    store.save_dialog(turn.host.db, turn.message_id, dialog)
+    return reply
+
+
+def _words(meaning: Meaning | None, said: Utterance) -> str | None:
+    language = said.character.language
+    match meaning:
+        case Question():
+            return wording.answer(meaning, language)
+        case Clarify():
+            return wording.clarification(meaning, language)
+        case OutOfRange(device, field):
+            return wording.limits(device, field, language)
+    return None
+
+
+def _carry_out(turn: Turn, changes: Sequence[Change]) -> str:
+    # One key for the message: on a retry, "brighter" would work out to a different level.
+    arguments = {"changes": [vars(change) for change in changes]}
+    outcome = executor.execute(Caller.of(turn), tools.APPLY.name, arguments, key=f"{turn.message_id}:home")
+    if outcome.confirmation:
+        return confirming.ask(turn, [outcome])
+    return turn.character.word(
+        "done" if outcome.ok and outcome.result["complete"] else "problem", outcome.summary or ""
+    )

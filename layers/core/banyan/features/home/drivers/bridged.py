@@ -1,0 +1,77 @@
+"""Home Assistant behind `banyan bridge`: commands go down its socket, and it posts the answers back."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from banyan.features.accounts import sockets
+from banyan.features.home import links
+from banyan.features.home.assistant.socket import AssistantError
+from banyan.features.home.drivers import offline
+from banyan.features.home.models import Applied, Change, Device, Home, Outcome
+from banyan.kernel import protocol
+from banyan.kernel.db import Db
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+
+ANSWER_WITHIN_S = 15
+_CHANGES_A_FRAME = 50
+
+
+@dataclass(frozen=True)
+class Bridged:
+    host: Host
+    home: Home
+
+    def read(self, devices: Sequence[Device]) -> list[Device]:
+        return list(devices) if self.is_connected() and not self.home.problem else offline(devices)
+
+    def is_connected(self) -> bool:
+        return bool(links.bridge_connections(self.host.db, self.home.household_id))
+
+    def apply(self, changes: Sequence[Change], devices: Sequence[Device]) -> Applied:
+        batches = [changes[start : start + _CHANGES_A_FRAME] for start in range(0, len(changes), _CHANGES_A_FRAME)]
+        sent = [(self._send(batch), batch) for batch in batches]
+        deadline = time.monotonic() + ANSWER_WITHIN_S
+        answers = [self._answer(command_id, batch, deadline) for command_id, batch in sent]
+        return Applied(
+            outcomes=[outcome for answer in answers for outcome in answer.outcomes],
+            devices=[device for answer in answers for device in answer.devices],
+        )
+
+    def _send(self, changes: Sequence[Change]) -> str:
+        command_id, household_id = new_id(), self.home.household_id
+        sql = "INSERT INTO bridge_commands (id, household_id) VALUES (%(id)s, %(household_id)s)"
+        self.host.db.run(sql, id=command_id, household_id=household_id)
+        frame = protocol.encode("home_command", id=command_id, changes=changes)
+        if not any(
+            sockets.send(self.host, [each], frame) for each in links.bridge_connections(self.host.db, household_id)
+        ):
+            self._forget(command_id)
+            raise AssistantError("The bridge at home is not connected.")
+        return command_id
+
+    def _answer(self, command_id: str, changes: Sequence[Change], deadline: float) -> Applied:
+        """The answer reaches another process, so it is looked for in the database."""
+        pause = 0.005
+        sql = "SELECT answer FROM bridge_commands WHERE id = %(id)s"
+        while not (answer := self.host.db.value(sql, id=command_id)) and time.monotonic() < deadline:
+            time.sleep(pause)
+            pause = min(pause * 1.3, 0.1)
+        self._forget(command_id)
+        applied = Applied(**answer) if answer else Applied(outcomes=[])
+        told = {outcome.change: outcome for outcome in applied.outcomes}
+        outcomes = [told.get(change) or Outcome(change=change, status="unconfirmed") for change in changes]
+        return Applied(outcomes=outcomes, devices=applied.devices)
+
+    def _forget(self, command_id: str) -> None:
+        self.host.db.run("DELETE FROM bridge_commands WHERE id = %(id)s", id=command_id)
+
+
+def save_answer(db: Db, household_id: str, command_id: str, answer: Applied) -> None:
+    db.run(
+        "UPDATE bridge_commands SET answer = %(answer)s WHERE id = %(id)s AND household_id = %(household_id)s",
+        id=command_id,
+        household_id=household_id,
+        answer=answer.model_dump(mode="json"),
+    )

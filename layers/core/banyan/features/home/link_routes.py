@@ -1,0 +1,126 @@
+"""Linking Home Assistant, and the calls that `banyan bridge` makes."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import BaseModel, Field, HttpUrl
+
+from banyan.features.accounts import audit, limits, tickets
+from banyan.features.accounts.auth import Me, Owner
+from banyan.features.home import journal, links, service
+from banyan.features.home.assistant.client import Assistant
+from banyan.features.home.assistant.socket import AssistantError
+from banyan.features.home.drivers import bridged
+from banyan.features.home.models import Applied, Report
+from banyan.kernel.errors import InvalidError
+from banyan.kernel.host import Host
+from banyan.kernel.ids import Id
+from banyan.kernel.person import Person
+from banyan.kernel.web import ClientAddress, CurrentHost
+
+router = APIRouter(prefix="/home")
+
+
+class HomeLink(BaseModel):
+    kind: Literal["direct", "bridge"] | None
+    url: str | None
+    connected: bool
+    problem: str | None
+
+
+class NewHomeLink(BaseModel):
+    url: HttpUrl
+    token: str = Field(min_length=1, max_length=2000)
+
+
+class NewBridge(BaseModel):
+    token: str
+    server: str
+
+
+class BridgeTicket(BaseModel):
+    url: str
+
+
+def _bridge(host: CurrentHost, bearer: Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]) -> links.Bridge:
+    bridge = links.Bridge.holding(host, bearer.credentials)
+    limits.spend(host, limits.API, bridge.id)
+    return bridge
+
+
+CallingBridge = Annotated[links.Bridge, Depends(_bridge)]
+
+
+def _relink(
+    host: Host, owner: Person, caller_address: str, address: links.Address | None = None, bridge_id: str | None = None
+) -> None:
+    home = service.home_of(host.db, owner)
+    connections = links.bridge_connections(host.db, owner.household_id)
+    with host.db.transaction() as tx:
+        links.save(tx, owner.household_id, address, bridge_id)
+        audit.record(tx, "home_linked" if address or bridge_id else "home_unlinked", owner.id, caller_address)
+    for connection_id in connections:
+        host.push.close(connection_id)
+    links.changed.set()
+    journal.announce(host, home)
+
+
+@router.get("/link")
+def get_link(host: CurrentHost, me: Me) -> HomeLink:
+    home = service.home_of(host.db, me)
+    address = links.addresses(host.db, me.household_id).get(me.household_id) if me.role == "owner" else None
+    is_there = bridged.Bridged(host, home).is_connected() if home.link == "bridge" else home.link is not None
+    return HomeLink(
+        kind=home.link,
+        url=address.url if address else None,
+        connected=is_there and not home.problem,
+        problem=home.problem,
+    )
+
+
+@router.put("/link")
+def link_directly(host: CurrentHost, me: Owner, caller_address: ClientAddress, body: NewHomeLink) -> HomeLink:
+    """Saved only if it works. A local address needs an administrator, or a place on the list of allowed hosts."""
+    url = f"{body.url.scheme}://{body.url.host}:{body.url.port}"
+    address = links.Address(url, host.keys.seal(body.token.strip()), trusted=me.is_admin)
+    try:
+        with address.connect(host) as socket:
+            assistant = Assistant(socket)
+            assistant.load()
+    except AssistantError as error:
+        raise InvalidError(error.message, error.code) from error
+    _relink(host, me, caller_address, address)
+    service.furnish(host, service.home_of(host.db, me), list(assistant.devices.values()))
+    return get_link(host, me)
+
+
+@router.delete("/link", status_code=204)
+def unlink(host: CurrentHost, me: Owner, caller_address: ClientAddress) -> None:
+    """Forgets Home Assistant's token and devices, or revokes the bridge. The simulated home comes back."""
+    _relink(host, me, caller_address)
+
+
+@router.post("/bridge")
+def make_bridge(host: CurrentHost, me: Owner, caller_address: ClientAddress, request: Request) -> NewBridge:
+    """Any earlier bridge token stops working."""
+    bridge = links.Bridge.sign_in(host, me, caller_address)
+    _relink(host, me, caller_address, bridge_id=bridge.id)
+    server = host.settings.public_url or str(request.base_url)
+    return NewBridge(token=bridge.token(host), server=server.rstrip("/"))
+
+
+@router.post("/bridge/ticket")
+def bridge_ticket(host: CurrentHost, bridge: CallingBridge, request: Request) -> BridgeTicket:
+    ticket = tickets.issue(host, bridge.owner, bridge.id, origin=None, topic="bridge")
+    return BridgeTicket(url=tickets.address(host, str(request.base_url), ticket))
+
+
+@router.post("/bridge/report", status_code=204)
+def bridge_report(host: CurrentHost, bridge: CallingBridge, report: Report) -> None:
+    service.take_report(host, bridge.owner.household_id, report)
+
+
+@router.post("/bridge/answers/{command_id}", status_code=204)
+def bridge_answer(host: CurrentHost, bridge: CallingBridge, command_id: Id, answer: Applied) -> None:
+    bridged.save_answer(host.db, bridge.owner.household_id, command_id, answer)

@@ -1,0 +1,107 @@
+"""Reads and changes a household's devices, whichever driver is behind them."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, replace
+from datetime import timedelta
+from functools import cache, lru_cache
+
+from banyan.features.home import journal, links, store
+from banyan.features.home.assistant.socket import AssistantError
+from banyan.features.home.drivers import Driver
+from banyan.features.home.drivers.bridged import Bridged
+from banyan.features.home.drivers.direct import Direct
+from banyan.features.home.drivers.simulated import Simulated, default_devices
+from banyan.features.home.models import Applied, Change, Device, Home, Outcome, Report
+from banyan.features.home.understanding.layout import Layout
+from banyan.kernel import clock
+from banyan.kernel.db import Db
+from banyan.kernel.errors import found
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person
+from banyan.kernel.text import Language
+from banyan.kernel.tool import Caller, Cause
+
+_CLAIM = timedelta(seconds=10)
+
+
+def home_of(db: Db, person: Person) -> Home:
+    """Furnishes the simulated home on first use."""
+    if home := store.get(db, person.household_id):
+        return home
+    with db.transaction() as tx:
+        if store.create(tx, person.household_id):
+            store.replace_devices(tx, Home(person.household_id, ""), default_devices(person.language))
+        return found(store.get(tx, person.household_id), "home")
+
+
+@cache
+def default_layout(language: Language) -> Layout:
+    return Layout(default_devices(language))
+
+
+def layout_of(db: Db, home: Home) -> Layout:
+    return _layout(db, replace(home, live=False, problem=None))
+
+
+@lru_cache(maxsize=256)
+def _layout(db: Db, home: Home) -> Layout:
+    return Layout(store.devices(db, home))
+
+
+def driver_of(host: Host, home: Home) -> Driver:
+    if home.link is None:
+        return Simulated(home.household_id)
+    return Direct(host, home) if home.link == "direct" else Bridged(host, home)
+
+
+def current(host: Host, home: Home, keys: Collection[str] | None = None) -> list[Device]:
+    return driver_of(host, home).read(store.devices(host.db, home, keys))
+
+
+def apply(caller: Caller, home: Home, changes: Sequence[Change]) -> list[Outcome]:
+    """An outcome for each change, in order. Only the tools call this, so grants and confirmation come first."""
+    host, driver = caller.host, driver_of(caller.host, home)
+    devices = driver.read(store.devices(host.db, home, {change.device for change in changes}))
+    online = {device.id: device for device in devices if device.available}
+    sendable = [change for change in changes if change.device in online]
+    applied = Applied(outcomes=[])
+    if sendable and home.link:
+        fields = sorted({change.field for change in sendable} | {"power"})
+        by = {"cause": asdict(caller.cause), "user_id": caller.person.id, "fields": fields}
+        store.claim(host.db, home, online, by, clock.now() + _CLAIM)
+    if sendable:
+        applied = _through(driver, sendable, list(online.values()))
+        with host.db.transaction() as tx:
+            if home.link:  # The claim gives our changes their cause; anything else that was read back is not ours.
+                journal.record(host, tx, home, applied.devices, Cause("home_assistant"))
+            else:
+                journal.record(host, tx, home, applied.devices, caller.cause, caller.person.id)
+    told = {outcome.change: outcome for outcome in applied.outcomes}
+    return [told.get(change) or Outcome(change=change, status="offline") for change in changes]
+
+
+def _through(driver: Driver, changes: Sequence[Change], devices: Sequence[Device]) -> Applied:
+    try:
+        return driver.apply(changes, devices)
+    except AssistantError as error:
+        return Applied(outcomes=[error.outcome(change) for change in changes])
+
+
+def furnish(host: Host, home: Home, devices: Sequence[Device]) -> None:
+    with host.db.transaction() as tx:
+        store.replace_devices(tx, home, devices)
+    journal.announce(host, home)
+
+
+def take_report(host: Host, household_id: str, report: Report) -> None:
+    """News from Home Assistant, by way of this server's listener or a bridge."""
+    home = store.get(host.db, household_id)
+    if home is None or home.link is None:
+        return
+    with host.db.transaction() as tx:
+        journal.record(host, tx, home, report.devices, Cause("home_assistant"))
+        if report.whole:
+            store.replace_devices(tx, home, report.devices)
+        if report.whole or report.problem:
+            links.set_health(tx, household_id, report.problem)
+            tx.after_commit.append(lambda: journal.announce(host, home))

@@ -1,0 +1,136 @@
+"""Homes and their devices."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+import orjson
+from pydantic import TypeAdapter
+
+from banyan.features.home.models import Device, Home
+from banyan.features.home.understanding.meaning import Dialog
+from banyan.kernel import clock
+from banyan.kernel.db import NO_FLUSH, Db, Row
+from banyan.kernel.ids import new_id
+from banyan.kernel.preload import Preload
+
+_HOME = """SELECT json_build_object('household_id', household_id, 'layout', layout, 'link', link, 'live', live,
+                                    'problem', problem) FROM homes WHERE household_id = %(household_id)s"""
+_OF_HOME = "household_id = %(household_id)s AND source = %(source)s"
+_DEVICE = "spec || jsonb_build_object('id', id, 'state', state, 'available', available)"
+_DIALOGS = TypeAdapter(Dialog)
+
+HOME: Preload[Home | None] = Preload(_HOME, lambda found: Home(**found) if found else None)
+DIALOG: Preload[Dialog] = Preload(
+    """SELECT dialog FROM home_dialogs WHERE at > %(now)s - interval '10 minutes' AND message_id = (
+           SELECT id FROM messages WHERE session_id = %(session_id)s AND role = 'user' AND position < %(position)s
+           ORDER BY position DESC LIMIT 1)""",
+    lambda found: _DIALOGS.validate_python(found) if found else Dialog(),
+)
+
+
+def _of(home: Home) -> dict[str, object]:
+    return {"household_id": home.household_id, "source": home.source}
+
+
+def get(db: Db, household_id: str) -> Home | None:
+    return HOME.parse(db.value(_HOME, household_id=household_id))
+
+
+def create(db: Db, household_id: str) -> bool:
+    """False if the household has a home already."""
+    sql = "INSERT INTO homes (household_id, layout) VALUES (%(household_id)s, %(layout)s) ON CONFLICT DO NOTHING"
+    return db.run(sql, household_id=household_id, layout=new_id()) > 0
+
+
+def devices(db: Db, home: Home, keys: Collection[str] | None = None) -> list[Device]:
+    some = "" if keys is None else "AND id = ANY(%(keys)s)"
+    found = db.value(
+        f"SELECT jsonb_agg({_DEVICE} ORDER BY place) FROM devices WHERE {_OF_HOME} {some}",
+        **_of(home),
+        keys=list(keys or ()),
+    )
+    return [Device(**item) for item in found or ()]
+
+
+def lock(tx: Db, home: Home, keys: Collection[str]) -> list[Row]:
+    return tx.rows(
+        f"""SELECT id, spec ->> 'name' AS name, state, available,
+                CASE WHEN claimed_until > %(now)s THEN claim END AS claim
+            FROM devices WHERE {_OF_HOME} AND id = ANY(%(keys)s) ORDER BY id FOR UPDATE""",
+        **_of(home),
+        keys=list(keys),
+        now=clock.now(),
+    )
+
+
+def save_states(tx: Db, home: Home, states: Sequence[Mapping[str, Any]]) -> None:
+    tx.run(
+        f"""UPDATE devices SET state = new.state, available = new.available
+            FROM jsonb_to_recordset(%(states)s::jsonb) AS new (id text, state jsonb, available boolean)
+            WHERE {_OF_HOME} AND devices.id = new.id""",
+        **_of(home),
+        states=orjson.dumps(states).decode(),
+    )
+
+
+def replace_devices(tx: Db, home: Home, items: Sequence[Device]) -> None:
+    renew_layout(tx, home)  # First, because its row lock puts two replacements in order.
+    rows = [
+        {"id": device.id, "place": place, "state": device.state, "available": device.available}
+        | {"spec": device.model_dump(exclude={"id", "state", "available"}, exclude_defaults=True)}
+        for place, device in enumerate(items)
+    ]
+    tx.run(f"DELETE FROM devices WHERE {_OF_HOME}", **_of(home))
+    tx.run(
+        """INSERT INTO devices (household_id, source, id, place, spec, state, available)
+           SELECT %(household_id)s, %(source)s, * FROM jsonb_to_recordset(%(rows)s::jsonb)
+               AS new (id text, place integer, spec jsonb, state jsonb, available boolean)""",
+        **_of(home),
+        rows=orjson.dumps(rows).decode(),
+    )
+
+
+def renew_layout(db: Db, home: Home) -> None:
+    db.run("UPDATE homes SET layout = %(layout)s WHERE household_id = %(household_id)s", **_of(home), layout=new_id())
+
+
+def claim(db: Db, home: Home, keys: Collection[str], by: Mapping[str, object], until: datetime) -> None:
+    """Says who is about to change these devices: Home Assistant's event may arrive before its answer does."""
+    db.run(
+        f"UPDATE devices SET claim = %(by)s, claimed_until = %(until)s WHERE {_OF_HOME} AND id = ANY(%(keys)s)",
+        **_of(home),
+        keys=list(keys),
+        by=dict(by),
+        until=until,
+    )
+
+
+def save_dialog(db: Db, message_id: str, dialog: Dialog) -> None:
+    db.run(
+        f"""INSERT INTO home_dialogs (message_id, dialog, at)
+            SELECT id, %(dialog)s, %(now)s FROM messages WHERE id = %(message_id)s AND {NO_FLUSH}
+            ON CONFLICT (message_id) DO UPDATE SET dialog = excluded.dialog, at = excluded.at""",
+        message_id=message_id,
+        dialog=asdict(dialog),
+        now=clock.now(),
+    )
+
+
+def set_watcher(db: Db, household_id: str, watcher: str, *, active: bool) -> None:
+    db.run(
+        """UPDATE homes SET watchers = array_remove(watchers, %(watcher)s) || %(added)s::text[]
+           WHERE household_id = %(household_id)s""",
+        household_id=household_id,
+        watcher=watcher,
+        added=[watcher] if active else [],
+    )
+
+
+def has_watchers(db: Db, household_id: str) -> bool:
+    return bool(db.value("SELECT watchers <> '{}' FROM homes WHERE household_id = %(id)s", id=household_id))
+
+
+def forget_dialogs(db: Db, before: datetime) -> None:
+    db.run("DELETE FROM home_dialogs WHERE at < %(before)s", before=before)

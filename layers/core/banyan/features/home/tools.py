@@ -1,0 +1,225 @@
+"""The home's tools. Every change goes through `_change`, whoever asks for it."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from banyan.features.home import journal, service, store, wording
+from banyan.features.home.models import (
+    MAX_DEVICES,
+    RANGES,
+    SWITCHES,
+    WRITABLE,
+    Change,
+    Device,
+    Home,
+    Label,
+    Value,
+    opens_the_home,
+    tidy,
+)
+from banyan.features.home.understanding.interpret import mentioned, understand
+from banyan.features.home.understanding.layout import Layout
+from banyan.features.home.understanding.meaning import Command, Dialog, Situation
+from banyan.features.home.understanding.text import phrase
+from banyan.features.tools.grants import permits
+from banyan.kernel.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import Caller, Tool, never
+
+_LISTED = 50
+_TOLD = {"id", "name", "type", "area", "state", "available"}
+_NOT_FROM_HERE = Phrase(
+    "开锁只能在自己的私聊或家居页面里要求，不能来自群聊、文档或网页。",
+    "Unlocking is asked for in your own chat or on the Home page, never from a group, a document or a web page.",
+)
+_MAY_NOT_UNLOCK = Phrase("你没有开锁的权限。", "You are not allowed to unlock.")
+_WORDS: dict[str, Value] = {"true": True, "on": True, "false": False, "off": False}
+
+
+class Control(BaseModel):
+    device: Label = Field(description="Its id or exact name")
+    field: str = Field(max_length=40, json_schema_extra={"enum": list(WRITABLE)})
+    value: Value = Field(
+        description="power, locked: boolean. temperature: °C. color, mode: an English word. Else 0-100"
+    )
+
+
+class Controls(BaseModel):
+    changes: list[Control] = Field(min_length=1, max_length=MAX_DEVICES * 3)
+
+
+class Query(BaseModel):
+    device: Annotated[str, StringConstraints(max_length=100)] | None = Field(
+        default=None, description="An id, a name, a room or a kind of device. Leave it out to list all"
+    )
+
+
+class Sentence(BaseModel):
+    text: str = Field(max_length=2000)
+    area: Label | None = None
+
+
+class Which(BaseModel):
+    device: Label
+
+
+def _home(caller: Caller) -> tuple[Home, Layout]:
+    home = caller.loaded.get(store.HOME) or service.home_of(caller.host.db, caller.person)
+    return home, service.layout_of(caller.host.db, home)
+
+
+def _device(layout: Layout, key: str) -> Device:
+    matches = [layout.devices[key]] if key in layout.devices else layout.named.get(phrase(key), [])
+    if len(matches) != 1:
+        raise NotFoundError(f"No single device has the id or name {key!r}. iot_query lists them.", "unknown_device")
+    return matches[0]
+
+
+def _checked(caller: Caller, layout: Layout, control: Control) -> Change:
+    device, field, value = _device(layout, control.device), control.field, _typed(control.field, control.value)
+    if not device.can(field):
+        fields = ", ".join(filter(device.can, device.state)) or "nothing"
+        raise InvalidError(f"{device.name} has no {field!r} to set; it has {fields}.", "unsupported")
+    if field == "brightness" and value == 0 and device.can("power"):
+        return Change(device.id, "power", False)
+    if not device.accepts(field, value):
+        raise InvalidError(wording.limits(device, field, caller.language), "out_of_range")
+    return Change(device.id, field, value)
+
+
+def _typed(field: str, value: Value) -> Value:
+    """Models and forms send "on" and "26" as readily as true and 26."""
+    if isinstance(value, str) and field in RANGES and value.replace(".", "", 1).isdecimal():
+        return tidy(float(value))
+    if isinstance(value, str):
+        # "on" says nothing about which way a lock should go.
+        is_clear = field == "power" or (field in SWITCHES and value.lower() in ("true", "false"))
+        return _WORDS.get(value.lower(), value) if is_clear else value.lower()
+    return tidy(value) if isinstance(value, float) else value
+
+
+def _ask_before_opening(caller: Caller, controls: Sequence[Control]) -> str | None:
+    _, layout = _home(caller)
+    changes = [_checked(caller, layout, control) for control in controls]
+    opened = [layout.devices[each.device] for each in changes if opens_the_home(layout.devices[each.device], each)]
+    if not opened:
+        return None
+    if not caller.in_private_web_chat or caller.marks.outside_text:
+        raise ForbiddenError(_NOT_FROM_HERE.say(caller.language), "not_granted")
+    if not permits(caller, UNLOCK):
+        raise ForbiddenError(_MAY_NOT_UNLOCK.say(caller.language), "not_granted")
+    return wording.unlock_question(opened, caller.language)
+
+
+def _change(caller: Caller, controls: Sequence[Control], *, follows_up: bool = True) -> dict[str, Any]:
+    home, layout = _home(caller)
+    outcomes = service.apply(caller, home, [_checked(caller, layout, control) for control in controls])
+    summary = wording.outcomes(outcomes, layout.devices, caller.language)
+    if not any(outcome.status in ("done", "moving") for outcome in outcomes):
+        raise UnavailableError(summary, outcomes[0].status)
+    if caller.turn and follows_up:
+        focus = tuple(dict.fromkeys(outcome.change.device for outcome in outcomes))
+        store.save_dialog(caller.host.db, caller.turn.message_id, Dialog(focus, last_command=caller.cause.id))
+    return {"summary": summary, "complete": all(outcome.status == "done" for outcome in outcomes)}
+
+
+def _apply(caller: Caller, arguments: Controls) -> dict[str, Any]:
+    # A spoken command keeps its own record of the dialog, unless it is finished by a later "yes".
+    return _change(
+        caller, arguments.changes, follows_up=bool(caller.turn and caller.turn.message_id != caller.cause.id)
+    )
+
+
+def _query(caller: Caller, query: Query) -> dict[str, Any]:
+    home, layout = _home(caller)
+    devices = list(layout.devices.values())
+    if query.device:
+        named = [layout.devices[query.device]] if query.device in layout.devices else mentioned(query.device, layout)
+        devices = named or [device for device in devices if device.type == query.device]
+    shown = service.current(caller.host, home, [device.id for device in devices[:_LISTED]])
+    latest = journal.last_changes(caller.host.db, home, [device.id for device in shown if device.type != "sensor"])
+    listed = [device.model_dump(include=_TOLD) | {"last_change": latest.get(device.id)} for device in shown]
+    result: dict[str, Any] = {"devices": listed, "simulated": home.link is None}
+    if len(devices) > _LISTED or not devices:
+        rooms = sorted({device.area for device in layout.devices.values() if device.area})
+        result |= {"total": len(devices), "rooms": rooms[:200]}
+    return result
+
+
+def _plan(caller: Caller, sentence: Sentence) -> dict[str, Any]:
+    home, layout = _home(caller)
+    situation = Situation(
+        layout, lambda some: service.current(caller.host, home, [each.id for each in some]), sentence.area
+    )
+    meaning = understand(sentence.text, situation)
+    changes = meaning.changes if isinstance(meaning, Command) else ()
+    return {
+        "changes": [vars(change) | {"name": layout.devices[change.device].name} for change in changes],
+        "about": [
+            {"device": each.id, "name": each.name, "type": each.type} for each in mentioned(sentence.text, layout)
+        ],
+        "summary": wording.plan(changes, layout.devices, caller.language),
+    }
+
+
+def _unlocking(which: Which) -> list[Control]:
+    return [Control(device=which.device, field="locked", value=False)]
+
+
+CONTROL = Tool(
+    "iot_control",
+    "Set one field of a smart-home device, now. Unlocking asks the person first. Report exactly what the result says.",
+    Control,
+    lambda caller, control: _change(caller, [control]),
+    effect="change",
+    access="everyone",
+    title=Phrase("控制设备", "Control devices"),
+    confirm=lambda caller, control: _ask_before_opening(caller, [control]),
+    timeout_s=30,
+    repeatable=True,
+)
+APPLY: Tool[Controls] = Tool(
+    "iot_apply",
+    "Set several fields of several devices at once.",
+    Controls,
+    _apply,
+    effect="change",
+    access="everyone",
+    title=CONTROL.title,
+    confirm=lambda caller, controls: _ask_before_opening(caller, controls.changes),
+    offered=never,
+    timeout_s=30,
+    repeatable=True,
+    permission=CONTROL.name,
+)
+UNLOCK: Tool[Which] = Tool(
+    "iot_unlock",
+    "Unlock a door, after confirmation. Its grant is also what lets iot_control unlock doors and open gates.",
+    Which,
+    lambda caller, which: _change(caller, _unlocking(which)),
+    effect="change",
+    title=Phrase("开锁", "Unlock doors"),
+    confirm=lambda caller, which: _ask_before_opening(caller, _unlocking(which)),
+    offered=never,
+    timeout_s=30,
+)
+QUERY = Tool(
+    "iot_query",
+    "List smart-home devices and sensors with their ids and present states.",
+    Query,
+    _query,
+    access="everyone",
+    title=Phrase("查看设备", "Read devices"),
+)
+PLAN = Tool(
+    "iot_plan",
+    "Say what a command would change and which devices a text names, without changing anything.",
+    Sentence,
+    _plan,
+    access="everyone",
+    title=QUERY.title,
+    offered=never,
+    permission=QUERY.name,
+)

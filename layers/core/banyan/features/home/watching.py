@@ -1,0 +1,97 @@
+"""Keeps stored states current: the simulated sensors' tick, and listeners for Home Assistant's events."""
+
+import threading
+from datetime import datetime, timedelta
+from functools import partial
+
+from banyan.features.accounts import people, sockets
+from banyan.features.home import journal, links, service, store
+from banyan.features.home.assistant.follower import follow
+from banyan.features.home.drivers.simulated import TICK_S, Simulated
+from banyan.features.home.models import Home
+from banyan.kernel import clock, jobs
+from banyan.kernel.db import Db
+from banyan.kernel.errors import UnavailableError
+from banyan.kernel.events import Event
+from banyan.kernel.host import Host
+from banyan.kernel.jobs import Job
+from banyan.kernel.tool import Cause
+from banyan.kernel.turn import FinishedTurn, Turn
+
+TICK = "home_tick"
+DEVICE_WATCH = "device.watch"
+_SENSOR_INTERVAL_S = 5
+
+
+def start_ticking(host: Host, db: Db, household_id: str) -> None:
+    jobs.enqueue(host, db, TICK, {"household_id": household_id}, key=household_id)
+
+
+def tick(host: Host, job: Job) -> datetime | None:
+    """Goes on while someone is connected or a rule is watching."""
+    household_id = job.payload["household_id"]
+    if not _refresh(host, store.get(host.db, household_id)):
+        return None
+    # The empty update finds out whether any socket is really still there.
+    if store.has_watchers(host.db, household_id) or sockets.tell_household(
+        host, household_id, "device_update", devices=[]
+    ):
+        return clock.now() + timedelta(seconds=TICK_S)
+    return None
+
+
+def _refresh(host: Host, home: Home | None) -> bool:
+    """False for a home that has nothing to refresh, or that reports its own changes."""
+    if home is None or home.live or home.link == "bridge":
+        return False
+    if home.link:
+        seen, cause = service.current(host, home), Cause("home_assistant")
+    else:
+        drift = partial(Simulated(home.household_id).drift, at=clock.now())
+        drifting = [device for device in store.devices(host.db, home) if device.drifts]
+        seen, cause = [device.model_copy(update={"state": drift(device)}) for device in drifting], Cause("drift")
+    with host.db.transaction() as tx:
+        journal.record(host, tx, home, seen, cause)
+    return bool(seen)
+
+
+def needs_read_back(turn: Turn) -> bool:
+    """With no listener, this is the only way to learn where a curtain that was still moving came to rest."""
+    home = turn.loaded.get(store.HOME) if "tools" in turn.meta else None
+    return home is not None and home.link == "direct" and not home.live
+
+
+def read_back(host: Host, turn: FinishedTurn) -> None:
+    if person := people.get(host.db, turn.user_id):
+        _refresh(host, store.get(host.db, person.household_id))
+
+
+def on_watch(host: Host, db: Db, event: Event) -> None:
+    if event.data["active"]:
+        service.home_of(db, people.of_household(db, event.household_id)[0])
+        start_ticking(host, db, event.household_id)
+    store.set_watcher(db, event.household_id, str(event.data["watcher"]), active=event.data["active"])
+
+
+def listen(host: Host, stop: threading.Event) -> None:
+    """One thread for each linked Home Assistant, for as long as the server runs."""
+    listeners: dict[tuple[str, links.Address], threading.Event] = {}
+    links.changed.set()
+    while not stop.is_set():
+        if not links.changed.wait(1):
+            continue
+        links.changed.clear()
+        try:
+            wanted = set(links.addresses(host.db).items())
+        except UnavailableError:
+            stop.wait(5)
+            links.changed.set()
+            continue
+        for link in listeners.keys() - wanted:
+            listeners.pop(link).set()
+        for household_id, address in wanted - listeners.keys():
+            ended = listeners[household_id, address] = threading.Event()
+            work = (partial(address.connect, host), partial(service.take_report, host, household_id), ended)
+            threading.Thread(target=follow, args=(*work, _SENSOR_INTERVAL_S), daemon=True, name="assistant").start()
+    for ended in listeners.values():
+        ended.set()

@@ -1,0 +1,203 @@
+"""What is said about devices with no model: plain facts, which the character then wraps in its own manner."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from banyan.features.home.models import RANGES, Change, Device, Outcome, Value
+from banyan.features.home.understanding.meaning import Clarify, Question
+from banyan.kernel.text import Language, Phrase
+
+_NAMES_SHOWN = 6
+_ZH_COLORS = dict(
+    zip(
+        (
+            "white",
+            "warm white",
+            "cool white",
+            "red",
+            "orange",
+            "yellow",
+            "green",
+            "cyan",
+            "blue",
+            "purple",
+            "pink",
+            "brown",
+        ),
+        ("白色", "暖白", "冷白", "红色", "橙色", "黄色", "绿色", "青色", "蓝色", "紫色", "粉色", "棕色"),
+        strict=True,
+    )
+)
+_ZH_WORDS = _ZH_COLORS | {"cool": "制冷", "heat": "制热", "auto": "自动", "dry": "除湿", "fan": "送风"}
+
+# For each field or extreme: how it is now, and in Chinese also how it was just made.
+_STATES: dict[tuple[str, Value | None], tuple[Phrase, str]] = {
+    ("power", True): (Phrase("开着", "on"), "已打开"),
+    ("power", False): (Phrase("关着", "off"), "已关闭"),
+    ("locked", True): (Phrase("锁着", "locked"), "已上锁"),
+    ("locked", False): (Phrase("没有锁", "unlocked"), "已解锁"),
+    ("position", 100): (Phrase("开着", "open"), "已打开"),
+    ("position", 0): (Phrase("关着", "closed"), "已关上"),
+    ("position", None): (Phrase("开了 {value}%", "{value}% open"), "已开到 {value}%"),
+    ("brightness", None): (Phrase("亮度 {value}%", "at {value}% brightness"), "亮度已调到 {value}%"),
+    ("color", None): (Phrase("是{value}", "{value}"), "已换成{value}"),
+    ("temperature", None): (Phrase("设定 {value}°C", "set to {value}°C"), "已调到 {value}°C"),
+    ("mode", None): (Phrase("是{value}模式", "in {value} mode"), "已切到{value}模式"),
+    ("speed", None): (Phrase("风速 {value}%", "at {value}% speed"), "风速已调到 {value}%"),
+    ("volume", None): (Phrase("音量 {value}%", "at {value}% volume"), "音量已调到 {value}%"),
+    ("current_temperature", None): (Phrase("测得室温 {value}°C", "reading {value}°C"), ""),
+    ("battery", None): (Phrase("电量 {value}%", "at {value}% battery"), ""),
+}
+_SENTENCE = Phrase("{names}{rest}。", "{names} {be} {rest}.")
+_PROBLEMS = {
+    "offline": Phrase("离线了，没能操作", "offline, so nothing was done"),
+    "moving": Phrase("正在动作，还没到位", "on the way, but not there yet"),
+    "unconfirmed": Phrase("没有确认收到指令，可能没生效", "not confirming the change, so it may not have worked"),
+    "refused": Phrase("没有接受这个指令", "not taking that command"),
+}
+_OFFLINE = Phrase("离线了", "offline")
+_MORE = Phrase("{names}等 {count} 个设备", "{names} and {rest} more")
+_COUNT = Phrase("{total} 个里有 {count} 个{state}：{names}。", "{count} of {total} {be} {state}: {names}.")
+_NONE = Phrase("{total} 个里没有{state}的。", "None of the {total} is {state}.")
+_WHICH = Phrase("是哪一个：{names}？", "Which one: {names}?")
+_MISSING = Phrase("家里没有找到这个房间或设备。", "I can't find that room or device in this home.")
+_OTHERS = Phrase("你是指{names}吗？", " Did you mean {names}?")
+_RANGE = Phrase(
+    "{name}只能在 {low:g} 到 {high:g}{unit} 之间调，没有改动。",
+    "{name} goes from {low:g} to {high:g}{unit}, so nothing was changed.",
+)
+_CHOICES = Phrase("{name}只能选：{choices}。", "{name} takes only: {choices}.")
+_SWITCH = Phrase("{name}的 {field} 只能是 true 或 false。", "For {name}, {field} is true or false.")
+_UNLOCK = Phrase("要打开{names}吗？", "Open {names}?")
+
+
+def _joined(parts: Sequence[str], language: Language, last: Phrase) -> str:
+    comma = "、" if language == "zh" else ", "
+    return f"{comma.join(parts[:-1])}{last.say(language)}{parts[-1]}" if len(parts) > 1 else parts[0]
+
+
+def _names(devices: Sequence[Device], language: Language, last: Phrase | None = None) -> str:
+    shown = devices[:_NAMES_SHOWN]
+    shared = {device.name for device in shown if sum(other.name == device.name for other in shown) > 1}
+    names = [f"{each.name} ({each.area})" if each.name in shared and each.area else each.name for each in shown]
+    if len(devices) <= _NAMES_SHOWN:
+        return _joined(names, language, last or Phrase("和", " and "))
+    listed = _joined(names, language, Phrase("、", ", "))
+    return _MORE.say(language, names=listed, count=len(devices), rest=len(devices) - _NAMES_SHOWN)
+
+
+def _sentence(devices: Sequence[Device], rest: str, language: Language) -> str:
+    be = "are" if len(devices) > 1 or devices[0].name.endswith("s") else "is"
+    return _SENTENCE.say(language, names=_names(devices, language), be=be, rest=rest)
+
+
+def _paragraph(groups: Mapping[str, Sequence[Device]], language: Language) -> str:
+    return ("" if language == "zh" else " ").join(_sentence(each, rest, language) for rest, each in groups.items())
+
+
+def _state(values: Mapping[str, Value], language: Language, *, is_new: bool = False) -> str:
+    parts = []
+    for field, value in values.items():
+        if entry := _STATES.get((field, value)) or _STATES.get((field, None)):
+            template = entry[1] if is_new and language == "zh" else entry[0].say(language)
+            parts.append(template.format(value=_ZH_WORDS.get(str(value), value) if language == "zh" else value))
+    text = ("，" if language == "zh" else ", ").join(parts)
+    return f"now {text}" if is_new and language == "en" else text
+
+
+def outcomes(results: Sequence[Outcome], devices: Mapping[str, Device], language: Language) -> str:
+    done: dict[str, dict[str, Value]] = defaultdict(dict)
+    troubled: dict[str, list[Device]] = defaultdict(list)
+    for result in results:
+        change = result.change
+        if result.status == "done":
+            done[change.device][change.field] = change.value
+            continue
+        problem = _PROBLEMS[result.status].say(language) + (f" ({result.detail.rstrip('.')})" if result.detail else "")
+        if all(device.id != change.device for device in troubled[problem][-1:]):
+            troubled[problem].append(devices[change.device])
+    groups: dict[str, list[Device]] = defaultdict(list)
+    for key, values in done.items():
+        if values.get("power") is True and values.keys() & {"brightness", "color"}:
+            del values["power"]  # It goes without saying.
+        groups[_state(values, language, is_new=True)].append(devices[key])
+    return _paragraph(groups | troubled, language)
+
+
+def plan(changes: Sequence[Change], devices: Mapping[str, Device], language: Language) -> str:
+    """Changes that are yet to be made, as "Bedroom AC → off"."""
+    words = {("power", True): "打开", ("power", False): "关闭"} if language == "zh" else {}
+    return "; ".join(
+        f"{devices[change.device].name} → "
+        + (words.get((change.field, change.value is True)) or _state({change.field: change.value}, language))
+        for change in changes[: _NAMES_SHOWN * 2]
+    ) + ("…" if len(changes) > _NAMES_SHOWN * 2 else "")
+
+
+def answer(question: Question, language: Language) -> str:
+    online = [device for device in question.devices if device.available]
+    groups: dict[str, list[Device]] = defaultdict(list)
+    counted = ""
+    if question.wanted is not None and len(online) > 3:
+        counted = _count(online, bool(question.wanted), language)
+    else:
+        for device in online[: _NAMES_SHOWN * 4]:
+            groups[_described(device, question.field, language)].append(device)
+    if len(online) < len(question.devices):
+        groups[_OFFLINE.say(language)] = [device for device in question.devices if not device.available]
+    return " ".join(filter(None, (counted, _paragraph(groups, language))))
+
+
+def _described(device: Device, field: str | None, language: Language) -> str:
+    state = device.state
+    if device.type == "sensor" and field not in state:
+        return f"{'是 ' if language == 'zh' else ''}{state.get('value', '?')}{state.get('unit', '')}"
+    if field:
+        fields = (
+            ["power"] * (state.get("power") is False) + [field] + ["current_temperature"] * (field == "temperature")
+        )
+    elif state.get("power") is False:
+        fields = ["power"]
+    else:
+        fields = ["power", "locked", "position", "brightness", "temperature", "mode", "speed", "volume"]
+    return _state({name: state[name] for name in fields if name in state}, language) or Phrase("在线", "online").say(
+        language
+    )
+
+
+def _count(devices: Sequence[Device], active: bool, language: Language) -> str:
+    def is_active(device: Device) -> bool:
+        return bool(device.state.get("power") or device.state.get("position") or device.state.get("locked") is False)
+
+    matching = [device for device in devices if is_active(device) == active]
+    extremes: dict[str, Value] = {"power": active, "locked": not active, "position": 100 * active}
+    field = next((name for name in extremes if name in devices[0].state), "power")
+    state = _state({field: extremes[field]}, language)
+    if not matching:
+        return _NONE.say(language, total=len(devices), state=state)
+    be, names = "is" if len(matching) == 1 else "are", _names(matching, language)
+    return _COUNT.say(language, total=len(devices), count=len(matching), be=be, state=state, names=names)
+
+
+def clarification(clarify: Clarify, language: Language) -> str:
+    names = _names(clarify.options, language, Phrase("还是", " or ")) if clarify.options else ""
+    if clarify.reason == "which":
+        return _WHICH.say(language, names=names)
+    return _MISSING.say(language) + (_WHICH if len(clarify.options) > 1 else _OTHERS).say(language, names=names) * bool(
+        names
+    )
+
+
+def limits(device: Device, field: str, language: Language) -> str:
+    if field in RANGES:
+        low, high = device.range(field)
+        return _RANGE.say(language, name=device.name, low=low, high=high, unit="°C" if field == "temperature" else "%")
+    if field in ("color", "mode"):
+        return _CHOICES.say(language, name=device.name, choices=", ".join(device.choices(field)))
+    return _SWITCH.say(language, name=device.name, field=field)
+
+
+def unlock_question(devices: Sequence[Device], language: Language) -> str:
+    is_lock = all(device.type == "lock" for device in devices)
+    question = Phrase("要解锁{names}吗？", "Unlock {names}?") if is_lock else _UNLOCK
+    return question.say(language, names=_names(devices, language))

@@ -1,0 +1,46 @@
+from datetime import timedelta
+
+import time_machine
+
+from banyan.features.accounts import sockets
+from banyan.features.home import journal, service, watching
+from banyan.kernel import clock
+from banyan.kernel.events import Event, publish
+
+
+def is_ticking(still):
+    return bool(still.host.db.value("SELECT count(*) FROM jobs WHERE kind = %(kind)s", kind=watching.TICK))
+
+
+def test_sensors_tick_only_while_someone_is_connected_or_a_rule_watches(still):
+    host, person = still.host, still.person()
+    home = service.home_of(host.db, person)
+    with time_machine.travel(clock.now(), tick=False) as traveller:
+
+        def pass_an_hour():
+            traveller.shift(timedelta(hours=1))
+            still.run()
+
+        still.connect(person)
+        watching.start_ticking(host, host.db, person.household_id)
+        for _ in range(3):
+            pass_an_hour()
+        changes = journal.history(host.db, home, "sensor-humidity", None, 10)
+        assert len(changes) >= 2
+        assert (changes[0].old, changes[0].cause.kind) == (changes[1].value, "drift")
+        assert any(event["type"] == "device_update" and event["devices"] for event in still.ports.events)
+        assert journal.history(host.db, home, None, None, 10) == []
+
+        sockets.disconnect(host.db, person.id)
+        pass_an_hour()
+        assert not is_ticking(still)
+        for active in (True, False):
+            publish(host, host.db, Event("device.watch", person.household_id, None, {"watcher": "r", "active": active}))
+            pass_an_hour()
+            assert is_ticking(still) == active
+
+
+def test_a_simulated_sensor_has_a_past_without_ever_ticking(person):
+    values = [point["value"] for point in person.items("/devices/readings", device="sensor-temperature")]
+    assert len(values) == 145
+    assert 21 < min(values) < max(values) - 2 < 25
