@@ -12,11 +12,14 @@ from infra_cdk.app_stack import AppStack
 from infra_cdk.data_stack import DataStack
 from infra_cdk.options import ROOT, Options
 
+# The templates point at the bundle instead of a copy, which is also how SAM finds the code.
+ASSETS_IN_PLACE = {"aws:cdk:disable-asset-staging": True, "aws:cdk:enable-asset-metadata": True}
+
 
 def synthesise(directory: Path, overrides: Mapping[str, object]) -> None:
     """Fails on any finding of cdk-nag that has not been accepted with a reason."""
     context = json.loads((ROOT / "cdk.json").read_text())["context"]
-    app = App(outdir=str(directory), context={**context, **overrides}, analytics_reporting=False)
+    app = App(outdir=str(directory), context={**context, **ASSETS_IN_PLACE, **overrides}, analytics_reporting=False)
     chosen = {name: app.node.try_get_context(name) for name in Options.model_fields}
     options = Options.model_validate({name: value for name, value in chosen.items() if value is not None})
     AppStack(app, options, DataStack(app, options))

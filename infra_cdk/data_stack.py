@@ -36,7 +36,7 @@ class DataStack(Stack):
             "Files",
             block_public_access=s3.BlockPublicAccess.BLOCK_ALL,
             encryption=s3.BucketEncryption.S3_MANAGED,
-            enforce_ssl=not options.emulator,
+            enforce_ssl=True,
             versioned=True,
             lifecycle_rules=[
                 # A deleted file can be had back for as long as the database rows that named it.

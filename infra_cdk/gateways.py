@@ -32,7 +32,7 @@ class SocketGateway(Construct):
         self.connections_url = self.url.replace("wss://", "https://")
         if options.emulator:
             self.connections_url = f"{options.emulator}/_aws/execute-api/{api_id}/{STAGE}"
-            self.url = self.connections_url.replace("http://", "ws://")
+            self.url = self.connections_url.replace("https://", "wss://")
         self.connection_arns = [
             arn("execute-api", f"{api_id}/{STAGE}/{method}/@connections/*") for method in ("POST", "DELETE")
         ]

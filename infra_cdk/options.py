@@ -25,7 +25,7 @@ class Options(BaseModel):
     domain: str = ""
     certificate_arn: str = Field("", pattern=r"^(arn:aws:acm:us-east-1:.+)?$")
     settings: dict[str, str] = {}
-    emulator: str = Field("", pattern=r"^(http://127\.0\.0\.1:\d+)?$")
+    emulator: str = Field("", pattern=r"^(https://127\.0\.0\.1:\d+)?$")
     """An emulator's address. It leaves out what that cannot make: network, database, image and the web upload."""
     bundle: Path = BUNDLES / "aarch64"
 

@@ -35,7 +35,7 @@ class Web(Construct):
             self,
             "Bucket",
             block_public_access=s3.BlockPublicAccess.BLOCK_ALL,
-            enforce_ssl=not options.emulator,
+            enforce_ssl=True,
             removal_policy=RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
         )
         accept(bucket, "S1", because="It holds only the public web app.")

@@ -7,6 +7,8 @@ import subprocess
 import time
 from contextlib import contextmanager
 
+import trustme
+
 from infra_cdk import tools
 from tests.infra.offline import offline
 
@@ -27,10 +29,20 @@ def _listening(port):
 
 @contextmanager
 def ministack(folder):
+    """Yields the environment that points AWS's tools at it."""
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
+    address = f"https://127.0.0.1:{port}"
+    authority, certificate = folder / "authority.pem", folder / "server.pem"
+    issuer = trustme.CA()
+    issuer.cert_pem.write_to_path(authority)
+    issuer.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(certificate)
+    client = offline(
+        **dict.fromkeys(("AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3"), address),
+        **dict.fromkeys(("AWS_CA_BUNDLE", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"), str(authority)),
+    )
     # Left alone it would listen on every interface, twice, and remove Docker containers that it takes for its own.
-    confined = offline(
+    confined = client | dict(
         BIND_HOST="127.0.0.1",
         MINISTACK_HOST="127.0.0.1",
         GATEWAY_PORT=str(port),
@@ -38,6 +50,10 @@ def ministack(folder):
         SFTP_ENABLED="0",
         DOCKER_HOST=f"unix://{folder}/no-docker.sock",
         TMPDIR=str(folder),
+        # The stacks' bucket and queue policies refuse plain HTTP.
+        USE_SSL="1",
+        MINISTACK_SSL_CERT=str(certificate),
+        MINISTACK_SSL_KEY=str(certificate),
         # Makes it check signatures and IAM policies.
         AUTH="true",
     )
@@ -46,7 +62,7 @@ def ministack(folder):
         process = subprocess.Popen([program], env=confined, cwd=folder, stdout=log, stderr=log, start_new_session=True)
     try:
         eventually(lambda: _listening(port))
-        yield f"http://127.0.0.1:{port}"
+        yield client
     finally:
         os.killpg(process.pid, signal.SIGKILL)
         process.wait()
