@@ -50,7 +50,7 @@ class AppStack(Stack):
     def _environment(self) -> dict[str, str]:
         return {
             **self._options.settings,
-            **({"AWS_ENDPOINT_URL": self._options.emulator} if self._options.emulator else {}),
+            **({"AWS_ENDPOINT_URL": self._options.emulator} if self._options.emulator else {"PGSSLMODE": "require"}),
             "BANYAN_PUBLIC_URL": self._url,
             "BANYAN_SOCKET_URL": self._socket.url,
             "BANYAN_AWS_FUNCTION_PREFIX": self._names.of(""),
@@ -73,7 +73,8 @@ class AppStack(Stack):
         self._socket.route(functions["authorizer"], functions["socket"])
         self._http.route("/api/{proxy+}", "Http", functions["http"])
         if "voice" in functions:
-            self._http.route("/api/v1/voice/{proxy+}", "Voice", functions["voice"])
+            for verb in ("stt", "tts"):
+                self._http.route(f"/api/v1/voice/{verb}", verb.title(), functions["voice"])
         self._wake.call(functions["jobs"])
 
     def _migrate_first(self) -> None:

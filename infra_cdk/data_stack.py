@@ -28,7 +28,6 @@ class DataStack(Stack):
             self.database_secret = secretsmanager.Secret(self, "DatabaseLogin")
         accept(self, "SMG4", because="Rotation would wake the database, which only the functions can reach.")
         CfnOutput(self, "DatabaseSecret", value=self.database_secret.secret_arn)
-        CfnOutput(self, "MasterSecret", value=self.master_secret.secret_arn)
 
     def _files(self, options: Options) -> s3.Bucket:
         bucket = s3.Bucket(

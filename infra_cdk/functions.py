@@ -24,9 +24,11 @@ NETWORK_INTERFACES = (
     "ec2:CreateNetworkInterface ec2:DescribeNetworkInterfaces ec2:DescribeSubnets ec2:DeleteNetworkInterface "
     "ec2:AssignPrivateIpAddresses ec2:UnassignPrivateIpAddresses"
 )
-CORE = (Use.MASTER_KEY, Use.DATABASE, Use.PUSH, Use.WAKE)
+CORE = (Use.MASTER_KEY, Use.DATABASE, Use.PUSH, Use.WAKE, Use.BLOBS)
+# The socket answers a crisis by itself, stages included.
+TURNS = (*CORE, Use.TURN, Use.STAGES)
 # A tool or a job may run in any function that hosts features, and may use any port there.
-FEATURES = (*CORE, Use.TURN, Use.VOICE, Use.SANDBOX, Use.BLOBS)
+FEATURES = (*TURNS, Use.VOICE, Use.SANDBOX)
 
 
 @dataclass(frozen=True)
@@ -40,13 +42,14 @@ class Spec:
 SPECS = {
     "migrate": Spec(840, 1024, (Use.MASTER_KEY, Use.DATABASE)),
     "authorizer": Spec(10, 1024, (Use.MASTER_KEY,)),
-    "socket": Spec(29, ONE_CPU_MB, (*CORE, Use.TURN)),
+    # API Gateway stops waiting after 29 s, but the function goes on holding a message for a database that is waking.
+    "socket": Spec(120, ONE_CPU_MB, TURNS),
     "http": Spec(29, ONE_CPU_MB, (*FEATURES, Use.EDGE_PROOF)),
-    "turn": Spec(600, 1024, (*FEATURES, Use.STAGES), asynchronous=True),
-    "stage": Spec(120, 1024, FEATURES),
-    "jobs": Spec(600, ONE_CPU_MB, (*FEATURES, Use.STAGES), asynchronous=True),
+    "turn": Spec(600, 1024, FEATURES, asynchronous=True),
+    "stage": Spec(140, 1024, FEATURES),
+    "jobs": Spec(600, ONE_CPU_MB, FEATURES, asynchronous=True),
     # The most memory that a new account allows.
-    "voice": Spec(600, 3008, (*CORE, Use.BLOBS, Use.VOICE, Use.EDGE_PROOF), asynchronous=True),
+    "voice": Spec(600, 3008, (*CORE, Use.VOICE, Use.EDGE_PROOF), asynchronous=True),
 }
 
 

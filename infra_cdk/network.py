@@ -1,5 +1,6 @@
 """The VPC. Functions reach the internet through one NAT; the database and the sandbox reach nothing."""
 
+from aws_cdk import CfnCreationPolicy, CfnResourceSignal
 from aws_cdk import aws_ec2 as ec2
 from constructs import Construct
 
@@ -13,7 +14,7 @@ dd if=/dev/zero of=/swapfile bs=1M count=1024
 chmod 600 /swapfile
 mkswap /swapfile
 swapon /swapfile
-until dnf install -y iptables-services; do sleep 5; done
+until dnf install -y iptables-services aws-cfn-bootstrap; do sleep 5; done
 echo net.ipv4.ip_forward=1 > /etc/sysctl.d/90-nat.conf
 sysctl --system
 systemctl enable --now iptables
@@ -49,7 +50,7 @@ class Network(Construct):
         if isinstance(nat, ec2.NatInstanceProviderV2):
             nat.connections.allow_from(self.functions, ec2.Port.all_traffic())
             for instance in nat.gateway_instances:
-                _harden(instance)
+                _configure(instance)
 
 
 def _nat_instance() -> ec2.NatInstanceProviderV2:
@@ -62,10 +63,13 @@ def _nat_instance() -> ec2.NatInstanceProviderV2:
     )
 
 
-def _harden(instance: ec2.Instance) -> None:
+def _configure(instance: ec2.Instance) -> None:
     disk = ec2.CfnInstance.EbsProperty(encrypted=True, volume_size=8, volume_type="gp3")
     resource = instance.instance
     resource.block_device_mappings = [ec2.CfnInstance.BlockDeviceMappingProperty(device_name="/dev/xvda", ebs=disk)]
     resource.metadata_options = ec2.CfnInstance.MetadataOptionsProperty(http_tokens="required")
+    # Traffic moves to a new instance only once it has reported that it can forward.
+    instance.user_data.add_signal_on_exit_command(instance)
+    resource.cfn_options.creation_policy = CfnCreationPolicy(resource_signal=CfnResourceSignal(timeout="PT15M"))
     accept(instance, "EC28", because="Detailed monitoring would cost two thirds as much as the instance.")
     accept(instance, "EC29", because="It holds no data, and a deployment replaces it when its image is updated.")

@@ -8,6 +8,7 @@ from aws_cdk import aws_s3 as s3
 from aws_cdk import aws_s3_deployment as s3_deployment
 from constructs import Construct
 
+from banyan_app.web_headers import content_security_policy
 from infra_cdk.data_stack import random_secret
 from infra_cdk.findings import accept, accept_wildcard
 from infra_cdk.monitoring import log_group
@@ -133,11 +134,3 @@ class Web(Construct):
             security_headers_behavior=security,
             custom_headers_behavior=cloudfront.ResponseCustomHeadersBehavior(custom_headers=[caching]),
         )
-
-
-def content_security_policy(socket_origin: str, files_origin: str) -> str:
-    return (
-        f"default-src 'self'; connect-src 'self' {socket_origin} {files_origin}; img-src 'self' data: blob: https:; "
-        f"media-src 'self' blob: {files_origin}; style-src 'self' 'unsafe-inline'; object-src 'none'; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-    )

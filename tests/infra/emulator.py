@@ -42,21 +42,21 @@ def ministack(folder):
         **dict.fromkeys(("AWS_CA_BUNDLE", "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"), str(authority)),
     )
     # Left alone it would listen on every interface, twice, and remove Docker containers that it takes for its own.
-    confined = client | dict(
-        BIND_HOST="127.0.0.1",
-        MINISTACK_HOST="127.0.0.1",
-        GATEWAY_PORT=str(port),
-        IOT_MTLS_ENABLED="0",
-        SFTP_ENABLED="0",
-        DOCKER_HOST=f"unix://{folder}/no-docker.sock",
-        TMPDIR=str(folder),
+    confined = client | {
+        "BIND_HOST": "127.0.0.1",
+        "MINISTACK_HOST": "127.0.0.1",
+        "GATEWAY_PORT": str(port),
+        "IOT_MTLS_ENABLED": "0",
+        "SFTP_ENABLED": "0",
+        "DOCKER_HOST": f"unix://{folder}/no-docker.sock",
+        "TMPDIR": str(folder),
         # The stacks' bucket and queue policies refuse plain HTTP.
-        USE_SSL="1",
-        MINISTACK_SSL_CERT=str(certificate),
-        MINISTACK_SSL_KEY=str(certificate),
+        "USE_SSL": "1",
+        "MINISTACK_SSL_CERT": str(certificate),
+        "MINISTACK_SSL_KEY": str(certificate),
         # Makes it check signatures and IAM policies.
-        AUTH="true",
-    )
+        "AUTH": "true",
+    }
     program = tools.environment("ministack") / "bin" / "ministack"
     with (folder / "ministack.log").open("w") as log:
         process = subprocess.Popen([program], env=confined, cwd=folder, stdout=log, stderr=log, start_new_session=True)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
-from urllib.parse import quote
+
+from banyan.kernel.downloads import disposition
 
 URL_SECONDS = 15 * 60
 
@@ -53,9 +54,8 @@ class BucketBlobs:
         self._s3.delete_object(Bucket=self._bucket, Key=key)
 
     def download_url(self, key: str, filename: str, content_type: str) -> str:
-        disposition = f"attachment; filename*=UTF-8''{quote(filename, safe='')}"
         return self._sign(
-            "get_object", Key=key, ResponseContentType=content_type, ResponseContentDisposition=disposition
+            "get_object", Key=key, ResponseContentType=content_type, ResponseContentDisposition=disposition(filename)
         )
 
     def upload_url(self, key: str, size: int) -> str:

@@ -32,13 +32,13 @@ class LambdaSandbox:
     def available(self) -> bool:
         return True
 
-    def run(self, household_id: str, request: Mapping[str, object]) -> dict[str, Any] | None:
+    def run(self, household_id: str | None, request: Mapping[str, object]) -> dict[str, Any] | None:
         response = self.client.request(
             "lambda",
             "POST",
             _invocations(self.client, f"{self.function_prefix}sandbox"),
             orjson.dumps(request),
-            {"x-amz-tenant-id": household_id},
+            {"x-amz-tenant-id": household_id or "site"},
             timeout=urllib3.Timeout(connect=2, read=45),
             retries=RETRY.new(read=0, status=0),
         )

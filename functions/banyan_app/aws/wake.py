@@ -5,13 +5,14 @@ the same time again, which is now near enough for a delayed message. That early 
 """
 
 import math
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from http import HTTPStatus
 from uuid import uuid4
 
 import orjson
 
+from banyan.kernel import clock
 from banyan_app.aws.client import Client
 from banyan_app.aws.deployment import Deployment
 
@@ -19,39 +20,46 @@ from banyan_app.aws.deployment import Deployment
 NEAR = timedelta(minutes=4)
 # A schedule fires up to a minute late, and a paused database can need most of another.
 HEAD_START = timedelta(minutes=2)
+# This close to a time, an earlier message for it may already have been delivered.
+CLOCK_SKEW = timedelta(seconds=1)
 
 
-@dataclass(frozen=True)
 class ScheduledWake:
-    client: Client
-    deployment: Deployment
+    def __init__(self, client: Client, deployment: Deployment) -> None:
+        self._client, self._deployment = client, deployment
+        # Every run asks for the next one, so without this each spare wake-up would start an endless line of its own.
+        self._schedule_once = lru_cache(256)(self._schedule)
+        self._delay_once = lru_cache(256)(self._delay)
 
     def at(self, when: datetime) -> None:
-        wait = when - datetime.now(UTC)
-        if wait <= NEAR:
-            self._delay(max(0, math.ceil(wait.total_seconds())))
+        wait = when - clock.now()
+        if wait > NEAR:
+            self._schedule_once((when - HEAD_START).astimezone(UTC).replace(second=0, microsecond=0))
+        elif wait > CLOCK_SKEW:
+            self._delay_once(when)
         else:
-            self._schedule((when - HEAD_START).astimezone(UTC))
+            self._delay(when)
 
-    def _delay(self, seconds: int) -> None:
-        message = {"QueueUrl": self.deployment.wake_queue_url, "MessageBody": "{}", "DelaySeconds": seconds}
-        self.client.call("sqs", "AmazonSQS.SendMessage", message)
+    def _delay(self, until: datetime) -> None:
+        seconds = max(0, math.ceil((until - clock.now()).total_seconds()))
+        message = {"QueueUrl": self._deployment.wake_queue_url, "MessageBody": "{}", "DelaySeconds": seconds}
+        self._client.call("sqs", "AmazonSQS.SendMessage", message)
 
     def _schedule(self, minute: datetime) -> None:
         """One schedule serves everything due in its minute, so a name that is taken means that all is well."""
         schedule = {
-            "GroupName": self.deployment.schedule_group,
-            "ScheduleExpression": f"at({minute:%Y-%m-%dT%H:%M}:00)",
+            "GroupName": self._deployment.schedule_group,
+            "ScheduleExpression": f"at({minute:%Y-%m-%dT%H:%M:%S})",
             "FlexibleTimeWindow": {"Mode": "OFF"},
             "ActionAfterCompletion": "DELETE",
             "Target": {
-                "Arn": self.deployment.jobs_function,
-                "RoleArn": self.deployment.schedule_role,
+                "Arn": self._deployment.jobs_function,
+                "RoleArn": self._deployment.schedule_role,
                 "Input": "{}",
-                "DeadLetterConfig": {"Arn": self.deployment.dead_letter_queue},
+                "DeadLetterConfig": {"Arn": self._deployment.dead_letter_queue},
             },
             "ClientToken": str(uuid4()),
         }
-        url = f"{self.client.endpoint('scheduler')}/schedules/wake-{minute:%Y%m%d-%H%M}"
+        url = f"{self._client.endpoint('scheduler')}/schedules/wake-{minute:%Y%m%d-%H%M}"
         headers = {"content-type": "application/json"}
-        self.client.request("scheduler", "POST", url, orjson.dumps(schedule), headers, {HTTPStatus.CONFLICT})
+        self._client.request("scheduler", "POST", url, orjson.dumps(schedule), headers, {HTTPStatus.CONFLICT})

@@ -8,6 +8,7 @@ from banyan.kernel.errors import BanyanError
 from banyan_app import runtime
 
 
+@runtime.entry_point
 def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
     ticket = (event.get("queryStringParameters") or {}).get("ticket", "")
     headers = {name.lower(): value for name, value in (event.get("headers") or {}).items()}

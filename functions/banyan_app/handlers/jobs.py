@@ -6,8 +6,10 @@ from banyan.kernel.job_runner import run_daily, run_due
 from banyan_app import runtime
 
 
+@runtime.entry_point
 def handler(event: dict[str, Any], context: object) -> dict[str, int]:
     host = runtime.current()
+    host.db.wait_until_awake()
     if event.get("daily"):
         run_daily(host)
     return {"ran": run_due(host)}

@@ -7,8 +7,15 @@ from banyan.migrations import migrate
 from banyan_app import runtime
 
 
+@runtime.entry_point
 def handler(event: dict[str, Any], context: object) -> dict[str, str | None]:
     host = runtime.current()
+    if "RequestType" in event:
+        from banyan_app.aws.deploy_hook import answer
+
+        answer(event, host.db)
+        return {}
+    host.db.wait_until_awake()
     migrate(host.db)
     users.create_first_from_settings(host)
     return {"setup_code": users.setup_code(host) if users.setup_needed(host.db) else None}

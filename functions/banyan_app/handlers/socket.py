@@ -9,6 +9,7 @@ from banyan.kernel.errors import BanyanError
 from banyan_app import runtime
 
 
+@runtime.entry_point
 def handler(event: dict[str, Any], context: object) -> dict[str, int]:
     host, request = runtime.current(), event["requestContext"]
     connection_id, holder = request["connectionId"], Holder.of(request.get("authorizer") or {})

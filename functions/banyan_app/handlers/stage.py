@@ -10,6 +10,9 @@ class StageFailedError(Exception):
     """Its job stays in the table, and is retried from there."""
 
 
+@runtime.entry_point
 def handler(event: dict[str, Any], context: object) -> None:
-    if not run_now(runtime.current(), event["job_id"]):
+    host = runtime.current()
+    host.db.wait_until_awake()
+    if not run_now(host, event["job_id"]):
         raise StageFailedError

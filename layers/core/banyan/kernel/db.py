@@ -1,6 +1,7 @@
 """PostgreSQL behind four calls. Parameters are named, as in `%(user_id)s`; a dict goes in as jsonb, a UUID as text."""
 
-import select
+import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -11,15 +12,29 @@ import psycopg
 from psycopg.rows import dict_row
 from psycopg.types.json import JsonbDumper, set_json_dumps, set_json_loads
 from psycopg.types.string import TextLoader
-from psycopg_pool import ConnectionPool
 
 from banyan.kernel.errors import ConflictError, InvalidError, UnavailableError
+from banyan.kernel.pool import Connection, Pool
 
 Row = dict[str, Any]
-Connection = psycopg.Connection[Row]
 
 # Put in a statement whose loss in a power cut is harmless: its commit then does not wait for the disk.
 NO_FLUSH = "set_config('synchronous_commit', 'off', true) IS NOT NULL"
+
+IDLE_S: float = 120
+_LONGEST_WAKING_S = 90
+_RETRY_S = 0.25
+_DOWN = "The database cannot be reached. Try again shortly."
+
+
+class DatabaseDownError(UnavailableError):
+    code = "database_down"
+
+
+class WakingError(DatabaseDownError):
+    """The database is paused, and the attempt that raised this has started it."""
+
+    code = "waking"
 
 
 class Db(ABC):
@@ -73,27 +88,24 @@ class Transaction(Db):
 
 
 class Database(Db):
-    def __init__(self, url: str, size: int = 10, wait_s: float = 10) -> None:
-        self.url = url
-        self._pool: ConnectionPool[Connection] = ConnectionPool(
-            url,
-            min_size=1,
-            max_size=size,
-            timeout=wait_s,
-            kwargs={"autocommit": True, "row_factory": dict_row, "prepare_threshold": 1, "connect_timeout": 10},
-            configure=_configure,
-            check=_check_alive,
-            open=True,
-        )
+    def __init__(self, url: str | Callable[[], str], size: int = 10, wait_s: float = 10, pauses: bool = False) -> None:
+        """`pauses` is for a server that sleeps while nobody is connected, as Aurora does."""
+        self._url, self._wait_s, self._pauses = url, wait_s, pauses
+        # Given up a little before the server would, so that no statement meets a connection as it closes.
+        self._pool = Pool(self._connect, size, wait_s, keep_idle_s=IDLE_S * 0.9 if pauses else math.inf)
+
+    @property
+    def url(self) -> str:
+        return self._url if isinstance(self._url, str) else self._url()
 
     @contextmanager
     def connection(self) -> Iterator[Connection]:
         with _translated_errors():
-            connection = self._pool.getconn()
+            connection = self._pool.take()
             try:
                 yield connection
             finally:
-                self._pool.putconn(connection)
+                self._pool.give_back(connection)
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
@@ -102,8 +114,34 @@ class Database(Db):
         for action in transaction.after_commit:
             action()
 
+    def wait_until_awake(self) -> None:
+        """For work that has no person waiting, or has told them why. Otherwise a statement raises `WakingError`."""
+        deadline = time.monotonic() + _LONGEST_WAKING_S
+        while self._pauses:
+            try:
+                with self.connection():
+                    return
+            except WakingError as error:
+                if time.monotonic() > deadline:
+                    raise DatabaseDownError(_DOWN) from error
+                time.sleep(_RETRY_S)
+
     def close(self) -> None:
         self._pool.close()
+
+    def _connect(self) -> Connection:
+        deadline = time.monotonic() + self._wait_s
+        while True:
+            try:
+                return _open(self.url, self._pauses)
+            except psycopg.OperationalError as error:
+                # A failure to connect carries no SQLSTATE, only text.
+                refused = "authentication failed" in str(error)
+                if self._pauses and not refused:
+                    raise WakingError("Banyan is waking up. This can take half a minute.") from error
+                if refused or time.monotonic() > deadline:
+                    raise
+                time.sleep(_RETRY_S)
 
 
 def assignments(changes: Mapping[str, object]) -> str:
@@ -111,21 +149,23 @@ def assignments(changes: Mapping[str, object]) -> str:
     return ", ".join(f"{column} = %({column})s" for column in changes) or "id = id"
 
 
-def _configure(connection: Connection) -> None:
+def _open(url: str, pauses: bool) -> Connection:
+    # A paused server holds the attempt until it is up. Giving up early does not stop it from resuming.
+    timeout_s = 2 if pauses else 10
+    connection = psycopg.connect(
+        url, autocommit=True, row_factory=dict_row, prepare_threshold=1, connect_timeout=timeout_s
+    )
     set_json_dumps(orjson.dumps, connection)
     set_json_loads(orjson.loads, connection)
     connection.adapters.register_dumper(dict, JsonbDumper)
     connection.adapters.register_loader("uuid", TextLoader)
     connection.prepared_max = 400
-    connection.execute("SET TimeZone = 'UTC'; SET statement_timeout = '60s'; SET jit = off")
-
-
-def _check_alive(connection: Connection) -> None:
-    """An idle connection has something to read only if the server hung up, so a live one costs no round trip."""
-    poller = select.poll()
-    poller.register(connection.fileno(), select.POLLIN)
-    if poller.poll(0):
-        ConnectionPool.check_connection(connection)
+    settings = {"TimeZone": "UTC", "statement_timeout": "60s", "jit": "off"}
+    if pauses:
+        # A frozen Lambda cannot close its connection, and any open one keeps the server awake.
+        settings |= dict.fromkeys(("idle_session_timeout", "idle_in_transaction_session_timeout"), f"{IDLE_S}s")
+    connection.execute("; ".join(f"SET {name} = '{value}'" for name, value in settings.items()))
+    return connection
 
 
 @contextmanager
@@ -140,4 +180,4 @@ def _translated_errors() -> Iterator[None]:
     except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded, UnicodeEncodeError) as error:
         raise InvalidError("A value cannot be stored: it is out of range, or holds NUL or broken Unicode.") from error
     except psycopg.OperationalError as error:
-        raise UnavailableError("The database cannot be reached. Try again shortly.", "database_down") from error
+        raise DatabaseDownError(_DOWN) from error

@@ -1,0 +1,26 @@
+"""The HTTP API on Lambda. `banyan serve` runs the same FastAPI app under uvicorn."""
+
+from functools import cache
+from typing import Any
+
+from mangum import Mangum
+
+from banyan.kernel.host import Host
+from banyan_app import runtime
+from banyan_app.api import create_api
+from banyan_app.aws.client import Client
+from banyan_app.aws.deployment import Deployment
+from banyan_app.aws.edge import BehindCloudFront
+from banyan_app.aws.secrets import ManagedSecrets
+
+
+@cache
+def _adapter(host: Host) -> Mangum:
+    app = BehindCloudFront(create_api(host), ManagedSecrets(Client(), Deployment()).edge_proof)
+    # Every answer goes as base64, which grows by a known third. Escaped text could double, and pass Lambda's 6 MB.
+    return Mangum(app, lifespan="off", text_mime_types=["none"])
+
+
+@runtime.entry_point
+def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
+    return _adapter(runtime.current())(event, context)

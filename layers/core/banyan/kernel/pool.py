@@ -1,0 +1,66 @@
+"""Database connections, kept for reuse.
+
+psycopg's own pool connects and tidies up on background threads, which Lambda freezes between events. This one does
+everything on the thread that asks, and opens nothing before it is asked.
+"""
+
+import select
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import psycopg
+from psycopg.pq import TransactionStatus
+
+Connection = psycopg.Connection[dict[str, Any]]
+
+
+class Pool:
+    def __init__(self, connect: Callable[[], Connection], size: int, wait_s: float, keep_idle_s: float) -> None:
+        self._connect, self._wait_s, self._keep_idle_s = connect, wait_s, keep_idle_s
+        self._room = threading.Semaphore(size)
+        self._lock = threading.Lock()
+        self._idle: list[tuple[Connection, float]] = []
+        self._closed = False
+
+    def take(self) -> Connection:
+        if self._closed or not self._room.acquire(timeout=self._wait_s):
+            raise psycopg.OperationalError("no connection is free")
+        try:
+            return self._reuse() or self._connect()
+        except BaseException:
+            self._room.release()
+            raise
+
+    def give_back(self, connection: Connection) -> None:
+        with self._lock:
+            if self._closed or connection.pgconn.transaction_status != TransactionStatus.IDLE:
+                connection.close()
+            else:
+                # The wall clock, because a monotonic one need not count the time spent frozen.
+                self._idle.append((connection, time.time()))
+        self._room.release()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            while self._idle:
+                self._idle.pop()[0].close()
+
+    def _reuse(self) -> Connection | None:
+        while True:
+            with self._lock:
+                if not self._idle:
+                    return None
+                connection, since = self._idle.pop()
+            if time.time() - since < self._keep_idle_s and not _hung_up(connection):
+                return connection
+            connection.close()
+
+
+def _hung_up(connection: Connection) -> bool:
+    """An idle connection has something to read only if the server hung up, so a live one costs no round trip."""
+    poller = select.poll()
+    poller.register(connection.fileno(), select.POLLIN)
+    return bool(poller.poll(0))
