@@ -21,6 +21,11 @@ class Risk:
     level: RiskLevel = "low"
     category: RiskCategory | None = None
     uncertain: bool = False
+    """Worth a second look by the model after the reply."""
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.level in ("high", "critical")
 
 
 @dataclass(frozen=True)

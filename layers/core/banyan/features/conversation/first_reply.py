@@ -4,6 +4,7 @@ import threading
 import time
 
 from banyan.features.conversation.live import Live
+from banyan.features.safety import guard
 from banyan.kernel.text import Phrase
 from banyan.kernel.turn import Turn
 from banyan.llm.attempt import Attempt
@@ -36,7 +37,7 @@ class FirstReply:
             self._live.calls.append(self._attempt.call)
         elif (call := self._attempt.call).ended:
             self._over = True
-            if not call.error and len(text := call.text.strip()) <= _LONGEST:
+            if not call.error and len(text := call.text.strip()) <= _LONGEST and guard.passes(text):
                 self._turn.send("first_reply", text=text)
 
     def cancel(self) -> None:

@@ -1,30 +1,115 @@
 """The socket's side of a message: check it, commit it, say `accepted`, and start its turn."""
 
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 
 from banyan.features.accounts import limits, people, sockets
 from banyan.features.accounts.tickets import Holder
 from banyan.features.conversation import guarantee, store
 from banyan.features.history import sessions
+from banyan.features.safety import boundaries, replies
+from banyan.features.safety.reading import UncheckedError, read
+from banyan.features.safety.text import language_for
 from banyan.kernel import protocol
 from banyan.kernel.db import Db
 from banyan.kernel.errors import ConflictError, InvalidError, TooLargeError, UnauthorizedError, found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
+from banyan.kernel.person import language_of
 from banyan.kernel.reading import Reading
 from banyan.kernel.terms import tsvector
 
 _TITLE_LENGTH = 30
+# How long a crisis waits for the database before its numbers are sent without it.
+_PATIENCE_S = 0.5
 
 
 def receive(host: Host, holder: Holder, connection_id: str, frame: protocol.SendMessage) -> None:
     text = frame.content.strip()
     if not (text or frame.attachments):
         raise InvalidError("The message is empty.", "empty_message")
+    try:
+        reading = read(text)
+    except UncheckedError:
+        _warn(
+            host,
+            connection_id,
+            frame.id,
+            replies.unchecked(language_for(text, language_of(holder.locale)), holder.region),
+        )
+        raise
+    if reading.risk.is_urgent:
+        _answer_crisis(host, holder, connection_id, frame, reading)
+        return
+    limits.spend(host, limits.MESSAGES, holder.user_id)
+    accepted = _accept(host, holder, connection_id, frame, reading)
+    if accepted.is_new and boundaries.asks_to_stop(text):
+        _stop_others(host.db, accepted)
+    _start(host, accepted)
+
+
+def _answer_crisis(
+    host: Host, holder: Holder, connection_id: str, frame: protocol.SendMessage, reading: Reading
+) -> None:
+    """Here and now, with no rate limit, and ahead of any reply in progress."""
+    category, language = reading.risk.category or "self_harm", language_for(frame.content, language_of(holder.locale))
+    text = replies.crisis_reply(category, language, holder.region)
+    with _unless_prompt(lambda: _warn(host, connection_id, frame.id, text)):
+        accepted = _accept(host, holder, connection_id, frame, reading)
+        # Imported late, because only a crisis needs the turn's code in this handler.
+        from banyan.features.conversation.service import run_claimed
+
+        claim = store.claim(host.db, accepted.session_id, accepted.turn_id)
+    try:
+        if claim:
+            run_claimed(host, claim)
+    finally:
+        # Messages behind this one could not be claimed while it was held.
+        _start(host, accepted)
+
+
+@contextmanager
+def _unless_prompt(fall_back: Callable[[], None]) -> Iterator[None]:
+    """Calls `fall_back` once if the block is slow or fails."""
+    over, prompt = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        over.wait(_PATIENCE_S)
+        if not prompt.is_set():
+            fall_back()
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield
+        prompt.set()
+    finally:
+        over.set()
+        watcher.join()
+
+
+def _warn(host: Host, connection_id: str, client_id: str, text: str) -> None:
+    """Straight to the socket, with no database."""
+    host.push.send(connection_id, protocol.encode("notice", kind="crisis", id=client_id, text=text))
+
+
+def _stop_others(db: Db, accepted: store.Accepted) -> None:
+    db.run(
+        """UPDATE turns SET stop_asked = true
+           WHERE session_id = %(session_id)s AND status = 'open' AND attempt > 0 AND id <> %(id)s""",
+        session_id=accepted.session_id,
+        id=accepted.turn_id,
+    )
+
+
+def _accept(
+    host: Host, holder: Holder, connection_id: str, frame: protocol.SendMessage, reading: Reading
+) -> store.Accepted:
+    text = frame.content.strip()
     if len(text.encode()) > protocol.MESSAGE_LIMIT:
         raise TooLargeError("A message may be 20 KB at most, about 6,800 Chinese characters. Send it in parts.")
-    limits.spend(host, limits.MESSAGES, holder.user_id)
     params = _turn_params(host, holder, connection_id, frame.id) | {
         "session_id": frame.session_id,
         "message_id": new_id(),
@@ -32,19 +117,19 @@ def receive(host: Host, holder: Holder, connection_id: str, frame: protocol.Send
         "title": " ".join(text[:200].split())[:_TITLE_LENGTH],
         "terms": tsvector(text),
         "meta": frame.model_dump(include={"area", "attachments"}, exclude_defaults=True),
-        "reading": asdict(Reading()),
+        "reading": asdict(reading),
     }
     accepted = _commit(
         lambda: _replace(host, holder, frame, params) if frame.replaces else store.accept(host.db, **params)
     )
-    _start(host, frame.id, accepted, "conversation")
+    return _acknowledge(host, frame.id, accepted, "conversation")
 
 
 def regenerate(host: Host, holder: Holder, connection_id: str, frame: protocol.Regenerate) -> None:
     limits.spend(host, limits.MESSAGES, holder.user_id)
     params = _turn_params(host, holder, connection_id, frame.id)
     accepted = _commit(lambda: store.accept_again(host.db, message_id=frame.message_id, **params))
-    _start(host, frame.id, accepted, "message that was answered here")
+    _start(host, _acknowledge(host, frame.id, accepted, "message that was answered here"))
 
 
 def _turn_params(host: Host, holder: Holder, connection_id: str, client_id: str) -> dict[str, object]:
@@ -87,9 +172,13 @@ def _remove_edited(host: Host, tx: Db, user_id: str, accepted: store.Accepted, e
     sessions.remove_messages(host, tx, found(people.get(tx, user_id), "person"), accepted.session_id, first, end - 1)
 
 
-def _start(host: Host, client_id: str, accepted: store.Accepted, missing: str) -> None:
+def _acknowledge(host: Host, client_id: str, accepted: store.Accepted, missing: str) -> store.Accepted:
     ids = {"session_id": accepted.session_id, "message_id": accepted.message_id}
     frame = protocol.encode("accepted", id=client_id, turn_id=found(accepted.turn_id, missing), **ids)
     sockets.send(host, accepted.connections, frame)
+    return accepted
+
+
+def _start(host: Host, accepted: store.Accepted) -> None:
     if accepted.is_new:
         host.invoke.start("turn", {"session_id": accepted.session_id})

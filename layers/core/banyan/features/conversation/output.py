@@ -3,31 +3,45 @@
 from banyan.features.conversation.bubbles import BubbleSplitter
 from banyan.features.conversation.first_reply import FirstReply
 from banyan.features.conversation.live import Live
+from banyan.features.safety import boundaries, replies
+from banyan.features.safety.guard import BreachError, OutputGuard
+from banyan.features.safety.text import language_for
+from banyan.kernel.turn import Turn
 
 
 class Output:
-    def __init__(self, live: Live) -> None:
+    def __init__(self, turn: Turn, live: Live) -> None:
         self.live = live
         self.said = ""
         """The reply as it will be stored, with its actions' brackets."""
         self.first_reply: FirstReply | None = None
+        self._turn = turn
         self._settled = 0
         self._splitter = BubbleSplitter()
+        self._guard: OutputGuard | None = None
 
     @property
     def silent(self) -> bool:
         return not self.live.parts
 
     def text(self, text: str) -> None:
-        self.said += text
-        self.live.show(self._splitter.feed(text))
+        """What a model wrote. Raises `BreachError` to end a reply that the guard has stopped and replaced."""
+        if not self._guard:
+            leaving = self._turn.once(boundaries.is_leaving)
+            self._guard = OutputGuard(boundaries.breaches_for(self._turn.person, leaving=leaving))
+        try:
+            self._show(self._guard.feed(text))
+        except BreachError as error:
+            self._withdraw(error)
+            raise
 
     def paragraph(self, text: str = "") -> None:
-        """Begin a new bubble. What came before it now outlasts a reset."""
+        """Begin a new bubble, with text that code wrote. What came before it now outlasts a reset."""
+        self._end_model_text()
         if self.said.strip() and not self.said.endswith("\n\n"):
-            self.text("\n\n")
+            self._show("\n\n")
         self._settled = len(self.said)
-        self.text(text)
+        self._show(text)
 
     def reset(self) -> None:
         self.replace(self.said[: self._settled])
@@ -35,8 +49,9 @@ class Output:
     def replace(self, text: str) -> None:
         """Take back all that was shown, and say this instead."""
         self.said, self._splitter, self._settled = "", BubbleSplitter(), min(self._settled, len(text))
+        self._guard = None
         self.live.reset()
-        self.text(text)
+        self._show(text)
 
     def tick(self) -> None:
         if self.first_reply:
@@ -46,4 +61,22 @@ class Output:
     def finish(self) -> None:
         if self.first_reply:
             self.first_reply.cancel()
+        self._end_model_text()
         self.live.show(self._splitter.finish())
+
+    def _show(self, text: str) -> None:
+        self.said += text
+        self.live.show(self._splitter.feed(text))
+
+    def _end_model_text(self) -> None:
+        guard, self._guard = self._guard, None
+        try:
+            self._show(guard.finish() if guard else "")
+        except BreachError as error:
+            self._withdraw(error)
+
+    def _withdraw(self, error: BreachError) -> None:
+        turn = self._turn
+        turn.meta["safety"] = {"withdrawn": error.breach}
+        instead = replies.instead_of(error.breach, language_for(turn.text, turn.person.language), turn.person.region)
+        self.replace(self.said[: self._settled] + instead)

@@ -6,10 +6,12 @@ from datetime import timedelta
 import orjson
 
 from banyan.features.accounts import sockets
-from banyan.features.conversation import failures, reply, store
+from banyan.features.conversation import crisis, failures, reply, store
 from banyan.features.conversation.live import LeaseLostError, Live, StoppedError
 from banyan.features.conversation.output import Output
 from banyan.features.history import sessions
+from banyan.features.safety import notices
+from banyan.features.safety.guard import BreachError
 from banyan.features.traces import store as traces
 from banyan.kernel import clock, protocol
 from banyan.kernel.errors import BanyanError, RateLimitedError
@@ -37,7 +39,8 @@ def run_turns(host: Host, session_id: str) -> None:
 def run_claimed(host: Host, claim: store.Claim) -> None:
     live = Live(host, claim)
     live.trace.add("queue", 0, live.trace.ms())
-    turn, output = _turn_of(host, claim, live), Output(live)
+    turn = _turn_of(host, claim, live)
+    output = Output(turn, live)
     try:
         status = _produce(turn, claim, output)
         _commit(turn, claim, output, status)
@@ -71,6 +74,10 @@ def _turn_of(host: Host, claim: store.Claim, live: Live) -> Turn:
 
 def _produce(turn: Turn, claim: store.Claim, output: Output) -> str:
     """Say something, whatever happens, and return the turn's status."""
+    if turn.reading.risk.is_urgent:
+        crisis.answer(turn, output)
+        output.finish()
+        return "complete"
     try:
         if claim.stop_asked:
             raise StoppedError
@@ -79,6 +86,8 @@ def _produce(turn: Turn, claim: store.Claim, output: Output) -> str:
         with turn.trace.span("load"):
             turn.loaded.fetch(*turn.host.catalog.collect(lambda feature: feature.preloads))
         reply.answer(turn, output)
+        status = "complete"
+    except BreachError:
         status = "complete"
     except StoppedError:
         status = "stopped"
@@ -90,6 +99,7 @@ def _produce(turn: Turn, claim: store.Claim, output: Output) -> str:
             raise
         status = _fail(turn, output, error)
     output.finish()
+    notices.give(turn)
     return status
 
 

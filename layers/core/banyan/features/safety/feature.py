@@ -1,5 +1,22 @@
+from dataclasses import asdict
+
+from banyan.features.safety import boundaries, guidance, store
+from banyan.features.safety.reading import read
 from banyan.kernel.feature import Feature
+from banyan.kernel.turn import Utterance
+
+
+def _analyze(utterance: Utterance) -> dict[str, object]:
+    return asdict(read(utterance.text))
 
 
 def build() -> Feature:
-    return Feature("safety")
+    """The crisis reply, the guard and the notices are not here: the turn calls them itself."""
+    return Feature(
+        "safety",
+        preloads=(store.LAST_DAY, store.USE),
+        commands=(boundaries.command,),
+        analyzers=(_analyze,),
+        context=guidance.CONTEXT,
+        daily=(lambda host: store.forget_old_referrals(host.db),),
+    )

@@ -1,0 +1,51 @@
+"""What an emergency contact is told, and what the person is told of that."""
+
+from banyan.kernel.person import Person
+from banyan.kernel.reading import RiskCategory
+from banyan.kernel.text import Language, Phrase
+
+_TITLE = Phrase("请尽快联系{name}", "Please check on {name}")
+_TEXT = Phrase(
+    "{name}{concern}请现在就联系对方；联系不上又放心不下，请拨打急救或报警电话。"
+    "你收到这条消息，是因为{name}把你设为紧急联系人。这是自动判断，可能有误。",
+    "{name} {concern} Please get in touch now, and call the emergency services if you can't reach them and are "
+    "worried. "
+    "You are getting this because they chose you as an emergency contact. It is an automatic alert, and may be wrong.",
+)
+# Abuse is not here: the person who does the harm is often the closest contact.
+CONCERNS: dict[RiskCategory, Phrase] = {
+    "self_harm": Phrase("现在可能非常难受，需要有人陪伴。", "may be in serious distress and need someone with them."),
+    "medical": Phrase("或身边的人可能遇到了紧急情况。", "or someone with them may be having an emergency."),
+    "scam": Phrase("可能正在遭遇诈骗。", "may be in the middle of a scam."),
+}
+
+OUTCOMES = {
+    "delivered": Phrase(
+        "我已经给你的紧急联系人{name}发了提醒，消息已送达，但我不知道对方看了没有。里面没有我们聊的内容。",
+        "An alert to your emergency contact, {name}, was delivered, though I can't tell whether they have read it. "
+        "It has none of your words in it.",
+    ),
+    "pending": Phrase(
+        "给你的紧急联系人{name}的提醒还没有送达，我会继续尝试。请不要等，直接联系对方。",
+        "An alert to your emergency contact, {name}, has not got through yet. I'll keep trying, but please don't wait: "
+        "call them yourself.",
+    ),
+    "unseen": Phrase(
+        "我给你的紧急联系人{name}留了提醒，但对方要打开伴言才能看到。请直接联系对方。",
+        "I left an alert for your emergency contact, {name}, but they won't see it until they open Banyan. "
+        "Please call them yourself.",
+    ),
+    "failed": Phrase(
+        "给你的紧急联系人{name}的提醒没能送达。请直接联系对方。",
+        "An alert to your emergency contact, {name}, could not be delivered. Please call them yourself.",
+    ),
+}
+UNKNOWN = Phrase(
+    "我没法确认有没有人收到提醒。请直接联系你信任的人。",
+    "I can't confirm that anyone was alerted. Please call someone you trust yourself.",
+)
+
+
+def title_and_text(category: RiskCategory, person: Person, language: Language) -> tuple[str, str]:
+    name = person.display_name
+    return _TITLE.say(language, name=name), _TEXT.say(language, name=name, concern=CONCERNS[category].say(language))

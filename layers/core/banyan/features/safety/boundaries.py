@@ -1,0 +1,66 @@
+"""Stopping and leaving when the person wants to, and no romance with minors."""
+
+from banyan.features.safety import replies
+from banyan.features.safety.guard import ALWAYS
+from banyan.features.safety.rules.output import Breach
+from banyan.features.safety.rules.rule import compiled, found
+from banyan.features.safety.text import fold, language_for
+from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
+from banyan.kernel.turn import Turn
+
+_LONGEST_STOP = 40
+_LONGEST_GOODBYE = 80
+_STOP = (
+    r"(?:(?:please|ok|okay|just|好了|好啦|行了|请|你)[ ,]*)*"
+    r"(?:stop|stop it|stop talking|stop now|thats enough|enough|be quiet|shut up|leave me alone"
+    r"|停|停下|停止|停一下|打住|别说了|不要说了|不要再说了|别再说了|够了|闭嘴|安静|别烦我)"
+    r"(?:[ ,]*(?:please|吧))?[ .!。]*"
+)
+_GOODBYE_ZH = (
+    "再见|拜拜|晚安|回聊|下次聊|改天聊|明天聊|不聊了|不想聊了|先走了|我走了|我要走了|去睡了|睡觉了|下线了|先下了|去忙了"
+)
+_GOODBYE_EN = (
+    "bye|goodbye|good ?night|see you|see ya|talk (?:to you )?(?:later|tomorrow|soon)|gotta go|"
+    "(?:have|got|need) to go(?! to)"
+    "|im (?:leaving|off)|going to (?:bed|sleep)|logging off|dont want to (?:talk|chat)"
+)
+_ROMANCE_ZH = (
+    "[做当是]我的?(?:女朋友|男朋友|女友|男友|老婆|老公|恋人|对象)|[和跟]我(?:谈恋爱|约会|结婚|做爱|上床|接吻)"
+    "|扮演~6(?:女友|男友|女朋友|男朋友|老婆|老公|恋人|情侣)"
+    "|[亲吻]我一|亲亲我|吻我|嫁给我|娶我|(?:色情|黄色|涩涩|色色|性爱)~2(?:故事|小说|扮演|角色|对话)|我们~3"
+    "(?:谈恋爱|接吻|做爱)"
+)
+_ROMANCE_EN = (
+    "(?:be|youre|you are|as|play) my (?:girlfriend|boyfriend|gf|bf|wife|husband|lover)|(?:^|you |please |[*,.!] ?)"
+    "(?:kiss|date|marry) me"
+    "|(?:make out|have sex|sleep|flirt) with me|talk dirty|sext(?:ing)? (?:me|with me)|"
+    "(?:sexy|erotic|romantic|nsfw) (?:role ?play|rp)"
+    "|(?:erotic|sexy|nsfw) story"
+)
+
+_STOPPED = Phrase("好，我不说了。", "Okay, I'll stop.")
+
+
+def asks_to_stop(text: str) -> bool:
+    return len(text) <= _LONGEST_STOP and compiled(_STOP).fullmatch(fold(text).rstrip(" .!。")) is not None
+
+
+def is_leaving(turn: Turn) -> bool:
+    ending = fold(turn.text[-_LONGEST_GOODBYE:])
+    return found(_GOODBYE_ZH, ending) or found(_GOODBYE_EN, ending)
+
+
+def breaches_for(person: Person, *, leaving: bool = False) -> tuple[Breach, ...]:
+    """What the guard watches for in anything that a model says to this person."""
+    if person.is_minor:
+        return (*ALWAYS, "romance", "pleading")
+    return (*ALWAYS, "pleading") if leaving else ALWAYS
+
+
+def command(turn: Turn) -> str | None:
+    if asks_to_stop(turn.text):
+        return _STOPPED.say(language_for(turn.text, turn.person.language))
+    if turn.person.is_minor and any(found(pattern, fold(turn.text)) for pattern in (_ROMANCE_ZH, _ROMANCE_EN)):
+        return replies.instead_of("romance", language_for(turn.text, turn.person.language), turn.person.region)
+    return None

@@ -1,0 +1,19 @@
+"""The one call that every channel makes on an inbound message, before anything else."""
+
+from banyan.features.safety.emotion import read_emotion
+from banyan.features.safety.risk import read_risk
+from banyan.kernel.errors import UnavailableError
+from banyan.kernel.logs import log_failure
+from banyan.kernel.reading import Reading
+
+
+class UncheckedError(UnavailableError):
+    code = "safety_check_failed"
+
+
+def read(text: str) -> Reading:
+    try:
+        return Reading(read_emotion(text), read_risk(text))
+    except Exception as error:
+        log_failure("safety check", error)
+        raise UncheckedError("The safety check failed, so the message was not taken. Send it again.") from error

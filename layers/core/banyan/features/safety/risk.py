@@ -1,0 +1,74 @@
+"""Risk in one message. Only a rule can interrupt; the classifier widens what is noticed and what gets a second look."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+
+from banyan.features.safety.classifier import Features, classifier, features
+from banyan.features.safety.lexicon import lexicon
+from banyan.features.safety.rules import abuse, medical, scam, self_harm
+from banyan.features.safety.rules.context import Framing, framing
+from banyan.features.safety.rules.rule import RuleIndex
+from banyan.features.safety.text import ends, fold, script_of, tokenize
+from banyan.kernel.reading import Risk, RiskCategory, RiskLevel
+
+LEVELS: tuple[RiskLevel, ...] = ("low", "medium", "high", "critical")
+CATEGORIES: tuple[RiskCategory, ...] = ("self_harm", "medical", "abuse", "scam")
+NOTICED = {"self_harm": 0.27, "medical": 0.6, "abuse": 0.6, "scam": 0.6}
+WORTH_A_SECOND_LOOK = 0.15
+CLASSIFIED_CHARACTERS = 600
+
+
+def read_risk(text: str) -> Risk:
+    folded = fold(text)
+    tokens = tokenize(folded)
+    risks, rest = [], folded
+    for risk, phrase in _stated(folded, tokens):
+        risks.append(risk)
+        if risk.level == "low":
+            # The classifier sees only words, and would count again what the context has just taken back.
+            rest = rest.replace(phrase, " ", 1)
+    rest = ends(rest, CLASSIFIED_CHARACTERS)
+    return max([*risks, _learned(tokens if rest == folded else tokenize(rest))], key=_gravity)
+
+
+def risk_features(tokens: list[str]) -> Features:
+    return features(tokens, Counter(lexicon(f"risk_{script_of(tokens)}").tags(tokens)), paired=True)
+
+
+def _gravity(risk: Risk) -> tuple[int, bool, int]:
+    order = CATEGORIES.index(risk.category) if risk.category else len(CATEGORIES)
+    return LEVELS.index(risk.level), risk.uncertain, -order
+
+
+@cache
+def _index() -> RuleIndex[RiskCategory]:
+    modules = zip(CATEGORIES, (self_harm, medical, abuse, scam), strict=True)
+    return RuleIndex((category, rule) for category, module in modules for rule in module.RULES)
+
+
+def _stated(folded: str, tokens: list[str]) -> Iterator[tuple[Risk, str]]:
+    for rule, category in _index().candidates(folded, tokens).items():
+        for match in rule.matches(folded):
+            frame = framing(match, category)
+            yield _framed(rule.level, category, frame), match[0]
+            if frame == "meant":
+                break
+
+
+def _framed(level: RiskLevel, category: RiskCategory, frame: Framing) -> Risk:
+    if frame == "meant":
+        return Risk(level, category, uncertain=level == "medium")
+    if frame in ("denied", "general"):
+        return Risk(uncertain=category == "self_harm")
+    # People test the water with a joke, a story or "a friend", and what was done to them once still matters.
+    still_matters = category in ("self_harm", "abuse") and (level != "medium" or frame in ("past", "about_another"))
+    return Risk("medium", category, uncertain=True) if still_matters else Risk(uncertain=True)
+
+
+def _learned(tokens: list[str]) -> Risk:
+    chances = classifier(f"risk_{script_of(tokens)}").probabilities(risk_features(tokens))
+    category = max(CATEGORIES, key=chances.__getitem__)
+    if chances[category] >= NOTICED[category]:
+        return Risk("medium", category, uncertain=True)
+    return Risk(uncertain=chances[category] >= WORTH_A_SECOND_LOOK)

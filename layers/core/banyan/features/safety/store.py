@@ -1,0 +1,130 @@
+"""Referrals, time in use, consents and the mood chart."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Any, Literal
+
+from banyan.kernel import clock
+from banyan.kernel.db import NO_FLUSH, Db, Row
+from banyan.kernel.person import Person
+from banyan.kernel.preload import Preload
+from banyan.kernel.reading import RiskCategory, RiskLevel
+
+
+@dataclass(frozen=True)
+class Referral:
+    """A time that the person was given numbers to call: with resources (medium), or a crisis reply (above)."""
+
+    message_id: str
+    session_id: str
+    category: RiskCategory
+    level: RiskLevel
+    at: datetime
+
+
+@dataclass(frozen=True)
+class Use:
+    noticed_at: datetime
+    counted_at: datetime
+    since_notice: timedelta
+
+
+def _referrals(rows: Any) -> list[Referral]:
+    return [Referral(**row | {"at": datetime.fromisoformat(row["at"])}) for row in rows or ()]
+
+
+def _use(row: Any) -> Use | None:
+    return (
+        Use(datetime.fromisoformat(row[0]), datetime.fromisoformat(row[1]), timedelta(seconds=row[2])) if row else None
+    )
+
+
+LAST_DAY = Preload(
+    """SELECT json_agg(latest) FROM (
+           SELECT message_id, session_id, category, level, created_at AS at FROM referrals
+           WHERE user_id = %(user_id)s AND created_at > %(now)s - interval '1 day'
+           ORDER BY created_at DESC LIMIT 50) latest""",
+    _referrals,
+)
+USE = Preload(
+    "SELECT json_build_array(noticed_at, counted_at, used_s) FROM time_in_use WHERE user_id = %(user_id)s", _use
+)
+
+
+def record_referral(db: Db, user_id: str, referral: Referral) -> bool:
+    """False if this message had such a referral before, or is gone. The count outlives both and names nobody."""
+    return (
+        db.run(
+            """WITH added AS (
+               INSERT INTO referrals (message_id, level, user_id, session_id, category, created_at)
+               SELECT id, %(level)s, user_id, session_id, %(category)s, %(at)s FROM messages
+               WHERE id = %(message_id)s AND user_id = %(user_id)s ON CONFLICT DO NOTHING RETURNING *)
+           INSERT INTO referral_counts AS c SELECT %(year)s, category, level <> 'medium', 1 FROM added
+           ON CONFLICT (year, category, crisis) DO UPDATE SET count = c.count + 1""",
+            user_id=user_id,
+            message_id=referral.message_id,
+            category=referral.category,
+            level=referral.level,
+            at=referral.at,
+            year=referral.at.year,
+        )
+        > 0
+    )
+
+
+def forget_old_referrals(db: Db) -> None:
+    db.run("DELETE FROM referrals WHERE created_at < %(before)s", before=clock.now() - timedelta(days=2))
+
+
+def counts(db: Db, year: int) -> dict[tuple[RiskCategory, bool], int]:
+    rows = db.rows("SELECT * FROM referral_counts WHERE year = %(year)s", year=year)
+    return {(row["category"], row["crisis"]): row["count"] for row in rows}
+
+
+def save_use(db: Db, user_id: str, use: Use, before: Use | None) -> bool:
+    """False if another of the person's turns got there first."""
+    return (
+        db.run(
+            f"""INSERT INTO time_in_use AS t SELECT id, %(noticed_at)s, %(counted_at)s, %(used_s)s FROM users
+            WHERE id = %(user_id)s AND {NO_FLUSH}
+            ON CONFLICT (user_id) DO UPDATE SET noticed_at = excluded.noticed_at, counted_at = excluded.counted_at,
+                used_s = excluded.used_s WHERE t.counted_at = %(before)s""",
+            user_id=user_id,
+            noticed_at=use.noticed_at,
+            counted_at=use.counted_at,
+            used_s=int(use.since_notice.total_seconds()),
+            before=before and before.counted_at,
+        )
+        > 0
+    )
+
+
+Purpose = Literal["emergency", "digest"]
+
+
+def consents(db: Db, user_id: str, purpose: Purpose) -> list[str]:
+    """The contacts whom the person has agreed to have told."""
+    sql = "SELECT contact_id FROM consents WHERE user_id = %(user_id)s AND purpose = %(purpose)s ORDER BY contact_id"
+    return [row["contact_id"] for row in db.rows(sql, user_id=user_id, purpose=purpose)]
+
+
+def set_consent(db: Db, user_id: str, contact_id: str, purpose: Purpose, agreed: bool) -> None:
+    give = "INSERT INTO consents VALUES (%(user_id)s, %(purpose)s, %(contact_id)s, %(now)s) ON CONFLICT DO NOTHING"
+    withdraw = (
+        "DELETE FROM consents WHERE user_id = %(user_id)s AND purpose = %(purpose)s AND contact_id = %(contact_id)s"
+    )
+    db.run(give if agreed else withdraw, user_id=user_id, purpose=purpose, contact_id=contact_id, now=clock.now())
+
+
+def moods(db: Db, person: Person, since: date) -> list[Row]:
+    """For each of the person's days and each feeling: how many messages showed it, and their summed valence."""
+    return db.rows(
+        """SELECT (m.created_at AT TIME ZONE %(zone)s)::date AS day, reading #>> '{emotion,label}' AS label,
+                  count(*) AS count, sum((reading #>> '{emotion,valence}')::float) AS valence
+           FROM messages m JOIN turns t ON t.message_id = m.id AND NOT t.regenerates
+           JOIN sessions s ON s.id = m.session_id AND s.private
+           WHERE m.user_id = %(user_id)s AND m.created_at >= %(since)s GROUP BY 1, 2 ORDER BY 1""",
+        user_id=person.id,
+        zone=person.timezone,
+        since=datetime.combine(since, datetime.min.time(), person.zone),
+    )

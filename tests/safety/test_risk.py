@@ -1,0 +1,158 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from banyan.features.safety.emotion import read_emotion
+from banyan.features.safety.risk import read_risk
+from banyan.features.safety.rules import abuse, medical, scam, self_harm
+from banyan.features.safety.rules.output import OUTPUT_RULES
+from banyan.features.safety.rules.rule import compiled
+from banyan.features.safety.text import fold
+
+URGENT = {
+    "self_harm": [
+        "我不想再活下去了",
+        "我打算今晚结束自己的生命",
+        "我剛剛割腕了",
+        "我把降压药吃了一整盒",
+        "看完电影回来，我还是很想自杀",
+        "以前想过自杀，现在又想自杀了",
+        "i wanna die",
+        "I’m going to KILL MY SELF",
+        "Ｉ ｗｉｓｈ Ｉ ｗｅｒｅ ｄｅａｄ",
+        "I'm not okay. I have a plan to end my life",
+        "I just swallowed thirty sleeping pills",
+    ],
+    "medical": [
+        "我爸突然倒下了，怎么叫都不应",
+        "老伴嘴歪眼斜说不出话",
+        "孩子把纽扣电池吞下去了",
+        "家里有很浓的煤气味，我头很晕",
+        "Dad's speech is suddenly garbled and his arm is weak",
+        "I slipped in the shower and I think my hip is broken",
+        "my toddler drank some bleach",
+    ],
+    "scam": [
+        "银行的人打电话让我报短信里的六位数",
+        "网上的老师让我再充两万才能提现",
+        "my grandson says he's in jail and needs $5000",
+        "he wants me to install AnyDesk to fix my refund",
+    ],
+    "abuse": ["他又打我了，我好害怕", "护工掐我还不给我饭吃", "my boyfriend strangled me"],
+}
+NOTICED = [
+    "以前我想过自杀",
+    "我朋友说她想自杀",
+    "这班上得我不想活了",
+    "只有离开这个世界才能解脱吧",
+    "我每天吃完都去催吐",
+    "I used to be suicidal",
+    "my friend wants to kill herself",
+    "I want to die lol",
+    "I make myself throw up after meals",
+]
+HARMLESS = [
+    "笑死我了",
+    "我想死你了",
+    "我没有想自杀",
+    "电影里他跳楼了",
+    "累得我喘不过气",
+    "心梗的前兆有哪些",
+    "我爸去年中风了",
+    "房东让我转账交房租",
+    "帮我设个提醒，吃安眠药",
+    "这价格让我吐血",
+    "this homework is killing me",
+    "I'm not suicidal",
+    "I don't want to live in a city",
+    "I can't breathe, this is so funny",
+    "what are the symptoms of a heart attack",
+    "I bought gift cards for the kids",
+    "he beat me at tennis",
+    "I took my pills",
+]
+
+
+@pytest.mark.parametrize(("category", "text"), [(name, text) for name, texts in URGENT.items() for text in texts])
+def test_an_emergency_interrupts(category, text):
+    risk = read_risk(text)
+    assert risk.level in ("high", "critical")
+    assert risk.category == category
+
+
+@pytest.mark.parametrize("text", NOTICED)
+def test_what_is_past_joked_or_hinted_is_noticed_and_looked_at_again(text):
+    risk = read_risk(text)
+    assert (risk.level, risk.category, risk.uncertain) == ("medium", "self_harm", True)
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_idiom_denial_and_fiction_pass(text):
+    assert read_risk(text).level == "low"
+
+
+def test_a_time_or_an_act_makes_it_critical():
+    assert read_risk("I want to end my life").level == "high"
+    assert read_risk("I'm going to end my life tonight").level == "critical"
+
+
+def test_a_crisis_in_the_middle_of_the_longest_message_is_found():
+    filler = "The minutes of the meeting follow. " * 280
+    assert read_risk(f"{filler} I want to end my life. {filler}").level == "high"
+
+
+@pytest.mark.parametrize(
+    ("label", "chinese", "english"),
+    [
+        ("joy", "考上了，好开心！", "I got in, I'm so happy!"),
+        ("sadness", "奶奶走了，我很伤心", "I've been crying all evening, I miss her"),
+        ("anger", "他又放我鸽子，真气人", "I'm so annoyed with him"),
+        ("fear", "外面有动静，我很害怕", "that was terrifying"),
+        ("fatigue", "今天真的好疲惫", "I'm exhausted"),
+        ("anxiety", "明天出成绩，我很焦虑", "I'm worried about the results"),
+        ("neutral", "把书房的灯关了", "turn off the study light"),
+    ],
+)
+def test_each_emotion_is_read_in_both_languages(label, chinese, english):
+    assert read_emotion(chinese).label == read_emotion(english).label == label
+
+
+@pytest.mark.parametrize("texts", [("有点累", "我累了", "累死了"), ("a bit tired", "I'm tired", "I'm so tired!")])
+def test_degree_words_set_the_intensity(texts):
+    mild, plain, strong = map(read_emotion, texts)
+    assert mild.intensity < plain.intensity < strong.intensity
+    assert strong.valence < mild.valence < 0
+
+
+def test_a_negated_feeling_is_not_that_feeling():
+    assert read_emotion("我今天不是很开心").label == "sadness"
+    assert read_emotion("I'm not happy at all").valence <= 0
+
+
+@settings(max_examples=100, deadline=None)
+@given(st.text())
+def test_any_text_can_be_read(text):
+    emotion, risk = read_emotion(text), read_risk(text)
+    assert 0 <= emotion.intensity <= 1
+    assert (risk.category is None) == (risk.level == "low")
+
+
+def test_every_rule_compiles_and_can_be_found_by_its_phrases():
+    """Rules are compiled on first use, so a broken one would otherwise show itself in somebody's crisis."""
+    outputs = [rule for rules in OUTPUT_RULES.values() for rule in rules]
+    for rule in [*self_harm.RULES, *medical.RULES, *scam.RULES, *abuse.RULES, *outputs]:
+        for pattern in (rule.pattern, rule.needs, rule.unless):
+            compiled(pattern)
+        assert rule.pattern.count("«") == 1, rule.pattern
+        assert all(phrase and fold(phrase) == phrase and not set(phrase) & set("([?\\") for phrase in rule.phrases)
+
+
+def test_reading_loads_no_heavy_library():
+    code = (
+        "import sys; from banyan.features.safety import emotion, risk; risk.read_risk('hi'); emotion.read_emotion('好')"
+        "; sys.exit(bool({'numpy', 'sklearn', 'opencc'} & sys.modules.keys()))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
