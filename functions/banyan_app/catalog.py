@@ -26,6 +26,7 @@ FEATURES = [
     "reminders",
     "briefing",
     "memory",
+    "privacy",
 ]
 
 
