@@ -36,6 +36,7 @@ ROUTES = [
     "reminders",
     "briefing",
     "memory",
+    "privacy",
 ]
 
 
