@@ -27,6 +27,7 @@ FEATURES = [
     "briefing",
     "memory",
     "privacy",
+    "family",
 ]
 
 
