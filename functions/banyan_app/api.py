@@ -37,6 +37,7 @@ ROUTES = [
     "briefing",
     "memory",
     "privacy",
+    "family",
 ]
 
 
