@@ -1,0 +1,68 @@
+import threading
+from datetime import timedelta
+
+import time_machine
+
+from banyan.features.conversation import store
+from banyan.features.conversation.service import run_claimed
+from banyan.kernel import clock
+from tests.support.client import Client, eventually
+from tests.support.process import Server
+
+
+def replies(still):
+    return [row["text"] for row in still.host.db.rows("SELECT text FROM messages WHERE role = 'assistant'")]
+
+
+def later(seconds):
+    return time_machine.travel(clock.now() + timedelta(seconds=seconds))
+
+
+def test_a_lost_invocation_is_made_good_by_the_job(still):
+    still.send(still.person(), "Is anyone there")
+    still.ports.invoked.clear()
+    still.run()
+    assert replies(still) == []
+
+    with time_machine.travel(min(still.ports.wakes)):
+        still.run()
+    assert replies(still) == ["Mm-hm."]
+
+
+def test_a_worker_that_lost_its_lease_cannot_answer_too(still, model):
+    session_id = still.send(still.person(), "Is anyone there")
+    frozen = store.claim(still.host.db, session_id)
+    assert store.claim(still.host.db, session_id) is None
+
+    with later(30):
+        still.run()
+        model.script(text="Late.")
+        run_claimed(still.host, frozen)
+    assert replies(still) == ["Mm-hm."]
+    assert sum(event["type"] == "final" for event in still.ports.events) == 1
+
+
+def test_a_turn_that_keeps_killing_its_worker_fails_openly(still, model):
+    session_id = still.send(still.person(), "Is anyone there")
+    for attempt in range(4):
+        with later(30 * attempt):
+            assert store.claim(still.host.db, session_id)
+    with later(300):
+        still.run()
+    assert "you can retry" in replies(still)[0]
+    assert not model.replies
+
+
+def test_after_kill_9_the_message_is_answered_once(tmp_path, model):
+    model.script(text="A long walk by the river.", gate=threading.Event())
+    with Server(tmp_path, model.url) as server:
+        chat = (admin := server.admin()).chat()
+        chat.read(chat.send("Where did you go"), "delta")
+        server.kill()
+        model.scripts[None].gate.set()
+        server.start()
+        admin = Client(server.url, admin.tokens)
+        eventually(lambda: admin.texts(chat.session_id) == ["Where did you go", "A long walk by the river."])
+    assert server.process.returncode == 0
+    assert not list(tmp_path.rglob("postmaster.pid"))
+    assert "river" not in server.log.read_text()
