@@ -39,7 +39,10 @@ class Guard:
         async def marked_send(message: Message) -> None:
             nonlocal started
             if message["type"] == "http.response.start":
-                started, own = True, dict(message["headers"])
+                own = dict(message["headers"])
+                if int(own.get(b"content-length", 0)) > BODY_LIMIT:
+                    raise TooLargeError("The answer would be over 4 MB. Ask for fewer items with `limit`.")
+                started = True
                 message["headers"] = [*message["headers"], *(pair for pair in _HEADERS.items() if pair[0] not in own)]
             await send(message)
 

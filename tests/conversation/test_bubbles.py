@@ -1,5 +1,5 @@
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -32,7 +32,7 @@ SENTENCE = "The tide came in slowly and covered every one of the flat grey rocks
 
 def chunked(text, places):
     edges = [0, *sorted(places), None]
-    return [text[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+    return [text[start:end] for start, end in pairwise(edges)]
 
 
 def split(*chunks):

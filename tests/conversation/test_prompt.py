@@ -1,6 +1,5 @@
 import threading
 from dataclasses import replace
-from os.path import commonprefix
 
 from banyan.kernel.feature import Context, Feature
 from banyan.kernel.ports import LocalModelState
@@ -17,7 +16,7 @@ def test_each_prompt_begins_with_the_last_one(person, model):
     for text in ("Plums", "Pears", "Quinces"):
         chat.say(text)
     before, after = (request["messages"] for request in model.replies[-2:])
-    assert commonprefix([before, after]) == before[:-1]
+    assert after[: len(before) - 1] == before[:-1]
 
 
 def test_a_long_history_is_cut_to_fit_and_keeps_its_end(person, model):

@@ -26,20 +26,24 @@ Region = Annotated[str, StringConstraints(pattern=r"^[a-zA-Z]{2}$", to_upper=Tru
 Code = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 
 
-class Registration(BaseModel):
+class Identity(BaseModel):
     username: Username
-    password: Password
     display_name: Name | None = None
     timezone: Zone = "UTC"
     locale: Locale = "en-US"
     region: Region = "US"
 
 
+class Registration(Identity):
+    password: Password
+
+
 class Joining(Registration):
     code: Code | None = Field(default=None, description="From the first-run link or an invitation")
 
 
-class NewUser(Registration):
+class NewUser(Identity):
+    password: Password | None = Field(default=None, description="Without one, only a paired device signs in")
     household_id: Id | None = None
     role: Role | None = Field(default=None, description="By default owner of a new household, or member of a named one")
     age_band: AgeBand = "adult"
@@ -81,6 +85,7 @@ class User(BaseModel):
     region: str
     age_band: AgeBand
     disabled: bool
+    has_password: bool
     created_at: datetime
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from banyan.features.accounts import passwords
 from banyan.features.accounts.models import NewUser, Registration, User
 from banyan.kernel import clock
-from banyan.kernel.db import Db, assignments
+from banyan.kernel.db import Db, Row, Transaction, assignments
 from banyan.kernel.errors import ConflictError, ForbiddenError, InvalidError, found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
@@ -19,7 +19,7 @@ def create(db: Db, new: NewUser) -> User:
         "household_id": new.household_id or new_id(),
         "display_name": new.display_name or new.username,
         "role": role,
-        "password_hash": passwords.hashed(new.password),
+        "password_hash": new.password and passwords.hashed(new.password),
         "now": clock.now(),
     }
     with db.transaction() as tx:
@@ -37,7 +37,11 @@ def create(db: Db, new: NewUser) -> User:
         )
         if not row:
             raise ConflictError("That username is taken.", "username_taken")
-    return User(**row)
+    return _user(row)
+
+
+def _user(row: Row) -> User:
+    return User(**row, has_password=row["password_hash"] is not None)
 
 
 def get(db: Db, user_id: str, household_id: str | None = None) -> User:
@@ -46,7 +50,7 @@ def get(db: Db, user_id: str, household_id: str | None = None) -> User:
         id=user_id,
         household_id=household_id,
     )
-    return User(**found(row, "person"))
+    return _user(found(row, "person"))
 
 
 def listing(db: Db, household_id: str | None, after: str | None, limit: int) -> list[User]:
@@ -57,7 +61,7 @@ def listing(db: Db, household_id: str | None, after: str | None, limit: int) -> 
         after=after,
         limit=limit,
     )
-    return [User(**row) for row in rows]
+    return [_user(row) for row in rows]
 
 
 def change(db: Db, before: User, changes: Mapping[str, object]) -> User:
@@ -71,7 +75,23 @@ def change(db: Db, before: User, changes: Mapping[str, object]) -> User:
         _check_somebody_is_in_charge(tx, before)
         if password or columns.get("disabled"):
             tx.run("DELETE FROM sign_ins WHERE user_id = %(id)s", id=before.id)
-    return User(**found(row, "person"))
+    return _user(found(row, "person"))
+
+
+def delete(tx: Transaction, user_id: str) -> str | None:
+    """The household goes with its last member, and then its id is returned."""
+    _lock(tx)
+    user = get(tx, user_id)
+    tx.run("DELETE FROM users WHERE id = %(id)s", id=user_id)
+    tx.run("DELETE FROM rate_limits WHERE key LIKE '%%:' || %(id)s", id=user_id)
+    emptied = tx.value(
+        """DELETE FROM households h WHERE id = %(id)s AND NOT EXISTS (SELECT FROM users WHERE household_id = h.id)
+           RETURNING id""",
+        id=user.household_id,
+    )
+    if not setup_needed(tx):
+        _check_somebody_is_in_charge(tx, user.model_copy(update={"role": "member"}) if emptied else user)
+    return str(emptied) if emptied else None
 
 
 def _check_somebody_is_in_charge(db: Db, changed: User) -> None:

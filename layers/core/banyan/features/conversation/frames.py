@@ -5,6 +5,7 @@ from banyan.features.accounts.tickets import Holder
 from banyan.features.conversation import intake, store
 from banyan.features.conversation.stream import Stream
 from banyan.kernel import protocol
+from banyan.kernel.db import WakingError
 from banyan.kernel.errors import BanyanError, ForbiddenError, found
 from banyan.kernel.host import Host
 from banyan.kernel.logs import log_failure
@@ -15,7 +16,13 @@ def handle(host: Host, holder: Holder, connection_id: str, raw: str) -> None:
     try:
         frame = protocol.decode(raw)
         about = {name: getattr(frame, name) for name in ("id", "turn_id") if hasattr(frame, name)}
-        _dispatch(host, holder, connection_id, frame)
+        try:
+            _dispatch(host, holder, connection_id, frame)
+        except WakingError:
+            # The server holds the frame, so it is not lost even if the tab is closed meanwhile.
+            sockets.send(host, [connection_id], protocol.encode("notice", kind="waking", **about))
+            host.db.wait_until_awake()
+            _dispatch(host, holder, connection_id, frame)
         return
     except protocol.BadFrameError as error:
         problem: BanyanError = error
