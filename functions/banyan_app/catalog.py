@@ -28,6 +28,7 @@ FEATURES = [
     "memory",
     "privacy",
     "family",
+    "toolbox",
 ]
 
 
