@@ -38,6 +38,7 @@ ROUTES = [
     "memory",
     "privacy",
     "family",
+    "toolbox",
 ]
 
 
