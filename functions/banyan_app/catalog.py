@@ -29,6 +29,7 @@ FEATURES = [
     "privacy",
     "family",
     "toolbox",
+    "sandbox",
 ]
 
 
