@@ -39,6 +39,7 @@ ROUTES = [
     "privacy",
     "family",
     "toolbox",
+    "sandbox",
 ]
 
 
