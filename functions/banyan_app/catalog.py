@@ -30,6 +30,7 @@ FEATURES = [
     "family",
     "toolbox",
     "sandbox",
+    "mcp",
 ]
 
 
