@@ -40,6 +40,7 @@ ROUTES = [
     "family",
     "toolbox",
     "sandbox",
+    "mcp",
 ]
 
 
