@@ -31,6 +31,7 @@ FEATURES = [
     "toolbox",
     "sandbox",
     "mcp",
+    "skills",
 ]
 
 
