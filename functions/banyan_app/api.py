@@ -41,6 +41,7 @@ ROUTES = [
     "toolbox",
     "sandbox",
     "mcp",
+    "skills",
 ]
 
 
