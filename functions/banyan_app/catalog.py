@@ -32,6 +32,7 @@ FEATURES = [
     "sandbox",
     "mcp",
     "skills",
+    "workflows",
 ]
 
 
