@@ -42,6 +42,7 @@ ROUTES = [
     "sandbox",
     "mcp",
     "skills",
+    "workflows",
 ]
 
 
