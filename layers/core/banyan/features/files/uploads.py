@@ -13,7 +13,7 @@ from banyan.kernel.ids import Id
 from banyan.kernel.web import CurrentHost
 
 
-def _uploaded(
+def uploaded(
     host: CurrentHost,
     me: Me,
     file: UploadFile | None = None,
@@ -33,4 +33,4 @@ def _uploaded(
     return Incoming(plain_name(file.filename), content)
 
 
-Uploaded = Annotated[Incoming, Depends(_uploaded)]
+Uploaded = Annotated[Incoming, Depends(uploaded)]
