@@ -103,6 +103,6 @@ def test_a_spending_cap_stops_model_calls(new_still, model, scope):
     second = still.person(household_id=first.household_id)
 
     assert still.say(first, "Anything new") == "Mm-hm."
-    assert "spending cap" in still.say(first, "Anything more")
+    assert "spending cap" in still.say(first, "Another question")
     assert ("spending cap" in still.say(second, "Anything new")) == (scope == "household")
     assert still.say(still.person(), "Anything new") == "Mm-hm."

@@ -41,6 +41,8 @@ class Context:
     deadline_s: float | None = None
     """For a slow one that the reply is no good without; by default the `context_deadline_s` setting."""
     for_tiny: bool = False
+    for_strangers: bool = False
+    """Holds nothing personal, so it may also enter a turn that is not private: a group, or a customer."""
     wanted: Callable[[Turn], bool] = _always
 
 
@@ -51,6 +53,7 @@ class Stage:
     name: StageName
     run: Callable[[Host, FinishedTurn], None]
     wanted: Callable[[Turn], bool] = _always
+    for_strangers: bool = False
 
 
 @dataclass(frozen=True)

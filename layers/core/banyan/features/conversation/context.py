@@ -15,7 +15,8 @@ Written = list[tuple[Context, str]]
 def gather(turn: Turn, live: Live, tiny: bool) -> Written:
     """A slow source that fails or is late is left out, and the trace says so. A quick one that fails fails the turn."""
     sources = turn.host.catalog.collect(lambda feature: feature.context)
-    wanted = [source for source in sources if (source.for_tiny or not tiny) and source.wanted(turn)]
+    allowed = (source for source in sources if (source.for_tiny or not tiny) and (source.for_strangers or turn.private))
+    wanted = [source for source in allowed if source.wanted(turn)]
     began = turn.trace.ms()
     running = {source: _WORKERS.submit(_write_slowly, source, turn) for source in wanted if source.slow}
     texts = {source: source.write(turn) for source in wanted if not source.slow}

@@ -151,6 +151,6 @@ def _stage_jobs(turn: Turn, finished: FinishedTurn) -> dict[str, dict[str, objec
     wanted: dict[str, list[str]] = {}
     for feature in turn.host.catalog.features:
         for stage in feature.stages:
-            if stage.wanted(turn):
+            if (turn.private or stage.for_strangers) and stage.wanted(turn):
                 wanted.setdefault(stage.name, []).append(feature.name)
     return {new_id(): {"stage": name, "features": names, "turn": asdict(finished)} for name, names in wanted.items()}
