@@ -43,7 +43,10 @@ class Imported(BaseModel):
     message_ids: list[str]
 
 
-def import_session(host: Host, db: Db, person: Person, portable: PortableSession) -> Imported:
+def import_session(
+    host: Host, db: Db, person: Person, portable: PortableSession, *, backdated: bool = False
+) -> Imported:
+    """A `backdated` one takes its place in the list by its last message, instead of at the top."""
     ids, rows, at = [new_id() for _ in portable.messages], [], clock.now()
     for position, message in enumerate(portable.messages, 1):
         if message.at:
@@ -54,7 +57,12 @@ def import_session(host: Host, db: Db, person: Person, portable: PortableSession
         session = sessions.create(host, tx, person, portable.title)
         columns = ("session_id", "user_id", "id", "position", "role", "speaker", "text", "terms", "created_at")
         tx.copy("messages", columns, ((session.id, person.id, *row) for row in rows))
-        tx.run("UPDATE sessions SET last_position = %(count)s WHERE id = %(id)s", id=session.id, count=len(ids))
+        tx.run(
+            "UPDATE sessions SET last_position = %(count)s, updated_at = least(updated_at, %(at)s) WHERE id = %(id)s",
+            id=session.id,
+            count=len(ids),
+            at=at if backdated else None,
+        )
         publish(host, tx, Event(IMPORTED, person.household_id, person.id, {"session_id": session.id}))
     return Imported(id=session.id, message_ids=ids)
 

@@ -1,5 +1,47 @@
-from banyan.kernel.feature import Feature
+from banyan.features.history import sessions, transfer
+from banyan.features.memory import (
+    commands,
+    consolidation,
+    digest,
+    forgetting,
+    imports,
+    indexing,
+    recall,
+    set_aside,
+    summaries,
+)
+from banyan.features.memory.tools import TOOLS
+from banyan.kernel.events import Subscription
+from banyan.kernel.feature import Context, Feature, Stage
+from banyan.kernel.host import Host
 
 
 def build() -> Feature:
-    return Feature("memory")
+    return Feature(
+        "memory",
+        preloads=(recall.KNOWN,),
+        commands=(commands.command,),
+        context=(
+            Context("profile", recall.profile, stable=True, data=True, wanted=recall.may_use_memory),
+            Context("recall", recall.recall, data=True, slow=True, wanted=recall.has_more_than_the_window),
+        ),
+        tools=TOOLS,
+        stages=(Stage("memory", indexing.after_turn),),
+        jobs=(
+            indexing.INDEX,
+            digest.DIGEST,
+            summaries.COMPACT,
+            set_aside.RETRY,
+            consolidation.CONSOLIDATE,
+            imports.IMPORT,
+        ),
+        daily=(_catch_up, consolidation.schedule_those_due),
+        subscriptions=(
+            Subscription(transfer.IMPORTED, indexing.on_imported),
+            Subscription(sessions.DELETING, forgetting.on_messages_deleting),
+        ),
+    )
+
+
+def _catch_up(host: Host) -> None:
+    indexing.backlog(host)

@@ -1,3 +1,175 @@
-from fastapi import APIRouter
+from typing import Annotated, Literal
 
-router = APIRouter(tags=["memory"])
+from fastapi import APIRouter, Form, Query, Response, UploadFile
+from pydantic import BaseModel
+
+from banyan.features.accounts.auth import Me
+from banyan.features.files import service as files
+from banyan.features.files.uploads import uploaded
+from banyan.features.memory import (
+    consolidation,
+    corrections,
+    episodes,
+    export,
+    facts,
+    forgetting,
+    imports,
+    insight,
+    recall,
+    set_aside,
+)
+from banyan.features.memory.models import (
+    Episode,
+    Fact,
+    FactChange,
+    FactDetail,
+    FactKind,
+    ItemKind,
+    MemoryUsed,
+    NewFact,
+    Recalled,
+)
+from banyan.kernel.ids import Id
+from banyan.kernel.web import CurrentHost, Page, Paging, attachment, time_cursor
+
+router = APIRouter(prefix="/memory", tags=["memory"])
+
+
+class MemorySwitch(BaseModel):
+    paused: bool
+
+
+@router.post("", status_code=201)
+def add_fact(host: CurrentHost, me: Me, new: NewFact) -> Fact:
+    """One that says the same as a known fact is merged into it, and that one is returned."""
+    return facts.remember(host, me, new)
+
+
+@router.get("")
+def list_facts(
+    host: CurrentHost, me: Me, paging: Paging, shelf: facts.Shelf = "active", kind: FactKind | None = None
+) -> Page[Fact]:
+    return paging.page(facts.listing(host.db, me.id, shelf, kind, paging.cursor, paging.probe), lambda fact: fact.id)
+
+
+@router.delete("", status_code=204)
+def forget_everything(host: CurrentHost, me: Me) -> None:
+    forgetting.forget_everything(host, me)
+
+
+@router.get("/search")
+def search_memory(
+    host: CurrentHost,
+    me: Me,
+    q: Annotated[str, Query(max_length=2000)],
+    kind: Annotated[ItemKind | Literal[""], Query()] = "",
+    limit: Annotated[int, Query(ge=1, le=500)] = 20,
+) -> Page[Recalled]:
+    return Page(items=recall.search(host, me, q, kind or None, limit))
+
+
+@router.get("/status")
+def memory_status(host: CurrentHost, me: Me) -> insight.MemoryStatus:
+    return insight.status(host, me.id)
+
+
+@router.put("/switch", status_code=204)
+def switch_memory(host: CurrentHost, me: Me, switch: MemorySwitch) -> None:
+    """While it is paused nothing is recalled, and what is said is never remembered. What is known is kept."""
+    forgetting.pause(host.db, me.id, switch.paused)
+
+
+@router.get("/statistics")
+def memory_statistics(host: CurrentHost, me: Me) -> insight.MemoryStatistics:
+    return insight.statistics(host, me.id)
+
+
+@router.get("/graph")
+def memory_graph(host: CurrentHost, me: Me) -> insight.MemoryGraph:
+    return insight.graph(host.db, me.id)
+
+
+@router.get("/episodes")
+def list_episodes(host: CurrentHost, me: Me, paging: Paging) -> Page[Episode]:
+    listed = episodes.listing(host.db, me.id, paging.cursor, paging.probe)
+    return paging.page(listed, lambda episode: time_cursor(episode.at, episode.id))
+
+
+@router.get("/used/{message_id}")
+def memories_used(host: CurrentHost, me: Me, message_id: Id) -> Page[MemoryUsed]:
+    return Page(items=insight.used_for(host.db, me.id, message_id))
+
+
+@router.post("/set-aside/{batch_id}/retry", status_code=202)
+def retry_batch(host: CurrentHost, me: Me, batch_id: Id) -> None:
+    set_aside.retry(host, me.id, batch_id)
+
+
+@router.get("/passes")
+def list_passes(host: CurrentHost, me: Me, paging: Paging) -> Page[consolidation.MemoryPass]:
+    return paging.page(consolidation.listing(host.db, me.id, paging.cursor, paging.probe), lambda done: done.id)
+
+
+@router.post("/passes", status_code=202)
+def start_pass(host: CurrentHost, me: Me) -> None:
+    consolidation.start(host, me.id)
+
+
+@router.post("/passes/{pass_id}/undo", status_code=204)
+def undo_pass(host: CurrentHost, me: Me, pass_id: Id) -> None:
+    consolidation.undo(host, me, pass_id)
+
+
+@router.get("/export", response_class=Response)
+def export_memory(host: CurrentHost, me: Me) -> Response:
+    return attachment(host, me, export.export(host.db, me), "banyan-memory.jsonl", "application/jsonl")
+
+
+@router.post("/imports", status_code=202)
+def import_history(
+    host: CurrentHost,
+    me: Me,
+    file: UploadFile | None = None,
+    file_id: Annotated[Id | None, Form(description="In place of `file`: a stored one, of up to 200 MB")] = None,
+    learn: Annotated[bool, Form(description="Also draw facts and episodes from it, which costs model calls")] = False,
+) -> imports.MemoryImport:
+    """ChatGPT's conversations.json or its archive, a SillyTavern chat, or an export from here."""
+    stored = file_id or files.save(host, me.id, uploaded(host, me, file), temporary=True).id
+    return imports.start(host, me.id, stored, learn)
+
+
+@router.get("/imports")
+def list_imports(host: CurrentHost, me: Me, paging: Paging) -> Page[imports.MemoryImport]:
+    return paging.page(imports.listing(host.db, me.id, paging.cursor, paging.probe), lambda item: item.id)
+
+
+@router.get("/imports/{import_id}")
+def get_import(host: CurrentHost, me: Me, import_id: Id) -> imports.MemoryImport:
+    return imports.get(host.db, me.id, import_id)
+
+
+@router.get("/{memory_id}")
+def get_fact(host: CurrentHost, me: Me, memory_id: Id) -> FactDetail:
+    return insight.detail(host.db, me.id, memory_id)
+
+
+@router.patch("/{memory_id}")
+def change_fact(host: CurrentHost, me: Me, memory_id: Id, changes: FactChange) -> Fact:
+    return facts.change(host, me, memory_id, changes)
+
+
+@router.post("/{memory_id}/wrong")
+def mark_fact_wrong(host: CurrentHost, me: Me, memory_id: Id) -> Fact:
+    return corrections.mark_wrong(host, me, memory_id)
+
+
+@router.post("/{memory_id}/confirm")
+def confirm_fact(host: CurrentHost, me: Me, memory_id: Id) -> Fact:
+    """Makes this the value that stands, whether it was in conflict, replaced, marked wrong or frozen."""
+    return corrections.confirm(host, me, memory_id)
+
+
+@router.delete("/{memory_id}", status_code=204)
+def forget_one(host: CurrentHost, me: Me, memory_id: Id) -> None:
+    """A fact, an episode or a message, with all that was derived from it."""
+    forgetting.forget_item(host, me, memory_id)

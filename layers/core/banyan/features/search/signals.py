@@ -101,6 +101,9 @@ class Signals:
     def _own_evidence(self, place: int) -> float:
         row, floor = self.rows[place], self.pool.unrelated_cosine
         share = self._weigh(self.counts[place]) / self._whole_query
+        # A long message can hold all of a short fact and much else besides.
+        if len(held := self.counts[place]) > 1:
+            share = max(share, 0.6 * sum(held.values()) / row.length)
         if self.query.looks_back and row.said_then:
             share = max(share, 0.7)
         if row.cosine is None:

@@ -1,0 +1,50 @@
+"""The slow work on a conversation, in batches: its archive, its facts and its episodes."""
+
+from datetime import datetime, timedelta
+
+from banyan.features.memory import archive, episodes, extraction, transcript
+from banyan.kernel import clock, jobs
+from banyan.kernel.db import Db
+from banyan.kernel.errors import RateLimitedError
+from banyan.kernel.host import Host
+from banyan.llm.errors import ModelError
+
+QUIET = timedelta(minutes=10)
+_AT_THE_CAP = timedelta(hours=3)
+
+
+def schedule(host: Host, db: Db, user_id: str, session_id: str, after: timedelta = timedelta()) -> None:
+    payload = {"session_id": session_id, "user_id": user_id}
+    jobs.enqueue(host, db, DIGEST.name, payload, at=clock.now() + after, key=session_id, user_id=user_id)
+
+
+def consider(host: Host, db: Db, user_id: str, session_id: str, waited: int, waiting: int) -> None:
+    """At once when a batch fills, or a while after its first message. Other turns then cost no write."""
+    if waiting // extraction.BATCH > waited // extraction.BATCH:
+        schedule(host, db, user_id, session_id)
+    elif waited <= 0 < waiting:
+        schedule(host, db, user_id, session_id, QUIET)
+
+
+def _run(host: Host, job: jobs.Job) -> datetime | None:
+    progress = transcript.progress(host.db, job.payload["session_id"])
+    if not progress:
+        archive.remove(host, job.payload["user_id"], job.payload["session_id"])
+        return None
+    try:
+        archive.update(host, progress)
+        if progress.private and (extraction.take_batch(host, progress) or episodes.write_next(host, progress)):
+            return clock.now()
+    except transcript.OutdatedError:
+        return clock.now()
+    except RateLimitedError:
+        return clock.now() + _AT_THE_CAP
+    except ModelError as error:
+        # With no model the cursor stays where it is, and the next batch takes up these messages too.
+        if error.code != "no_model":
+            raise
+    latest = transcript.progress(host.db, progress.session_id)
+    return clock.now() + QUIET if latest and latest.archived < latest.indexed else None
+
+
+DIGEST = jobs.JobKind("memory.digest", _run, lease_s=300, max_attempts=10, slow=True)

@@ -1,0 +1,162 @@
+"""Bringing a history file in, as a job that shows its progress and carries on where it stopped."""
+
+import hashlib
+import time
+from datetime import datetime
+from itertools import islice
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from banyan.features.accounts import people
+from banyan.features.files import service as files
+from banyan.features.history import transfer
+from banyan.features.memory import digest, facts, readers, transcript
+from banyan.kernel import clock, jobs
+from banyan.kernel.db import Db, Row
+from banyan.kernel.errors import InvalidError, NotFoundError, RateLimitedError, TooLargeError, found
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+from banyan.kernel.person import Person
+
+_WORK_S = 90
+_AT_ONCE = 50
+
+
+class MemoryImport(BaseModel):
+    id: str
+    name: str
+    status: Literal["running", "done", "failed"]
+    total: int | None = Field(description="Conversations and lists of facts in the file, once it has been read")
+    done: int
+    messages: int
+    facts: int
+    skipped: int = Field(description="Conversations that had been imported before")
+    error: str | None
+    created_at: datetime
+
+
+def start(host: Host, user_id: str, file_id: str, learn: bool) -> MemoryImport:
+    file = files.get(host.db, user_id, file_id)
+    with host.db.transaction() as tx:
+        row = tx.row(
+            """INSERT INTO memory_imports (id, user_id, file_id, name, learn, created_at)
+               SELECT %(id)s, %(user_id)s, %(file_id)s, %(name)s, %(learn)s, %(now)s FROM memory_imports
+               WHERE user_id = %(user_id)s AND status = 'running' HAVING count(*) < %(most)s RETURNING *""",
+            id=new_id(),
+            user_id=user_id,
+            file_id=file.id,
+            name=file.name,
+            learn=learn,
+            now=clock.now(),
+            most=_AT_ONCE,
+        )
+        if not row:
+            raise RateLimitedError(f"{_AT_ONCE} imports are under way. Wait for them to finish.")
+        jobs.enqueue(host, tx, IMPORT.name, {"id": row["id"]}, key=row["id"], user_id=user_id)
+    return MemoryImport(**row)
+
+
+def get(db: Db, user_id: str, import_id: str) -> MemoryImport:
+    row = db.row(
+        "SELECT * FROM memory_imports WHERE id = %(id)s AND user_id = %(user_id)s", id=import_id, user_id=user_id
+    )
+    return MemoryImport(**found(row, "import"))
+
+
+def listing(db: Db, user_id: str, before: str | None, limit: int) -> list[MemoryImport]:
+    rows = db.rows(
+        """SELECT * FROM memory_imports WHERE user_id = %(user_id)s AND coalesce(id < %(before)s, true)
+           ORDER BY id DESC LIMIT %(limit)s""",
+        user_id=user_id,
+        before=before,
+        limit=limit,
+    )
+    return [MemoryImport(**row) for row in rows]
+
+
+def _run(host: Host, job: jobs.Job) -> datetime | None:
+    person, began = found(people.get(host.db, job.user_id or ""), "person"), time.monotonic()
+    row = found(host.db.row("SELECT * FROM memory_imports WHERE id = %(id)s", id=job.payload["id"]), "import")
+    if row["status"] != "running":
+        return None
+    try:
+        content = files.read(host, person.id, files.get(host.db, person.id, row["file_id"])).content
+        if row["total"] is None:  # read to the end first, so that a damaged file imports nothing
+            total = sum(1 for _ in readers.read(row["name"], content))
+            host.db.run("UPDATE memory_imports SET total = %(total)s WHERE id = %(id)s", id=row["id"], total=total)
+        for piece in islice(readers.read(row["name"], content), row["done"], None):
+            _take(host, person, row, piece)
+            if time.monotonic() - began > _WORK_S:
+                return clock.now()
+    except (InvalidError, NotFoundError, TooLargeError) as error:
+        _finish(host, person.id, row["id"], error.message)
+    else:
+        _finish(host, person.id, row["id"], None)
+    return None
+
+
+def _take(host: Host, person: Person, row: Row, piece: readers.Piece) -> None:
+    with host.db.transaction() as tx:
+        fact_count = _take_facts(host, tx, person, piece) if isinstance(piece, list) else 0
+        messages = 0 if isinstance(piece, list) else _take_session(host, tx, person, piece, row["learn"])
+        tx.run(
+            """UPDATE memory_imports SET done = done + 1, messages = messages + %(messages)s, facts = facts + %(facts)s,
+                   skipped = skipped + %(skipped)s WHERE id = %(id)s""",
+            id=row["id"],
+            messages=messages or 0,
+            facts=fact_count,
+            skipped=int(messages is None),
+        )
+
+
+def _take_session(host: Host, tx: Db, person: Person, portable: transfer.PortableSession, learn: bool) -> int | None:
+    """None if this very conversation is already here."""
+    fingerprint = hashlib.sha256(portable.model_dump_json(include={"messages"}).encode()).hexdigest()
+    if tx.value(
+        """SELECT true FROM memory_progress JOIN sessions ON id = session_id
+           WHERE fingerprint = %(fingerprint)s AND user_id = %(user_id)s""",
+        fingerprint=fingerprint,
+        user_id=person.id,
+    ):
+        return None
+    session_id = transfer.import_session(host, tx, person, portable, backdated=True).id
+    tx.run("UPDATE memory_progress SET fingerprint = %(f)s WHERE session_id = %(id)s", id=session_id, f=fingerprint)
+    if learn:
+        transcript.advance(tx, session_id, extracted=0)
+        digest.schedule(host, tx, person.id, session_id)
+    return len(portable.messages)
+
+
+def _take_facts(host: Host, tx: Db, person: Person, listed: list[readers.PortableFact]) -> int:
+    facts.lock(tx, person.id)
+    ids = {}
+    for fact in sorted(listed, key=lambda fact: fact.status != "active"):
+        draft = facts.Draft(
+            fact.text, fact.kind, fact.origin, fact.said_at or clock.now(), fact.importance, fact.slot, fact.pinned
+        )
+        if fact.status == "active":
+            ids[fact.id] = facts.store(host, tx, person, draft)
+        elif not facts.select(tx, person.id, "text = %(text)s AND said_at = %(at)s", text=fact.text, at=draft.said_at):
+            ids[fact.id] = facts.insert(tx, person.id, draft)
+            facts.retire(tx, person.id, [ids[fact.id]], fact.status, ids.get(fact.replaced_by or "-"))
+    return len(listed)
+
+
+def _finish(host: Host, user_id: str, import_id: str, error: str | None) -> None:
+    file_id = host.db.value(
+        """UPDATE memory_imports SET status = %(status)s, error = %(error)s WHERE id = %(id)s
+           RETURNING (SELECT id FROM files WHERE id = file_id AND temporary)""",
+        id=import_id,
+        status="failed" if error else "done",
+        error=error,
+    )
+    if file_id:
+        files.delete(host, user_id, file_id)
+
+
+def _give_up(host: Host, job: jobs.Job) -> None:
+    _finish(host, job.user_id or "", job.payload["id"], "The import kept failing. What it had brought in was kept.")
+
+
+IMPORT = jobs.JobKind("memory.import", _run, lease_s=300, max_attempts=4, slow=True, on_dead=_give_up)

@@ -1,0 +1,96 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
+
+from banyan.kernel.text import storable
+
+MAX_FACT = 1000
+
+FactKind = Literal["identity", "health", "date", "relationship", "preference", "plan", "event", "state", "note"]
+FactStatus = Literal["active", "superseded", "corrected", "merged"]
+Origin = Literal["person", "model"]
+ItemKind = Literal["message", "fact", "episode"]
+Use = Literal["fact", "related", "profile", "episode", "message"]
+FactText = Annotated[
+    str,
+    StringConstraints(min_length=1, max_length=MAX_FACT),
+    BeforeValidator(lambda text: " ".join(storable(text).split()) if isinstance(text, str) else text),
+]
+
+
+class NewFact(BaseModel):
+    text: FactText
+    kind: FactKind | None = Field(default=None, description="Guessed from the text if left out")
+    importance: float = Field(default=0.7, ge=0, le=1)
+    pinned: bool = False
+
+
+class FactChange(BaseModel):
+    text: FactText | None = None
+    kind: FactKind | None = None
+    importance: float | None = Field(default=None, ge=0, le=1)
+    pinned: bool | None = None
+
+
+class FactRival(BaseModel):
+    id: str
+    text: str
+
+
+class Fact(BaseModel):
+    id: str
+    text: str
+    kind: FactKind
+    slot: str | None = Field(description="Names something that has one value at a time, such as an address")
+    importance: float
+    origin: Origin = Field(description="Who wrote the words")
+    status: FactStatus
+    replaced_by: str | None
+    pinned: bool
+    retention: float = Field(description="From 1, fresh, to 0")
+    frozen: bool = Field(description="Faded so far that only a close match brings it back")
+    uses: int
+    said_at: datetime
+    conflicts: list[FactRival] = Field(description="Other values of the same slot that also stand")
+
+
+class MemorySource(BaseModel):
+    id: str
+    session_id: str
+    session_title: str
+    role: str
+    text: str
+    created_at: datetime
+
+
+class FactDetail(Fact):
+    sources: list[MemorySource]
+    history: list[Fact] = Field(description="What it replaced, newest first")
+
+
+class Episode(BaseModel):
+    id: str
+    session_id: str
+    text: str
+    at: datetime
+
+
+class Recalled(BaseModel):
+    kind: ItemKind
+    id: str
+    text: str
+    score: float
+    day: str | None = Field(description="When it was said, in the person's zone")
+    session_id: str | None
+    speaker: str | None = Field(description="A name, or `user` or `assistant`, for a message")
+
+
+class MemoryUsed(BaseModel):
+    use: Use
+    id: str
+    text: str
+    at: datetime
+    session_id: str | None = None
+    status: FactStatus | None = None
+    sources: list[MemorySource] = []

@@ -1,0 +1,209 @@
+"""What a turn is told from memory: a profile that is always there, and whatever bears on this message."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from banyan.features.history.window import WINDOW
+from banyan.features.memory import decay, facts, links, scopes, summaries, wording
+from banyan.features.memory.models import Fact, ItemKind, Recalled, Use
+from banyan.features.search.finder import find
+from banyan.features.search.models import Hit
+from banyan.features.search.ranking import DIALOGUE, TEXTS
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person
+from banyan.kernel.preload import Preload
+from banyan.kernel.terms import terms
+from banyan.kernel.text import Language, Phrase, estimate_tokens
+from banyan.kernel.turn import Turn
+from banyan.llm.config import SAVED
+from banyan.llm.routing import Routing
+
+_LIMITS: dict[ItemKind, int] = {"fact": 8, "episode": 3, "message": 6}
+_RELATED = 3
+_EXCERPT = 400
+# A frozen fact comes back only when it is as good as asked for.
+_THAWS_AT = 0.6
+
+_FILLER = frozenset(
+    terms("hmm hm mm mhm uh huh um sure right cool nice wow true well go haha lol thanks see more")
+) | frozenset("好对行噢喔额呃唉诶嘿然后继续说真确实样没错谢")
+_POINTS_BACK = re.compile(
+    r"\b(?:it|that|he|she|him|her|they|them|there)\b|[他她它]|[那这][个件次里儿样事]", re.IGNORECASE
+)
+
+_PROFILE = Phrase("你对对方的了解（对方自己的话）：", "What you know about the person, in their words:")
+_HEADINGS: dict[Use, Phrase] = {
+    "fact": Phrase("对方告诉过你的事（附说的日期）：", "What the person has told you, with the day they said it:"),
+    "related": Phrase("可能相关：", "Possibly related:"),
+    "episode": Phrase("以前的对话概要：", "Earlier conversations, in brief:"),
+    "message": Phrase("以前的原话：", "Said earlier:"),
+}
+_CONFLICT = Phrase("（与“{other}”矛盾，尚未确认哪个对）", ' (conflicts with "{other}"; it is not settled which holds)')
+_CORRECTED = Phrase("（对方后来说这不对）", " (the person later said this was wrong)")
+_WHO = {False: Phrase("对方", "the person"), True: Phrase("你", "you")}
+
+
+class Known(NamedTuple):
+    profile: list[Fact]
+    anything_else: bool
+    """There is something to recall outside this conversation."""
+    paused: bool
+
+
+def _parse(raw: Any) -> Known:
+    return Known([Fact(**fact) for fact in raw[0] or ()], *raw[1:])
+
+
+# The profile is a view of the facts and no copy, so it follows every change. Its condition is that of an index.
+KNOWN = Preload(
+    f"""SELECT json_build_array(
+        (SELECT json_agg(p ORDER BY id) FROM (SELECT {facts.COLUMNS} FROM facts f
+            WHERE f.user_id = %(user_id)s AND f.in_profile AND {decay.RETENTION} >= {decay.FROZEN_BELOW}
+            ORDER BY f.kind = 'health' DESC, f.pinned DESC, f.importance DESC, f.id DESC LIMIT 24) p),
+        EXISTS (SELECT FROM facts WHERE user_id = %(user_id)s) OR EXISTS (
+            SELECT FROM sessions WHERE user_id = %(user_id)s AND id <> %(session_id)s AND last_position > 0),
+        EXISTS (SELECT FROM memory_paused WHERE user_id = %(user_id)s))""",
+    _parse,
+)
+
+
+def may_use_memory(turn: Turn) -> bool:
+    return turn.private and not turn.loaded.get(KNOWN).paused
+
+
+def profile(turn: Turn) -> str | None:
+    known = turn.loaded.get(KNOWN).profile
+    if not known:
+        return None
+    note_use(turn, "profile", [fact.id for fact in known])
+    language = turn.character.language
+    return "\n".join([_PROFILE.say(language), *(_fact_line(fact, turn.person, language) for fact in known)])
+
+
+def has_more_than_the_window(turn: Turn) -> bool:
+    known = turn.loaded.get(KNOWN)
+    if turn.private and (known.paused or known.anything_else):
+        return not known.paused
+    return turn.once(_first_shown) > 2
+
+
+def recall(turn: Turn) -> str | None:
+    person, language = turn.person, turn.character.language
+    kinds: dict[str, ItemKind] = scopes.collections(person.id) if turn.private else {turn.session_id: "message"}
+    shown = (turn.session_id, turn.once(_first_shown) - 1)
+    hits, by_id = _search(turn.host, person, kinds, _with_drift(turn), _LIMITS["fact"], turn=turn, shown=shown)
+    chosen = {kind: [hit for hit in hits if kinds[hit.collection] == kind][:limit] for kind, limit in _LIMITS.items()}
+    direct = [by_id[hit.id] for hit in chosen["fact"]]
+    related = links.related(turn.host.db, person.id, [fact.id for fact in direct], _RELATED)
+    parts: dict[Use, dict[str, str]] = {
+        "fact": {fact.id: _fact_line(fact, person, language) for fact in direct},
+        "related": {fact.id: _fact_line(fact, person, language) for fact in related},
+        "episode": {hit.id: f"- [{hit.day}] {hit.text}" for hit in chosen["episode"]},
+        "message": _message_lines(turn, chosen["message"]),
+    }
+    if any(span.name == "recall" for span in turn.trace.spans):
+        return None  # the turn has gone on without it, so none of this was used
+    for use, lines in parts.items():
+        note_use(turn, use, list(lines))
+    return (
+        "\n".join("\n".join([_HEADINGS[use].say(language), *lines.values()]) for use, lines in parts.items() if lines)
+        or None
+    )
+
+
+def search(host: Host, person: Person, text: str, kind: ItemKind | None, limit: int) -> list[Recalled]:
+    """As a turn ranks, without its cut-off."""
+    kinds = {collection: own for collection, own in scopes.collections(person.id).items() if kind in (None, own)}
+    hits, _ = _search(host, person, kinds, text, limit)
+    return [_recalled(hit, kinds[hit.collection]) for hit in hits[:limit]]
+
+
+def note_use(turn: Turn, use: Use, ids: Sequence[str]) -> None:
+    """Only ids go with the reply, so what is forgotten later is gone from there too."""
+    if ids:
+        used = turn.meta.setdefault("memory", {})
+        used[use] = list(dict.fromkeys([*used.get(use, ()), *ids]))
+
+
+def _search(
+    host: Host,
+    person: Person,
+    kinds: dict[str, ItemKind],
+    text: str,
+    limit: int,
+    *,
+    turn: Turn | None = None,
+    shown: tuple[str, int] | None = None,
+) -> tuple[list[Hit], dict[str, Fact]]:
+    weights = {collection: DIALOGUE if kind == "message" else TEXTS for collection, kind in kinds.items()}
+    hits = find(host, weights, text, limit, turn=turn, today=person.now().date(), shown=shown, relevant_only=bool(turn))
+    fact_ids = [hit.id for hit in hits if kinds[hit.collection] == "fact"]
+    by_id = {fact.id: fact for fact in facts.by_ids(host.db, person.id, fact_ids)}
+    kept = [hit for hit in hits if kinds[hit.collection] != "fact"] + [
+        replace(hit, score=hit.score * (0.35 + 0.65 * fact.retention))
+        for hit in hits
+        if (fact := by_id.get(hit.id)) and not (turn and fact.frozen and hit.score < _THAWS_AT)
+    ]
+    return sorted(kept, key=lambda hit: hit.score, reverse=True), by_id
+
+
+def _first_shown(turn: Turn) -> int:
+    """The oldest message that is sure to be in the prompt, which drops some if a summary is overdue."""
+    lines = turn.loaded.get(WINDOW).lines
+    totals = list(accumulate(estimate_tokens(line.text) for line in reversed(lines)))
+    shown = bisect_right(totals, summaries.budget(Routing(turn.host, turn.loaded.get(SAVED.preload))))
+    return lines[-shown].position if shown else turn.position
+
+
+def _with_drift(turn: Turn) -> str:
+    """A message that says little by itself, such as 嗯 or "how old is she?", is about what came before it."""
+    content = set(wording.units(turn.text)) - _FILLER
+    if len(content) > 3 or (content and not _POINTS_BACK.search(turn.text)):
+        return turn.text
+    lines = turn.loaded.get(WINDOW).lines[-8:]
+    telling = [line.text[:160] for line in lines if line.role == "user" and set(wording.units(line.text)) - _FILLER]
+    return "\n".join([*(telling[-1:] or [line.text[:160] for line in lines[-1:]]), *[turn.text] * bool(content)])
+
+
+def _fact_line(fact: Fact, person: Person, language: Language) -> str:
+    conflicts = "".join(_CONFLICT.say(language, other=rival.text) for rival in fact.conflicts)
+    return f"- [{fact.said_at.astimezone(person.zone).date()}] {fact.text}{conflicts}"
+
+
+def _message_lines(turn: Turn, hits: Sequence[Hit]) -> dict[str, str]:
+    if not hits:
+        return {}
+    sql = "SELECT array_agg(message_id::text) FROM corrected_messages WHERE message_id = ANY(%(ids)s::uuid[])"
+    corrected, language = turn.host.db.value(sql, ids=[hit.id for hit in hits]) or (), turn.character.language
+    distinct = {hit.text: hit for hit in reversed(hits)}.values()
+    return {
+        hit.id: f"- [{hit.day}] {hit.speaker or _WHO[hit.by_assistant].say(language)}: {_excerpt(hit.text, turn.text)}"
+        + _CORRECTED.say(language) * (hit.id in corrected)
+        for hit in sorted(distinct, key=lambda hit: (hit.day, hit.source, hit.position))
+    }
+
+
+def _excerpt(text: str, query: str) -> str:
+    """The stretch of a long message that has most of the query, on one line."""
+    text = " ".join(text.split())
+    starts = range(0, max(1, len(text) - _EXCERPT // 2), _EXCERPT // 2)
+    start = (
+        max(starts, key=lambda start: wording.share_in(query, text[start : start + _EXCERPT])) if len(starts) > 1 else 0
+    )
+    return "…" * (start > 0) + text[start : start + _EXCERPT] + "…" * (start + _EXCERPT < len(text))
+
+
+def _recalled(hit: Hit, kind: ItemKind) -> Recalled:
+    return Recalled(
+        kind=kind,
+        id=hit.id,
+        text=hit.text,
+        score=hit.score,
+        day=hit.day and hit.day.isoformat(),
+        session_id=None if kind == "fact" else hit.source,
+        speaker=(hit.speaker or ("assistant" if hit.by_assistant else "user")) if kind == "message" else None,
+    )

@@ -1,0 +1,135 @@
+"""Memory for a model that wants more than recall gave it, and for other features."""
+
+from datetime import timedelta
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from banyan.features.memory import commands, episodes, facts, forgetting, recall
+from banyan.features.memory.models import Fact, FactText, NewFact, Origin
+from banyan.kernel import clock
+from banyan.kernel.errors import ForbiddenError, found
+from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import Caller, Tool, never
+
+_ASK_TO_FORGET = Phrase("要永久忘掉“{text}”吗？", 'Forget "{text}" for good?')
+_FORGOTTEN = Phrase("已经忘掉了。", "Forgotten.")
+
+
+class Search(BaseModel):
+    query: str = Field(min_length=1, max_length=500, description="Names and key words; it may name a day or a month")
+
+
+class Statement(BaseModel):
+    text: FactText = Field(description="In the person's own words")
+
+
+class Recent(BaseModel):
+    days: int = Field(default=7, ge=1, le=365)
+    limit: int = Field(default=20, ge=1, le=100)
+
+
+def _owner(caller: Caller) -> Person:
+    if not caller.private:
+        raise ForbiddenError("A person's memory is not available where others can hear.", "not_granted")
+    if caller.loaded.get(recall.KNOWN).paused:
+        raise ForbiddenError("Memory is paused. It can be turned on again on the Memory page.", "memory_paused")
+    return caller.person
+
+
+def _search(caller: Caller, arguments: Search) -> object:
+    items = recall.search(caller.host, _owner(caller), arguments.query, None, 10)
+    if caller.turn:
+        for item in items:
+            recall.note_use(caller.turn, item.kind, [item.id])
+    return {"items": [{"kind": i.kind, "day": i.day, "speaker": i.speaker, "text": i.text[:600]} for i in items]}
+
+
+def _remember(caller: Caller, arguments: Statement) -> object:
+    sources = [caller.turn.message_id] if caller.turn else []
+    origin: Origin = "person" if caller.cause.kind == "page" else "model"
+    fact = facts.remember(caller.host, _owner(caller), NewFact(text=arguments.text), sources, origin)
+    return {"id": fact.id, "text": fact.text, "conflicts_with": [rival.text for rival in fact.conflicts]}
+
+
+def _meant(caller: Caller, arguments: Statement) -> list[Fact]:
+    return found(commands.facts_about(caller.host, _owner(caller), arguments.text), "memory")
+
+
+def _ask_to_forget(caller: Caller, arguments: Statement) -> str:
+    return _ASK_TO_FORGET.say(caller.language, text=" / ".join(fact.text for fact in _meant(caller, arguments)))
+
+
+def _forget(caller: Caller, arguments: Statement) -> object:
+    ids = [fact.id for fact in _meant(caller, arguments)]
+    with caller.host.db.transaction() as tx:
+        facts.lock(tx, caller.person.id)
+        forgetting.forget(caller.host, tx, caller.person, ids, [])
+    return {"forgotten": len(ids), "summary": _FORGOTTEN.say(caller.language)}
+
+
+def _recent(caller: Caller, arguments: Recent) -> object:
+    if caller.loaded.get(recall.KNOWN).paused:
+        return {"profile": [], "facts": [], "open_threads": [], "episodes": []}
+    db, person, since = caller.host.db, _owner(caller), clock.now() - timedelta(arguments.days)
+
+    def brief(listed: list[Fact]) -> list[dict[str, Any]]:
+        return [fact.model_dump(mode="json", include={"id", "text", "kind", "said_at"}) for fact in listed]
+
+    condition = "status = 'active' AND said_at >= %(since)s {} ORDER BY said_at DESC LIMIT %(limit)s"
+    new = facts.select(db, person.id, condition.format(""), since=since, limit=arguments.limit)
+    plans = facts.select(db, person.id, condition.format("AND kind = 'plan'"), since=since, limit=arguments.limit)
+    told = [episode for episode in episodes.listing(db, person.id, None, arguments.limit) if episode.at >= since]
+    return {
+        "profile": brief(caller.loaded.get(recall.KNOWN).profile),
+        "facts": brief(new),
+        "open_threads": brief(plans),
+        "episodes": [episode.model_dump(mode="json") for episode in told],
+    }
+
+
+TOOLS: tuple[Tool[Any], ...] = (
+    Tool(
+        "memory_search",
+        "Search everything the person has told you, and earlier conversations, when what you were given is not enough.",
+        Search,
+        _search,
+        access="everyone",
+        title=Phrase("搜索记忆", "Search memory"),
+        offered=recall.may_use_memory,
+    ),
+    Tool(
+        "memory_remember",
+        "Store something about the person, only when they ask you to remember it.",
+        Statement,
+        _remember,
+        effect="change",
+        access="everyone",
+        title=Phrase("记住", "Remember"),
+        offered=recall.may_use_memory,
+        repeatable=True,
+        secret=("text",),
+    ),
+    Tool(
+        "memory_forget",
+        "Forget a stored fact for good, only when the person asks.",
+        Statement,
+        _forget,
+        effect="change",
+        access="everyone",
+        title=Phrase("忘掉", "Forget"),
+        confirm=_ask_to_forget,
+        offered=recall.may_use_memory,
+        secret=("text",),
+    ),
+    Tool(
+        "memory_recent",
+        "The person's profile, and the facts, open plans and episodes of the last days.",
+        Recent,
+        _recent,
+        access="everyone",
+        title=Phrase("最近的记忆", "Recent memories"),
+        offered=never,
+    ),
+)

@@ -1,0 +1,98 @@
+"""A conversation as memory may read it, and how far each of its readers has come."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+
+from banyan.features.accounts import people
+from banyan.features.memory import facts
+from banyan.kernel.db import Db
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person
+
+# Of a message `m`. Forgetting one also forgets the reply after it, even one that is written later.
+REMEMBERED = """m.role <> 'notice' AND m.status <> 'failed' AND m.text <> '' AND NOT EXISTS (
+    SELECT FROM forgotten_messages gone WHERE gone.session_id = m.session_id
+    AND gone.position IN (m.position, m.position - (m.role = 'assistant')::int)) AND NOT EXISTS (
+    SELECT FROM memory_pauses pause WHERE pause.user_id = m.user_id AND m.created_at <@ tstzrange(began, ended))"""
+
+_LONGEST_LINE = 2000
+
+
+@dataclass(frozen=True)
+class Said:
+    id: str
+    position: int
+    role: str
+    speaker: str | None
+    text: str
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class Progress:
+    session_id: str
+    person: Person
+    private: bool
+    summary: str
+    summary_through: int
+    indexed: int
+    archived: int
+    extracted: int
+    failures: int
+    revision: int
+    """Goes up whenever something in the conversation is deleted or forgotten."""
+
+
+class OutdatedError(Exception):
+    """What was read has been deleted or forgotten since, so what was made of it must not be stored."""
+
+
+def progress(db: Db, session_id: str) -> Progress | None:
+    row = db.row(
+        """SELECT session_id, user_id, private, summary, summary_through, indexed, archived, extracted, failures,
+                  revision FROM memory_progress JOIN sessions ON id = session_id WHERE session_id = %(id)s""",
+        id=session_id,
+    )
+    person = people.get(db, row.pop("user_id")) if row else None
+    return Progress(person=person, **row) if row and person else None
+
+
+def read(db: Db, session_id: str, after: int, through: int) -> list[Said]:
+    rows = db.rows(
+        f"""SELECT id, position, role, speaker, text, created_at FROM messages m
+            WHERE session_id = %(id)s AND position > %(after)s AND position <= %(through)s AND {REMEMBERED}
+            ORDER BY position""",
+        id=session_id,
+        after=after,
+        through=through,
+    )
+    return [Said(**row) for row in rows]
+
+
+@contextmanager
+def storing(host: Host, seen: Progress) -> Iterator[Db]:
+    """A transaction for what was derived from a conversation while no lock was held."""
+    with host.db.transaction() as tx:
+        tx.run("SELECT FROM sessions WHERE id = %(id)s FOR KEY SHARE", id=seen.session_id)
+        facts.lock(tx, seen.person.id)
+        sql = "SELECT revision FROM memory_progress WHERE session_id = %(id)s FOR UPDATE"
+        if tx.value(sql, id=seen.session_id) != seen.revision:
+            raise OutdatedError
+        yield tx
+
+
+def advance(db: Db, session_id: str, **marks: int) -> None:
+    columns = ", ".join(f"{name} = %({name})s" for name in marks)
+    db.run(f"UPDATE memory_progress SET {columns} WHERE session_id = %(id)s", id=session_id, **marks)
+
+
+def line(said: Said, person: Person) -> str:
+    """As a model is shown it: on one line, so that no text can pass for another speaker's."""
+    text = " ".join(said.text[:_LONGEST_LINE].split())
+    return f"[{said.created_at.astimezone(person.zone):%Y-%m-%d %a}] {said.speaker or said.role}: {text}"
+
+
+def lines(conversation: Sequence[Said], person: Person) -> str:
+    return "\n".join(line(said, person) for said in conversation)

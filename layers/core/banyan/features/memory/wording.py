@@ -1,0 +1,73 @@
+"""What can be told about a fact from its words alone."""
+
+import re
+
+from banyan.features.memory.models import FactKind
+from banyan.kernel.terms import terms
+
+_VITAL = re.compile(
+    r"allerg|anaphyla|intoleran|diabet|asthma|epilep|pacemaker|co?eliac|insulin|warfarin|blood (?:type|thinner)"
+    r"|过敏|不耐受|糖尿病|哮喘|癫痫|高血压|心脏病|起搏器|胰岛素|血型|忌口",
+    re.IGNORECASE,
+)
+_KINDS: dict[FactKind, re.Pattern[str]] = {
+    "health": _VITAL,
+    "date": re.compile(r"birthday|anniversary|生日|纪念日", re.IGNORECASE),
+    "identity": re.compile(r"\bmy name\b|\bcall me\b|\bI (?:live|work)\b|我叫|叫我|我的名字|我住在", re.IGNORECASE),
+    "preference": re.compile(r"\b(?:likes?|loves?|hates?|prefers?|favou?rite)\b|喜欢|讨厌|爱[吃喝看听]", re.IGNORECASE),
+}
+_SLOT = re.compile(
+    r"\bmy (?:new )?(?P<en>[\w' -]{2,40}?) (?:is|are|has changed to)\b"
+    r"|^我(?:现在)?的新?(?P<zh>\w{1,12}?)(?:现在)?(?:是|改成|换成)"
+    r"|(?P<address>\bI (?:now )?live (?:in|at)\b|我(?:现在)?住在)",
+    re.IGNORECASE,
+)
+_CHANGE = re.compile(r"\b(?:now|my new|changed)\b|现在|改成|换成|我的新", re.IGNORECASE)
+_TURNS_THE_MEANING = re.compile(
+    r"\b(?:not|no|never|cannot|used to|he|she|his|her|they|\d+)\b|n['’]t\b|[不没无别他她]|以前|\d+", re.IGNORECASE
+)
+
+
+def is_vital(text: str) -> bool:
+    return bool(_VITAL.search(text))
+
+
+def kind_of(text: str) -> FactKind:
+    return next((kind for kind, pattern in _KINDS.items() if pattern.search(text)), "note")
+
+
+def slot_of(text: str) -> str | None:
+    match = _SLOT.search(text)
+    if not match:
+        return None
+    return "address" if match["address"] else (match["en"] or match["zh"]).lower()
+
+
+def tells_of_change(text: str) -> bool:
+    return bool(_CHANGE.search(text))
+
+
+def say_the_same(first: str, second: str) -> bool:
+    """One has the other's words in the same order, and few more. Vectors cannot tell "likes" from "dislikes"."""
+    shorter, longer = sorted((units(first), units(second)), key=len)
+    if not shorter:
+        return first == second
+    rest = iter(longer)
+    # More words at the start usually name someone else: "my son is allergic".
+    alike = len(shorter) >= 0.7 * len(longer) and shorter[0] == longer[0] and all(unit in rest for unit in shorter)
+    return alike and _turns(first) == _turns(second)
+
+
+def share_in(text: str, other: str) -> float:
+    """How many of the text's words the other has, from 0 to 1."""
+    own = set(units(text))
+    return len(own.intersection(units(other))) / len(own) if own else 0
+
+
+def units(text: str) -> list[str]:
+    """Words and single Chinese characters: an inserted character breaks a pair."""
+    return [term for term in terms(text) if len(term) != 2 or term.isascii()]
+
+
+def _turns(text: str) -> list[str]:
+    return ["not" if word.endswith("t") else word for word in _TURNS_THE_MEANING.findall(text.lower())]

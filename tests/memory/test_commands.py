@@ -1,0 +1,111 @@
+import pytest
+
+from banyan.features.memory.requests import Request, read_request
+
+
+@pytest.mark.parametrize(
+    ("message", "action", "text"),
+    [
+        ("Remember that my gate code is 4711.", "remember", "my gate code is 4711"),
+        ("Oh, and please remember I take no sugar", "remember", "I take no sugar"),
+        ("Can you remember that Anna hates lilies?", "remember", "Anna hates lilies"),
+        ("Don't forget that we park on level 3", "remember", "we park on level 3"),
+        ("remember: wifi is on the fridge", "remember", "wifi is on the fridge"),
+        ("记住我对花生过敏", "remember", "我对花生过敏"),
+        ("帮我记一下车停在B2", "remember", "车停在B2"),
+        ("对了，记住：妈妈的生日是5月3日。", "remember", "妈妈的生日是5月3日"),
+        ("Forget my gate code", "forget", "my gate code"),
+        ("please forget what I told you about Anna", "forget", "Anna"),
+        ("Forget that I take no sugar", "forget", "I take no sugar"),
+        ("forget the diet", "forget_if_known", "the diet"),
+        ("Forget what I just said", "forget_last", ""),
+        ("Forget everything about me", "forget_all", ""),
+        ("请忘掉我对花生过敏这件事", "forget", "我对花生过敏"),
+        ("把我的地址忘了吧", "forget", "我的地址"),
+        ("忘掉我刚才说的话", "forget_last", ""),
+        ("No, that's wrong.", "deny", ""),
+        ("不对，你记错了", "deny", ""),
+        ("That's not right, she is seven", "correct", ""),
+        ("不对，是周三", "correct", ""),
+    ],
+)
+def test_requests(message, action, text):
+    assert read_request(message) == Request(action, text)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "Remember that time we got lost?",
+        "remember that trip to Paris",
+        "Do you remember that I like tea",
+        "Remember to call mum at five",
+        "I always forget my keys",
+        "Forget the diet, let's get pizza",
+        "你还记得我喜欢什么吗？",
+        "记住了",
+        "记住我的名字了吗",
+        "记住单词有什么好办法",
+        "帮我记住明天八点提醒我吃药",
+        "忘了带钥匙",
+        "忘记密码怎么办",
+        "你忘了我对花生过敏",
+        "我把钥匙忘了",
+        "这道题不对劲",
+    ],
+)
+def test_what_is_no_request(message):
+    assert read_request(message) is None
+
+
+def test_remembering_and_forgetting_need_no_model(companion):
+    companion.talk("Remember that my gate code is 4711")
+    assert companion.reply.endswith("my gate code is 4711")
+    assert companion.texts() == ["my gate code is 4711"]
+    companion.talk("Forget my gate code")
+    assert companion.model.requests == []
+    assert companion.facts() == companion.search("gate code 4711") == []
+
+
+def test_a_second_value_conflicts_unless_it_is_told_as_a_change(companion):
+    companion.talk("Remember that my dentist is Dr Wu", "Remember that my dentist is Dr Okafor")
+    assert "kept both" in companion.reply
+    companion.talk("Remember that my dentist is now Dr Silva")
+    assert companion.texts() == ["my dentist is now Dr Silva"]
+
+
+def test_forgetting_reaches_what_never_became_a_fact(companion):
+    companion.talk("I had a row with Marguerite", "The soup was good", "Forget what I told you about Marguerite")
+    companion.talk("My PIN is 9182", "Forget what I just said")
+    companion.wait()
+    assert "marguerite" not in companion.derived()
+    assert "9182" not in " ".join(companion.search("PIN")) + companion.asked_in_background() + companion.archive()
+    assert companion.search("soup")[0] == "The soup was good"
+
+
+def test_a_manner_of_speaking_forgets_nothing(companion):
+    companion.add("I started a low salt diet with my neighbour in spring")
+    companion.talk("Forget the diet", "forget it", "Forget everything about me")
+    assert len(companion.model.replies) == 2
+    companion.talk("Forget my passport number")
+    assert "removed nothing" in companion.reply
+    assert len(companion.facts()) == 1
+
+
+def test_a_denial_marks_only_what_the_reply_drew_on(companion):
+    companion.add("I am allergic to peanuts")
+    companion.tell("My favourite colour is teal")
+    companion.replies("Your favourite colour is teal.")
+    companion.talk("What is my favourite colour?", "No, that's wrong")
+    assert "as wrong" in companion.reply
+    assert [(fact.text, fact.status) for fact in companion.facts("past")] == [
+        ("My favourite colour is teal", "corrected")
+    ]
+    assert "is teal (the person later said this was wrong)" in companion.prompt_for("Tell me my favourite colour")
+
+
+def test_denying_something_else_marks_nothing(companion):
+    companion.add("I am allergic to peanuts")
+    companion.replies("Seven eights are 54.")
+    companion.talk("What is seven times eight?", "No, that's wrong")
+    assert (len(companion.model.replies), companion.facts("past")) == (2, [])

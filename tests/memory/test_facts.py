@@ -1,0 +1,163 @@
+import pytest
+
+from banyan.features.memory import consolidation, corrections, facts, insight, set_aside
+from banyan.features.memory.models import FactChange
+from banyan.features.memory.wording import say_the_same
+
+
+def test_facts_come_in_batches_from_the_persons_words_alone(companion):
+    companion.talk("My sister keeps bees")
+    companion.wait()
+    companion.model.requests.clear()
+    companion.replies("You must be an astronaut!")
+    companion.answers["facts"] = {
+        "facts": [
+            {"text": "I ran a marathon yesterday", "kind": "event", "importance": 7, "lines": [2]},
+            {"text": "I am an astronaut", "lines": [1]},
+            {"text": "I ran", "lines": [9]},
+            "nonsense",
+        ]
+    }
+    companion.talk("Does my sister keep anything?", "I ran a marathon yesterday")
+    assert companion.asked_in_background() == "[]"
+    companion.wait(days=3)
+    (fact,) = companion.facts()
+    assert (fact.text, fact.importance, fact.said_at.day) == ("I ran a marathon yesterday (2026-11-17)", 1, 18)
+    assert [source.text for source in insight.detail(companion.db, companion.person.id, fact.id).sources] == [
+        "I ran a marathon yesterday"
+    ]
+    assert companion.asked_in_background().count("marathon") == 1
+    assert "astronaut" not in companion.asked_in_background()
+    assert "bees" not in companion.asked_in_background()
+
+
+def test_a_full_batch_is_read_at_once_and_becomes_an_episode(companion):
+    companion.answers["episode"] = {"summary": "They counted sheep."}
+    companion.talk(*(f"Sheep number {n}" for n in range(12)))
+    assert companion.search("counting sheep", "episode") == ["They counted sheep."]
+    assert companion.archive().count("\n") == 24
+
+
+def test_a_batch_that_keeps_failing_is_set_aside_and_can_be_retried(companion):
+    companion.add("I play the oboe")
+    companion.answers["facts"] = "Sorry, I can't do that"
+    companion.talk("I grow chillies")
+    for _ in range(3):
+        companion.wait()
+    (batch,) = insight.status(companion.host, companion.person.id).set_aside
+    assert (batch.reason, companion.texts()) == ("bad_answer", ["I play the oboe"])
+    companion.tell("I keep hens")
+    companion.answers["facts"] = {"facts": [{"text": "I grow chillies", "lines": [1]}]}
+    set_aside.retry(companion.host, companion.person.id, batch.id)
+    companion.still.run()
+    assert companion.texts() == ["I play the oboe", "I keep hens", "I grow chillies"]
+    assert set_aside.listing(companion.db, companion.person.id) == []
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        ("I like green tea", "I really like green teas.", True),
+        ("我对花生过敏了", "我对花生过敏", True),
+        ("I like green tea", "I don't like green tea", False),
+        ("我喜欢喝绿茶", "我不喜欢喝绿茶", False),
+        ("I owe Ann for the concert tickets", "Ann owes for the concert tickets", False),
+        ("My son is in class 5 at the village school", "My son is in class 6 at the village school", False),
+        ("I am allergic to cats", "She is allergic to cats", False),
+        ("I am allergic to cats and dogs", "My son is allergic to cats and dogs", False),
+        ("我对花生严重过敏", "我儿子对花生严重过敏", False),
+    ],
+)
+def test_which_wordings_say_the_same(first, second, same):
+    assert say_the_same(first, second) == same
+
+
+def test_a_repeat_merges_and_keeps_both_sources(companion):
+    companion.tell("I like green tea")
+    companion.tell("I really like green tea")
+    (fact,) = companion.facts()
+    assert len(insight.detail(companion.db, companion.person.id, fact.id).sources) == 2
+
+
+def test_a_new_value_supersedes_and_the_old_can_be_put_back(companion):
+    companion.tell("I work at Acme", slot="employer")
+    companion.tell("I joined Globex", replaces=1)
+    (new,) = companion.facts()
+    (old,) = insight.detail(companion.db, companion.person.id, new.id).history
+    assert (new.text, new.slot, old.text) == ("I joined Globex", "employer", "I work at Acme")
+    assert companion.search("Acme", "fact") == ["I joined Globex"]
+    corrections.confirm(companion.host, companion.person, old.id)
+    assert (companion.texts(), companion.texts("past")) == (["I work at Acme"], ["I joined Globex"])
+
+
+def test_an_unresolved_conflict_shows_both(companion):
+    companion.tell("My dentist is Dr Wu", slot="dentist")
+    companion.tell("I see Dr Okafor for my teeth", slot="Dentist")
+    prompt = companion.prompt_for("Who is my dentist?")
+    assert 'My dentist is Dr Wu (conflicts with "I see Dr Okafor for my teeth"' in prompt
+
+
+def test_a_model_cannot_drop_an_allergy(companion):
+    companion.tell("I am allergic to prawns", kind="state")
+    companion.tell("I ate prawns", replaces=1)
+    assert companion.texts("conflicting") == ["I am allergic to prawns", "I ate prawns"]
+
+
+def test_facts_fade_by_kind_freeze_and_come_back_when_asked_for(companion):
+    companion.tell("I have a sore throat", kind="state")
+    companion.tell("I like jazz")
+    companion.tell("I am allergic to peanuts")
+    companion.tell("I saw a comet", kind="event")
+    facts.change(companion.host, companion.person, companion.facts()[-1].id, FactChange(pinned=True))
+    companion.wait(days=90)
+    assert [round(fact.retention, 2) for fact in companion.facts()] == [0, 0.5, 1, 1]
+    assert companion.texts("frozen") == ["I have a sore throat"]
+    companion.talk("Do I like jazz?", "When did I have a sore throat?")
+    assert [round(fact.retention, 1) for fact in companion.facts()] in ([0.3, 0.7, 1, 1], [0.4, 0.7, 1, 1])
+    companion.wait(days=9000)
+    assert len(companion.facts("frozen")) == 2
+
+
+def test_facts_used_together_bring_each_other_until_the_link_fades(companion):
+    companion.add("Biscuit is a beagle")
+    companion.add("The vet is on Elm Road")
+    companion.talk("Is Biscuit the beagle due at the vet on Elm Road?")
+    assert len(insight.graph(companion.db, companion.person.id).links) == 1
+    assert "Possibly related:\n- [2026-11-18] The vet is on Elm Road" in companion.prompt_for("Is Biscuit a beagle?")
+    companion.wait(days=60)
+    assert "Possibly related" not in companion.prompt_for("Is Biscuit a beagle?")
+
+
+def test_a_pass_merges_only_the_models_notes_and_can_be_undone(companion):
+    companion.tell("I swim on Mondays")
+    companion.tell("I swim at the lido")
+    companion.tell("I collect stamps")
+    companion.add("I swim badly")
+    merges = [
+        {"notes": [1, 2], "text": "I swim at the lido on Mondays"},
+        {"notes": [3, 4], "text": "I collect and swim"},
+    ]
+    companion.answers["merge"] = {"merge": merges}
+    before = companion.texts()
+    consolidation.start(companion.host, companion.person.id)
+    companion.model.requests.clear()
+    companion.still.run()
+    assert "badly" not in companion.asked_in_background()
+    assert companion.texts() == ["I collect stamps", "I swim badly", "I swim at the lido on Mondays"]
+    (done,) = consolidation.listing(companion.db, companion.person.id, None, 5)
+    assert done.merges[0].before == before[:2]
+    consolidation.undo(companion.host, companion.person, done.id)
+    assert companion.texts() == before
+    assert sorted(companion.search("swim", "fact")) == sorted(before)
+
+
+def test_a_pass_is_scheduled_once_enough_is_new(companion):
+    said = "I own a kayak, tent, drone, piano, loom, kiln, canoe, banjo, anvil and sledge"
+    things = said.removeprefix("I own a ").replace(" and", ",").split(", ")
+    companion.answers["facts"] = {"facts": [{"text": f"I own a {thing}", "lines": [1]} for thing in things]}
+    companion.talk(said)
+    companion.wait()
+    for _ in range(2):
+        consolidation.schedule_those_due(companion.host)
+        companion.still.run()
+    assert len(consolidation.listing(companion.db, companion.person.id, None, 5)) == 1
