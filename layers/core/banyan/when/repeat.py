@@ -74,6 +74,13 @@ class Repeat(BaseModel):
         return None
 
     def falls_on(self, day: date, region: str) -> bool:
+        try:
+            return self._falls_on(day, region)
+        except ValueError:
+            # Beyond the years that the lunar or festival tables cover.
+            return False
+
+    def _falls_on(self, day: date, region: str) -> bool:
         if self.festival:
             return self._in_step(day) and day == calendars.festival(self.festival, day.year, region)
         if not (self._in_step(day) and self._is_its_kind(day, region) and self._is_its_date(day)):

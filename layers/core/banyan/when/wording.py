@@ -1,5 +1,6 @@
 """Times and repeats in words, for reading back."""
 
+from collections.abc import Iterable
 from datetime import date, datetime, time
 
 from banyan.when.repeat import Repeat
@@ -52,6 +53,11 @@ def say_span(seconds: float, language: str) -> str:
     return ("" if language == "zh" else " ").join(words[:2])
 
 
+def say_weekdays(days: Iterable[int], language: str) -> str:
+    names = [_WEEKDAYS[language][day] for day in days]
+    return "、".join(f"周{name}" for name in names) if language == "zh" else ", ".join(names)
+
+
 def say_repeat(repeat: Repeat, language: str) -> str:
     clocks = [say_clock(at, language) for at in repeat.times]
     clocks = [*clocks[:2], "…", clocks[-1]] if len(clocks) > 6 else clocks
@@ -66,7 +72,7 @@ def _days_in_chinese(repeat: Repeat) -> str:
     if repeat.unit == "second":
         return f"每{say_span(repeat.interval, 'zh')}"
     kind = {"workday": "工作日", "restday": "休息日", None: ""}[repeat.day_kind]
-    which = kind + "、".join(f"周{_WEEKDAYS['zh'][day]}" for day in repeat.weekdays)
+    which = kind + say_weekdays(repeat.weekdays, "zh")
     if repeat.nth:
         which = (
             f"第{repeat.nth}个" if repeat.nth > 0 else "最后一个" if repeat.nth == -1 else f"倒数第{-repeat.nth}个"
@@ -83,9 +89,7 @@ def _days_in_english(repeat: Repeat) -> str:
     if repeat.unit == "second":
         return "every " + {60: "minute", 3600: "hour"}.get(repeat.interval, say_span(repeat.interval, "en"))
     kind = {"workday": "working day", "restday": "day off", None: ""}[repeat.day_kind]
-    which = (
-        "weekday" if repeat.weekdays == (0, 1, 2, 3, 4) else ", ".join(_WEEKDAYS["en"][day] for day in repeat.weekdays)
-    )
+    which = "weekday" if repeat.weekdays == (0, 1, 2, 3, 4) else say_weekdays(repeat.weekdays, "en")
     which = which or kind
     if repeat.interval == 1 and repeat.unit in ("day", "week") and which:
         return f"every {which}"

@@ -1,6 +1,27 @@
-from banyan.features.notifications import dispatch, inbox
+from banyan.features.accounts import people
+from banyan.features.notifications import dispatch, inbox, outbox, tools
+from banyan.features.notifications.models import Note
+from banyan.kernel.db import Db
+from banyan.kernel.events import Event, Subscription
 from banyan.kernel.feature import Feature
+from banyan.kernel.host import Host
+from banyan.kernel.text import Phrase
+
+_WAITING = Phrase("等你确认", "Waiting for your yes")
 
 
 def build() -> Feature:
-    return Feature("notifications", jobs=(dispatch.JOB,), daily=(inbox.sweep,))
+    return Feature(
+        "notifications",
+        tools=(tools.NOTIFY,),
+        jobs=(dispatch.JOB,),
+        daily=(inbox.sweep,),
+        subscriptions=(Subscription("tool.awaiting", _ask_for_a_yes),),
+    )
+
+
+def _ask_for_a_yes(host: Host, db: Db, event: Event) -> None:
+    """A rule or a channel wants something that needs confirmation, and the person may not be looking."""
+    if person := people.get(db, str(event.user_id)):
+        title, key = _WAITING.say(person.language), f"confirm {event.data['id']}"
+        outbox.notify(host, db, Note(person, "confirmation", event.data["question"], title, "/tools", key=key))

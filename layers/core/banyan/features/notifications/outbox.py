@@ -10,9 +10,13 @@ from banyan.features.notifications import dispatch, quiet
 from banyan.features.notifications.models import MAX_TEXT, Contact, Note
 from banyan.kernel import clock, protocol
 from banyan.kernel.db import NO_FLUSH, Db, Row
+from banyan.kernel.events import Event, publish
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
+from banyan.kernel.tool import WEB
 
+SAID_ON_CHANNEL = "notification.said_on_channel"
+"""session_id, message_id, channel: a message was added to an outside channel's conversation, and is yet to be sent."""
 SENDING = limits.Limit("notify", timedelta(seconds=1), 60, "Too many notifications: the limit is one a second.")
 
 
@@ -22,6 +26,8 @@ class _Entry:
     due: datetime
     contact: Contact | None
     held: bool
+    session: Row | None
+    """The conversation that the note names, if it is still there."""
     session_id: str | None = None
     id: str = field(default_factory=new_id)
 
@@ -38,7 +44,8 @@ def notify_all(host: Host, db: Db, notes: Sequence[Note], to: Contact | None = N
         entries = [_entry(note, people[note.person.id], to) for note in notes]
         stored = _store(tx, entries)
         fresh = [entry for entry in entries if entry.id in stored]
-        for due in sorted(_address(tx, fresh)):
+        # What a group asked for is said in the group, and does not ring the owner's phone.
+        for due in sorted(_address(tx, [each for each in fresh if not each.session or each.session["private"]])):
             dispatch.wake(host, tx, due)
         for entry in fresh:
             if entry.note.in_chat:
@@ -53,8 +60,8 @@ def _people(db: Db, notes: Sequence[Note]) -> dict[str, Row]:
         """SELECT u.id, quiet_start, quiet_end,
                   (SELECT s.id FROM sessions s WHERE s.user_id = u.id AND private AND channel = 'web'
                    ORDER BY updated_at DESC LIMIT 1) AS latest,
-                  ARRAY(SELECT s.id::text FROM sessions s WHERE s.user_id = u.id
-                      AND s.id = ANY(%(sessions)s::uuid[])) AS named
+                  (SELECT jsonb_object_agg(s.id, jsonb_build_object('channel', channel, 'private', private))
+                   FROM sessions s WHERE s.user_id = u.id AND s.id = ANY(%(sessions)s::uuid[])) AS named
            FROM unnest(%(ids)s::uuid[]) u(id) LEFT JOIN notification_settings ON user_id = u.id""",
         ids=list({note.person.id for note in notes}),
         sessions=list({note.session_id for note in notes if note.session_id}),
@@ -66,7 +73,7 @@ def _entry(note: Note, person: Row, to: Contact | None) -> _Entry:
     held = (
         None if note.urgent or to else quiet.held_until(note.person.now(), person["quiet_start"], person["quiet_end"])
     )
-    return _Entry(note, held or clock.now(), to, held is not None)
+    return _Entry(note, held or clock.now(), to, held is not None, (person["named"] or {}).get(note.session_id))
 
 
 def _store(db: Db, entries: Sequence[_Entry]) -> set[str]:
@@ -107,11 +114,14 @@ def _address(db: Db, entries: Sequence[_Entry]) -> set[datetime]:
 
 def _say(host: Host, db: Db, entry: _Entry, person: Row) -> None:
     note = entry.note
-    if note.session_id not in person["named"] and not person["latest"]:
+    if not entry.session and not person["latest"]:
         person["latest"] = sessions.create(host, db, note.person, note.title).id
-    entry.session_id = session_id = note.session_id if note.session_id in person["named"] else person["latest"]
+    entry.session_id = str(note.session_id if entry.session else person["latest"])
     meta = {"notification": {"id": entry.id, "kind": note.kind, **note.meta}}
-    messages.append(db, note.person.id, str(session_id), "assistant", note.text[:MAX_TEXT], meta)
+    message_id = messages.append(db, note.person.id, entry.session_id, "assistant", note.text[:MAX_TEXT], meta)
+    if entry.session and entry.session["channel"] != WEB:
+        said = {"session_id": entry.session_id, "message_id": message_id, "channel": entry.session["channel"]}
+        publish(host, db, Event(SAID_ON_CHANNEL, note.person.household_id, note.person.id, said))
 
 
 def _earlier(db: Db, note: Note) -> str:

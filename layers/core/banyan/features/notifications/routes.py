@@ -6,7 +6,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel
 
 from banyan.features.accounts import limits
-from banyan.features.accounts.auth import Me
+from banyan.features.accounts.auth import Me, SignInId
 from banyan.features.notifications import contacts, dispatch, inbox, outbox, quiet, targets, tokens, web_push
 from banyan.features.notifications.models import (
     Contact,
@@ -127,8 +127,8 @@ def add_target(host: CurrentHost, me: Me, new: NewNotificationTarget) -> Notific
 
 
 @router.post("/notifications/browsers", status_code=201)
-def add_browser(host: CurrentHost, me: Me, subscription: PushSubscription) -> NotificationTarget:
-    return targets.add_browser(host, me.id, subscription)
+def add_browser(host: CurrentHost, me: Me, sign_in_id: SignInId, subscription: PushSubscription) -> NotificationTarget:
+    return targets.add_browser(host, me.id, sign_in_id, subscription)
 
 
 @router.delete("/notifications/targets/{target_id}", status_code=204)

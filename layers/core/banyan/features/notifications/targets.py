@@ -26,14 +26,19 @@ def add_service(
     return _add(host, db, user_id, url, f"{user_id} {contact_id} {url}", row)
 
 
-def add_browser(host: Host, user_id: str, subscription: PushSubscription) -> NotificationTarget:
+def add_browser(host: Host, user_id: str, sign_in_id: str, subscription: PushSubscription) -> NotificationTarget:
     """A browser belongs to whoever subscribed on it last."""
     web_push.encrypt(subscription.model_dump(), b"test")
     try:
         outbound.check(subscription.endpoint, allowed_hosts(host.db))
     except outbound.OutboundError as error:
         raise InvalidError(error.message, error.code) from error
-    row = {"kind": "push", "label": subscription.label, "service": "Web Push", "contact_id": None}
+    row: dict[str, str | None] = {
+        "kind": "push",
+        "label": subscription.label,
+        "service": "Web Push",
+        "sign_in_id": sign_in_id,
+    }
     return _add(host, host.db, user_id, subscription.model_dump_json(), subscription.endpoint, row)
 
 
@@ -43,19 +48,19 @@ def _add(
     if len(listing(db, user_id)) >= MAX_TARGETS:
         raise InvalidError(f"One person may have {MAX_TARGETS} addresses. Remove one first.")
     stored = db.row(
-        """INSERT INTO notification_targets (id, user_id, contact_id, kind, label, service, sealed, fingerprint,
-               created_at)
-           VALUES (%(id)s, %(user_id)s, %(contact_id)s, %(kind)s, %(label)s, %(service)s, %(sealed)s,
-               %(fingerprint)s, %(now)s)
-           ON CONFLICT (fingerprint) DO UPDATE SET user_id = excluded.user_id, label = excluded.label,
-               sealed = excluded.sealed
+        """INSERT INTO notification_targets
+               (id, user_id, contact_id, sign_in_id, kind, label, service, sealed, fingerprint, created_at)
+           VALUES (%(id)s, %(user_id)s, %(contact_id)s, %(sign_in_id)s, %(kind)s, %(label)s, %(service)s, %(sealed)s,
+                   %(fingerprint)s, %(now)s)
+           ON CONFLICT (fingerprint) DO UPDATE SET user_id = excluded.user_id, sign_in_id = excluded.sign_in_id,
+               label = excluded.label, sealed = excluded.sealed
            RETURNING *""",
         id=new_id(),
         user_id=user_id,
         sealed=host.keys.seal(address),
         fingerprint=hmac.digest(host.keys.derive("notification targets"), identity.encode(), "sha256").hex(),
         now=clock.now(),
-        **row,
+        **{"contact_id": None, "sign_in_id": None} | row,
     )
     return NotificationTarget(**found(stored, "address"))
 

@@ -1,0 +1,1 @@
+"""Reminders, timers, delayed device actions, and care for those that must be answered."""

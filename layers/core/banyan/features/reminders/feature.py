@@ -1,5 +1,15 @@
-from banyan.kernel.feature import Feature
+from banyan.features.reminders import actions, chat, check_in, firing, service, tools
+from banyan.kernel.feature import Feature, Stage
 
 
 def build() -> Feature:
-    return Feature("reminders")
+    return Feature(
+        "reminders",
+        preloads=(check_in.UNANSWERED,),
+        commands=(chat.answer,),
+        analyzers=(chat.analyze,),
+        tools=(tools.CREATE, tools.LIST, tools.UPDATE),
+        stages=(Stage("review", check_in.heard_from, wanted=check_in.is_answered_by),),
+        jobs=(firing.JOB, actions.JOB),
+        daily=(service.sweep,),
+    )

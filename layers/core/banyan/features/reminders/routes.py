@@ -1,3 +1,133 @@
-from fastapi import APIRouter
+from datetime import datetime, timedelta
+from typing import Annotated
 
-router = APIRouter(tags=["reminders"])
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel
+
+from banyan.features.accounts.auth import Me
+from banyan.features.reminders import check_in, feed, schedule, service, store
+from banyan.features.reminders.models import (
+    CheckIn,
+    NewReminder,
+    Reminder,
+    ReminderChange,
+    ReminderOccurrence,
+    ReminderTiming,
+    ReminderView,
+)
+from banyan.kernel.db import Row
+from banyan.kernel.ids import Id
+from banyan.kernel.person import Person
+from banyan.kernel.web import CurrentHost, Page, Paging, time_cursor
+from banyan.when.repeat import Repeat
+from banyan.when.wording import say_repeat
+
+router = APIRouter(prefix="/reminders", tags=["reminders"])
+
+
+class ReminderPreview(BaseModel):
+    due_at: datetime
+    repeat: Repeat | None
+    repeat_text: str | None
+
+
+class ReminderFeed(BaseModel):
+    path: str | None
+
+
+def _view(row: Row, me: Person) -> ReminderView:
+    repeat = row["repeat"] and Repeat(**row["repeat"])
+    return ReminderView(
+        **row | {"due_at": row["due_at"].astimezone(me.zone)}, repeat_text=repeat and say_repeat(repeat, me.language)
+    )
+
+
+@router.get("")
+def list_reminders(host: CurrentHost, me: Me, paging: Paging, shelf: store.Shelf = "all") -> Page[ReminderView]:
+    rows = store.listing(host.db, me.id, shelf, paging.cursor, paging.probe)
+    return paging.page([_view(row, me) for row in rows], lambda each: time_cursor(each.due_at, each.id))
+
+
+@router.post("", status_code=201)
+def create_reminder(host: CurrentHost, me: Me, new: NewReminder) -> Reminder:
+    return service.create(host, host.db, me, new)
+
+
+@router.post("/preview")
+def preview_reminder(me: Me, timing: ReminderTiming) -> ReminderPreview:
+    """How a time would be read. Nothing is set."""
+    due, repeat = schedule.resolve(timing, me)
+    return ReminderPreview(due_at=due, repeat=repeat, repeat_text=say_repeat(repeat, me.language) if repeat else None)
+
+
+@router.get("/log")
+def reminder_log(host: CurrentHost, me: Me, paging: Paging) -> Page[ReminderOccurrence]:
+    return paging.page(store.log(host.db, me.id, paging.cursor, paging.probe), lambda each: each.id)
+
+
+@router.get("/check-in")
+def get_check_in(host: CurrentHost, me: Me) -> Reminder | None:
+    return store.check_in(host.db, me.id)
+
+
+@router.put("/check-in")
+def save_check_in(host: CurrentHost, me: Me, wanted: CheckIn) -> Reminder:
+    return check_in.save(host, me, wanted)
+
+
+@router.post("/check-in/pause")
+def pause_check_in(host: CurrentHost, me: Me, days: Annotated[int | None, Query(ge=0, le=366)] = None) -> Reminder:
+    """With no `days` it stays paused; 0 resumes it."""
+    return check_in.pause(host, me, days)
+
+
+@router.get("/feed")
+def get_feed(host: CurrentHost, me: Me) -> ReminderFeed:
+    token = feed.token(host, me.id)
+    return ReminderFeed(path=token and f"/api/v1/reminders/feed/{token}/reminders.ics")
+
+
+@router.post("/feed", status_code=201)
+def renew_feed(host: CurrentHost, me: Me) -> ReminderFeed:
+    feed.renew(host.db, me.id)
+    return get_feed(host, me)
+
+
+@router.delete("/feed", status_code=204)
+def revoke_feed(host: CurrentHost, me: Me) -> None:
+    feed.revoke(host.db, me.id)
+
+
+@router.get("/feed/{token}/reminders.ics", response_class=Response)
+def read_feed(host: CurrentHost, token: str) -> Response:
+    return Response(feed.render(host, token), media_type="text/calendar; charset=utf-8")
+
+
+@router.get("/{reminder_id}")
+def get_reminder(host: CurrentHost, me: Me, reminder_id: Id) -> Reminder:
+    return store.get(host.db, me.id, reminder_id)
+
+
+@router.patch("/{reminder_id}")
+def change_reminder(host: CurrentHost, me: Me, reminder_id: Id, change: ReminderChange) -> Reminder:
+    return service.change(host, me, reminder_id, change)
+
+
+@router.delete("/{reminder_id}", status_code=204)
+def cancel_reminder(host: CurrentHost, me: Me, reminder_id: Id) -> None:
+    service.cancel(host, me, reminder_id)
+
+
+@router.post("/{reminder_id}/snooze")
+def snooze_reminder(
+    host: CurrentHost, me: Me, reminder_id: Id, minutes: Annotated[int, Query(ge=1, le=10080)] = 10
+) -> Reminder:
+    return service.snooze(host, me, reminder_id, timedelta(minutes=minutes))
+
+
+@router.post("/{reminder_id}/complete")
+def complete_reminder(
+    host: CurrentHost, me: Me, reminder_id: Id, occurrence_id: Id | None = None, ahead: bool = False
+) -> Reminder:
+    """Acknowledges what has fired. With `ahead`, a repeating reminder's next occurrence is done before it rings."""
+    return service.complete(host, me, reminder_id, occurrence_id, ahead)

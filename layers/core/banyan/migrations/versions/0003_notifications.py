@@ -25,6 +25,8 @@ CREATE TABLE notification_targets (
     id uuid PRIMARY KEY,
     user_id uuid NOT NULL REFERENCES users ON DELETE CASCADE,
     contact_id uuid REFERENCES contacts ON DELETE CASCADE,
+    -- A browser that is signed out gets no more pushes.
+    sign_in_id uuid REFERENCES sign_ins ON DELETE CASCADE,
     kind text NOT NULL CHECK (kind IN ('push', 'apprise')),
     label text NOT NULL,
     service text NOT NULL,

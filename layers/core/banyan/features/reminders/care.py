@@ -1,0 +1,122 @@
+"""What follows a delivery: a snooze, repeats until it is acknowledged, and then the contacts in order."""
+
+from datetime import datetime, timedelta
+
+from banyan.features.accounts import people
+from banyan.features.notifications import contacts, outbox
+from banyan.features.notifications.models import Contact, Note
+from banyan.features.reminders import schedule, store, wording
+from banyan.features.reminders.models import Reminder
+from banyan.kernel import clock
+from banyan.kernel.db import Db, Row
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
+from banyan.when.wording import say_time
+
+_BATCH = 20
+_MISSED = Phrase(
+    "{name}还没有确认“{what}”（{when}）。请联系一下。",
+    "{name} has not confirmed “{what}”, due {when}. Please check on them.",
+)
+_SILENT = Phrase(
+    "{name}没有回应{when}的每日问候。请联系一下。",
+    "{name} has not answered the daily check-in, sent {when}. Please check on them.",
+)
+_ALL_CLEAR = Phrase("{name}已经确认了“{what}”。", "{name} has now confirmed “{what}”.")
+
+
+def follow_up(host: Host, now: datetime) -> int:
+    """Take each occurrence that is due one step further."""
+    for count in range(_BATCH):
+        with host.db.transaction() as tx:
+            row = tx.row(
+                """SELECT r.*, to_jsonb(o) AS occurrence FROM reminders r
+                       JOIN reminder_occurrences o ON o.reminder_id = r.id
+                   WHERE o.next_at <= %(now)s ORDER BY o.next_at LIMIT 1 FOR UPDATE SKIP LOCKED""",
+                now=now,
+            )
+            if not row:
+                return count
+            _step(host, tx, Reminder(**row), row["occurrence"])
+    return _BATCH
+
+
+def _step(host: Host, db: Db, reminder: Reminder, occurrence: Row) -> None:
+    person, care = people.get(db, reminder.user_id), reminder.care
+    if not person or not (care or occurrence["snoozed"]):
+        store.update_occurrence(db, occurrence["id"], next_at=None, status="delivered")
+        return
+    if reminder.kind == "check_in" and _has_spoken(db, person, occurrence["fired_at"]):
+        acknowledge(host, db, reminder, person, occurrence)
+        return
+    step = occurrence["step"] + (not occurrence["snoozed"])
+    if not care or occurrence["snoozed"] or step <= care.repeats:
+        meant_at = datetime.fromisoformat(occurrence["next_at"])
+        outbox.notify(host, db, wording.note(reminder, person, occurrence["id"], meant_at, step or 1))
+    elif not _escalate(host, db, reminder, person, occurrence):
+        store.update_occurrence(db, occurrence["id"], next_at=None, status="missed")
+        return
+    again = clock.now() + timedelta(minutes=care.wait_minutes) if care else None
+    store.update_occurrence(
+        db, occurrence["id"], next_at=again, step=step, snoozed=False, status="waiting" if care else "delivered"
+    )
+    if again:
+        schedule.wake(host, db, again)
+
+
+def _has_spoken(db: Db, person: Person, since: str) -> bool:
+    sql = """SELECT true FROM messages m JOIN sessions s ON s.id = m.session_id
+             WHERE m.user_id = %(id)s AND m.created_at >= %(since)s AND role = 'user' AND s.private
+                 LIMIT 1"""
+    return bool(db.value(sql, id=person.id, since=since))
+
+
+def _ladder(db: Db, reminder: Reminder, person: Person) -> list[tuple[Person, Contact]]:
+    """Who is told, in order, each with the person whose contact they are."""
+    setter = people.get(db, reminder.set_by or person.id) or person
+    known = {contact.id: contact for contact in contacts.listing(db, setter.id)}
+    ladder = [(setter, known[each]) for each in (reminder.care.contact_ids if reminder.care else ()) if each in known]
+    if setter.id != person.id:
+        ladder.insert(0, (person, Contact(id=setter.id, name=setter.display_name, member_id=setter.id, service=None)))
+    return ladder
+
+
+def _escalate(host: Host, db: Db, reminder: Reminder, person: Person, occurrence: Row) -> bool:
+    """Tell the next contact. False if all have been told."""
+    told = {each["contact_id"] for each in occurrence["told"]}
+    for sender, contact in _ladder(db, reminder, person):
+        if contact.id not in told:
+            alarm = _SILENT if reminder.kind == "check_in" else _MISSED
+            sent = _tell(host, db, sender, contact, alarm, reminder, person, occurrence)
+            db.run(
+                "UPDATE reminder_occurrences SET told = told || %(entry)s WHERE id = %(id)s",
+                id=occurrence["id"],
+                entry={"contact_id": contact.id, "name": contact.name, "notification_id": sent},
+            )
+            return True
+    return False
+
+
+def acknowledge(host: Host, db: Db, reminder: Reminder, person: Person, occurrence: Row) -> None:
+    store.update_occurrence(db, occurrence["id"], status="done", done_at=clock.now(), next_at=None, snoozed=False)
+    told = {each["contact_id"] for each in occurrence["told"]}
+    for sender, contact in _ladder(db, reminder, person) if told else ():
+        if contact.id in told:
+            _tell(host, db, sender, contact, _ALL_CLEAR, reminder, person, occurrence)
+
+
+def _tell(
+    host: Host,
+    db: Db,
+    sender: Person,
+    contact: Contact,
+    phrase: Phrase,
+    reminder: Reminder,
+    person: Person,
+    occurrence: Row,
+) -> str:
+    reader = contacts.reader(db, sender, contact)
+    due = say_time(datetime.fromisoformat(str(occurrence["due_at"])), reader.now(), reader.language)
+    text = phrase.say(reader.language, name=person.display_name, what=wording.subject(reminder, reader), when=due)
+    return contacts.tell(host, db, contact, Note(sender, "care", text, person.display_name, urgent=True))

@@ -1,0 +1,127 @@
+"""Answers a reminder command with no model, or leaves the message to the model."""
+
+import re
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
+
+from banyan.features.history.window import WINDOW
+from banyan.features.reminders import commands, managing, tools
+from banyan.features.reminders.commands import AskTaken, Cancel, Complete, Create, Move, PauseCheckIn, Show, Snooze
+from banyan.features.reminders.managing import say
+from banyan.features.reminders.schedule import DOUBTS
+from banyan.features.tools.grants import permits
+from banyan.features.tools.peek import peek
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import Caller
+from banyan.kernel.turn import Turn, Utterance
+from banyan.when.hint import fold, mentions_time, without
+
+if TYPE_CHECKING:
+    from banyan.when.reading import Reading
+
+_ASK_WHEN = Phrase("要什么时候提醒你？", "When should I remind you?")
+_ONLY_A_TIME = re.compile(
+    r"(?:[\W_]|\b(?:ok|okay|oh|sorry|i mean|make it|please|then|maybe|how about)\b|那|就|吧|好的?|提醒我|啊)*"
+)
+
+
+def analyze(said: Utterance) -> dict[str, object]:
+    command = commands.understand(said.text, said.at, said.person.region)
+    reading = command.when if isinstance(command, Create) else _read(said.text, said)
+    known = (
+        {"at": reading.at.isoformat(timespec="seconds"), "has_clock": reading.has_clock}
+        if reading and reading.at
+        else None
+    )
+    return {"time": known}
+
+
+def _read(text: str, said: Utterance) -> "Reading | None":
+    if not mentions_time(fold(text[: commands.MAX_COMMAND])):
+        return None
+    from banyan.when.reading import read_time
+
+    return read_time(text, said.at, said.person.region)
+
+
+def answer(turn: Turn) -> str | None:
+    command = _answered_question(turn) or commands.understand(turn.text, turn.at, turn.person.region)
+    if command is None or not permits(Caller.of(turn), tools.CREATE):
+        return None
+    if isinstance(command, Create):
+        return _create(turn, command)
+    match command:
+        case Show():
+            return managing.show(turn, command)
+        case Cancel():
+            return managing.cancel(turn, command)
+        case Move():
+            return managing.move(turn, command)
+        case Snooze():
+            return managing.snooze(turn, command) or _create_unnamed(turn, command.delay)
+        case Complete():
+            return managing.complete(turn, command)
+        case AskTaken():
+            return managing.taken(turn, command)
+        case PauseCheckIn():
+            return managing.pause(turn, command)
+
+
+def _answered_question(turn: Turn) -> Create | None:
+    """The request that we asked about, with the time that this message gives."""
+    lines = turn.loaded.get(WINDOW).lines
+    question = _ASK_WHEN.say(turn.character.language)
+    if not lines or question not in lines[-1].text:
+        return None
+    reading = _read(turn.text, turn)
+    if not reading or not _ONLY_A_TIME.fullmatch(fold(without(turn.text, reading.spans))):
+        return None
+    for line in reversed(lines[-6:]):
+        asked = commands.understand(line.text, turn.at, turn.person.region) if line.role == "user" else None
+        if isinstance(asked, Create):
+            if asked.when and asked.when.doubt == "vague":
+                # "Next week", and then "Tuesday at 3".
+                earlier = " ".join(line.text.strip()[slice(*span)] for span in asked.when.spans)
+                both = _read(f"{earlier} {turn.text}", turn)
+                reading = both if both and not both.doubt else reading
+            return replace(asked, when=reading)
+    return None
+
+
+def _create(turn: Turn, command: Create) -> str | None:
+    when = command.when
+    if command.kind == "action":
+        return (
+            _create_action(turn, command.text, when.at)
+            if when and when.at and not (when.repeat or when.doubt)
+            else None
+        )
+    if not when or not when.at or when.doubt:
+        language = turn.character.language
+        doubt = DOUBTS[when.doubt].say(language) + " " * (language == "en") if when else ""
+        return turn.character.word("ask", doubt + _ASK_WHEN.say(language))
+    arguments = {
+        "text": command.text,
+        "when": when.at.isoformat(),
+        "kind": command.kind,
+        "needs_ack": command.needs_ack,
+    }
+    return say(
+        turn, tools.CREATE.name, arguments | ({"repeat": when.repeat.model_dump(mode="json")} if when.repeat else {})
+    )
+
+
+def _create_action(turn: Turn, text: str, at: datetime) -> str | None:
+    changes = peek(Caller.of(turn), "iot_plan", text=text, area=turn.area).get("changes")
+    if not changes:
+        return None
+    devices = [{name: change[name] for name in ("device", "field", "value")} for change in changes]
+    return say(turn, tools.CREATE.name, {"text": text, "when": at.isoformat(), "devices": devices})
+
+
+def _create_unnamed(turn: Turn, delay: timedelta) -> str | None:
+    """For "remind me again in ten minutes" when nothing has rung."""
+    at = datetime.fromtimestamp(turn.at.timestamp() + delay.total_seconds(), turn.at.tzinfo)
+    asked = re.search("remind|提醒|叫", fold(turn.text))
+    return say(turn, tools.CREATE.name, {"text": "", "when": at.isoformat()}) if asked else None

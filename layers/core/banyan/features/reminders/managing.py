@@ -1,0 +1,208 @@
+"""Commands about reminders that exist. Each returns None if it finds nothing that the words could be about."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from banyan.features.history.window import WINDOW
+from banyan.features.reminders import service, store, tools, wording
+from banyan.features.reminders.commands import (
+    MEDICINE,
+    AskTaken,
+    Cancel,
+    Complete,
+    Move,
+    PauseCheckIn,
+    Show,
+    Snooze,
+    Which,
+)
+from banyan.features.reminders.matching import matching
+from banyan.features.reminders.models import Reminder, ReminderOccurrence
+from banyan.features.tools.executor import execute
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import Caller
+from banyan.kernel.turn import Turn
+from banyan.when.hint import without
+from banyan.when.wording import say_span
+
+_SHOWN = 20
+_JUST_NOW = timedelta(minutes=10)
+_EARLY_DOSE = timedelta(hours=2)
+_NONE = Phrase("没有找到这样的提醒。", "There is no such reminder.")
+_NOTHING_SET = Phrase("没有待办的提醒。", "You have no reminders for that.")
+_MORE = Phrase("还有 {count} 条，在提醒页面里。", "And {count} more, on the Reminders page.")
+_LEFT = Phrase("（还剩{span}）", " ({span} left)")
+_WHICH = Phrase("是哪一条？请带上它的内容或时间再说一次。", "Which one? Say it again with its words or its time.")
+_NO_DOSES = Phrase(
+    "那天还没有用药提醒的记录，所以我不确定。", "No medication reminder is in the log for that day, so I cannot tell."
+)
+_NEXT_DOSE = Phrase("下一次是{line}。", "The next is {line}.")
+
+
+def say(turn: Turn, tool: str, *calls: Mapping[str, object]) -> str:
+    """Run the calls, and word what came of them."""
+    outcomes = [execute(Caller.of(turn), tool, arguments) for arguments in calls]
+    occasion = "done" if all(outcome.ok for outcome in outcomes) else "problem"
+    return turn.character.word(occasion, "\n".join(outcome.summary or "" for outcome in outcomes))
+
+
+def _lines(turn: Turn, reminders: list[Reminder]) -> str:
+    language = turn.character.language
+    lines = [
+        f"- {wording.line(each, turn.person)}"
+        + (
+            _LEFT.say(language, span=say_span((each.due_at - turn.at).total_seconds(), language))
+            if each.kind == "timer"
+            else ""
+        )
+        for each in reminders[:_SHOWN]
+    ]
+    return "\n".join([*lines, _MORE.say(language, count=len(reminders) - _SHOWN)] if len(reminders) > _SHOWN else lines)
+
+
+def _found(turn: Turn, which: Which) -> list[Reminder]:
+    return matching(which, tools.visible(Caller.of(turn)), turn.person)
+
+
+def _just_set(turn: Turn, reminders: list[Reminder]) -> list[Reminder]:
+    recent = [
+        each for each in reminders if each.session_id == turn.session_id and turn.at - each.updated_at < _JUST_NOW
+    ]
+    return sorted(recent, key=lambda each: each.updated_at)[-1:]
+
+
+def _chosen(turn: Turn, which: Which) -> list[Reminder] | str:
+    """The reminders meant, or what to say if that is not clear."""
+    found = _found(turn, which)
+    if len(found) > 1 and not (which.every or which.words or which.when):
+        found = _just_set(turn, found) or found
+    if not found:
+        return turn.character.word("problem", _NONE)
+    if len(found) > 1 and not which.every:
+        return turn.character.word("ask", _WHICH) + "\n" + _lines(turn, found)
+    return found
+
+
+def show(turn: Turn, command: Show) -> str:
+    return _lines(turn, _found(turn, command.which)) or _NOTHING_SET.say(turn.character.language)
+
+
+def cancel(turn: Turn, command: Cancel) -> str:
+    chosen = _chosen(turn, command.which)
+    if isinstance(chosen, str):
+        return chosen
+    return say(turn, tools.UPDATE.name, *({"id": each.id, "action": "cancel"} for each in chosen))
+
+
+def move(turn: Turn, command: Move) -> str | None:
+    from banyan.when.reading import read_time
+
+    reading = read_time(command.to, turn.at, turn.person.region)
+    if not reading or not reading.at or reading.doubt or without(command.to, reading.spans):
+        return None
+    chosen = _chosen(turn, command.which) if command.named else _just_set(turn, _found(turn, command.which))
+    if isinstance(chosen, str) or len(chosen) != 1:
+        return chosen if isinstance(chosen, str) else None
+    old = chosen[0].due_at.astimezone(turn.person.zone)
+    at, repeat = reading.at, reading.repeat
+    if not (reading.relative or reading.has_clock):
+        at = datetime.combine(at.date(), old.timetz())
+    elif not (reading.relative or reading.names_day or repeat):
+        at = _nearest_on_its_day(turn, command.to, old) or at
+        if (was := chosen[0].repeat) and len(was.times) == 1:
+            repeat = was.model_copy(update={"times": (at.time(),)})
+            at = repeat.after(turn.at, turn.person.region) or at
+    change = {"id": chosen[0].id, "action": "change", "when": at.isoformat()}
+    return say(turn, tools.UPDATE.name, {**change, "repeat": repeat and repeat.model_dump(mode="json")})
+
+
+def _nearest_on_its_day(turn: Turn, words: str, old: datetime) -> datetime | None:
+    """Moving three in the afternoon "to 4" means four in the afternoon."""
+    from banyan.when.reading import read_time
+
+    starts = (old.replace(hour=hour, minute=0, second=0, microsecond=0) - timedelta(seconds=1) for hour in (0, 12))
+    readings = (read_time(words, start, turn.person.region) for start in starts)
+    times = [each.at for each in readings if each and each.at and each.at.date() == old.date() and each.at > turn.at]
+    return min(times, key=lambda at: abs(at - old), default=None)
+
+
+def _log(turn: Turn, since: datetime) -> list[ReminderOccurrence]:
+    return store.log(turn.host.db, turn.person.id, None, 200, since, own=True) if turn.private else []
+
+
+def _ringing(turn: Turn) -> list[ReminderOccurrence]:
+    """Newest first: what still wants an acknowledgement, and what rang a moment ago."""
+    return [
+        each
+        for each in _log(turn, turn.at - service.ANSWERABLE_FOR)
+        if each.kind not in ("action", "check_in")
+        and (
+            each.status in ("waiting", "missed")
+            or (each.status == "delivered" and turn.at - (each.fired_at or each.due_at) < 3 * _JUST_NOW)
+        )
+    ]
+
+
+def snooze(turn: Turn, command: Snooze) -> str | None:
+    if not (ringing := _ringing(turn)):
+        return None
+    return say(
+        turn,
+        tools.UPDATE.name,
+        {"id": ringing[0].reminder_id, "action": "snooze", "minutes": command.delay / timedelta(minutes=1)},
+    )
+
+
+def complete(turn: Turn, command: Complete) -> str | None:
+    if command.which.words:
+        chosen = _chosen(turn, command.which)
+        rang = [each for each in _ringing(turn) if command.which.words in each.text.lower()]
+        if not rang:
+            return chosen if isinstance(chosen, str) else _mark(turn, chosen[0].id, ahead=True)
+        return _mark(turn, rang[0].reminder_id)
+    ringing = [each for each in _ringing(turn) if not command.medicine or MEDICINE.search(each.text)]
+    if command.explicit and not ringing:
+        doses = [each for each in _doses(turn) if each.due_at - turn.at < _EARLY_DOSE]
+        return _mark(turn, doses[0].id, ahead=True) if len(doses) == 1 else None
+    # A bare "done" or 吃了 in the middle of other talk must not enter the medication log.
+    return (
+        _mark(turn, ringing[0].reminder_id) if ringing and (command.explicit or _just_rang(turn, ringing[0])) else None
+    )
+
+
+def _just_rang(turn: Turn, occurrence: ReminderOccurrence) -> bool:
+    lines = turn.loaded.get(WINDOW).lines
+    return not lines or (lines[-1].role == "assistant" and occurrence.text in lines[-1].text)
+
+
+def _mark(turn: Turn, reminder_id: str, ahead: bool = False) -> str:
+    return say(turn, tools.UPDATE.name, {"id": reminder_id, "action": "complete", "ahead": ahead})
+
+
+def _doses(turn: Turn) -> list[Reminder]:
+    return [each for each in _found(turn, Which()) if each.status == "scheduled" and MEDICINE.search(each.text)]
+
+
+def taken(turn: Turn, command: AskTaken) -> str | None:
+    if not turn.private:
+        return None
+    day = turn.at.replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(days=command.yesterday)
+    log = [each for each in _log(turn, day) if each.due_at < day + timedelta(days=1) and each.status != "cancelled"]
+    doses = [
+        each for each in reversed(log) if each.kind == "reminder" and (each.needs_ack or MEDICINE.search(each.text))
+    ]
+    lines = [wording.log_line(each, turn.person) for each in doses] or [_NO_DOSES.say(turn.character.language)]
+    upcoming = [each.model_copy(update={"repeat": None}) for each in _doses(turn)[:1]]
+    return "\n".join(
+        lines + [_NEXT_DOSE.say(turn.character.language, line=wording.line(each, turn.person)) for each in upcoming]
+    )
+
+
+def pause(turn: Turn, command: PauseCheckIn) -> str | None:
+    if not (reminder := store.check_in(turn.host.db, turn.person.id)):
+        return None
+    return say(
+        turn,
+        tools.UPDATE.name,
+        {"id": reminder.id, "action": "pause" if command.paused else "resume", "days": command.days},
+    )

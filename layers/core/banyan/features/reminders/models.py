@@ -1,0 +1,97 @@
+from datetime import datetime, time
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AwareDatetime, BaseModel, Field, StringConstraints, model_validator
+
+from banyan.features.notifications.models import Outcome
+from banyan.kernel.ids import Id
+from banyan.when.repeat import Repeat
+
+Kind = Literal["reminder", "timer", "alarm", "action", "check_in"]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+
+class ReminderCare(BaseModel):
+    """Until it is acknowledged, a reminder is repeated, and then each contact is told in turn."""
+
+    wait_minutes: int = Field(10, ge=1, le=720)
+    repeats: int = Field(2, ge=0, le=10)
+    contact_ids: list[Id] = Field([], max_length=10)
+
+
+class Reminder(BaseModel):
+    id: str
+    user_id: str
+    set_by: str | None
+    kind: Kind
+    text: str
+    due_at: datetime
+    status: Literal["scheduled", "paused", "delivered", "done", "cancelled"]
+    repeat: Repeat | None
+    care: ReminderCare | None
+    actions: list[dict[str, Any]]
+    session_id: str | None
+    manner: str = Field(exclude=True)
+    """The character's template around what is said."""
+    updated_at: datetime
+
+
+class ReminderView(Reminder):
+    repeat_text: str | None
+    waiting: bool = Field(description="It has fired, and is snoozed or not yet acknowledged")
+
+
+class ReminderTiming(BaseModel):
+    when: Words | None = Field(None, description="In words, such as “every workday at 8”")
+    due_at: AwareDatetime | None = None
+    repeat: Repeat | None = None
+
+
+class NewReminder(ReminderTiming):
+    text: Text = ""
+    kind: Literal["reminder", "timer", "alarm"] = "reminder"
+    care: ReminderCare | None = None
+    user_id: Id | None = Field(None, description="An owner may set one for a member, and is told first if it is missed")
+
+    @model_validator(mode="after")
+    def _timed(self) -> Self:
+        if not (self.when or self.due_at or self.repeat):
+            raise ValueError("say when: give when, due_at or repeat")
+        return self
+
+
+class ReminderChange(ReminderTiming):
+    """What is left out stays; null removes a repeat or the care."""
+
+    text: Text | None = None
+    care: ReminderCare | None = None
+
+
+class ReminderTold(BaseModel):
+    name: str
+    outcome: Outcome
+
+
+class ReminderOccurrence(BaseModel):
+    id: str
+    reminder_id: str
+    kind: Kind
+    text: str
+    due_at: datetime
+    fired_at: datetime | None
+    status: Literal["delivered", "waiting", "done", "missed", "cancelled"]
+    done_at: datetime | None
+    needs_ack: bool
+    told: list[ReminderTold]
+
+
+class CheckIn(BaseModel):
+    at: time
+    care: ReminderCare = ReminderCare(wait_minutes=60, repeats=1)
+
+    @model_validator(mode="after")
+    def _someone_is_told(self) -> Self:
+        if not self.care.contact_ids or self.at.tzinfo:
+            raise ValueError("a check-in needs a time without a zone, and at least one contact")
+        return self

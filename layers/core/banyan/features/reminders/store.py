@@ -1,0 +1,112 @@
+from datetime import datetime
+from typing import Literal
+
+from banyan.features.notifications.inbox import OUTCOME
+from banyan.features.reminders.models import Reminder, ReminderOccurrence
+from banyan.kernel import clock
+from banyan.kernel.db import Db, Row, assignments
+from banyan.kernel.errors import found
+
+Shelf = Literal["open", "closed", "all"]
+
+_MINE = "(r.user_id = %(user_id)s OR r.set_by = %(user_id)s)"
+_WAITING = "EXISTS (SELECT FROM reminder_occurrences o WHERE o.reminder_id = r.id AND o.next_at IS NOT NULL)"
+_OPEN = f"(r.status IN ('scheduled', 'paused') OR {_WAITING})"
+_SHELVES = {"open": _OPEN, "closed": f"NOT {_OPEN}", "all": "true"}
+
+
+def insert(db: Db, reminder: Reminder) -> None:
+    db.run(
+        """INSERT INTO reminders (id, user_id, set_by, kind, text, due_at, status, repeat, care, actions,
+               session_id, manner, updated_at)
+           VALUES (%(id)s, %(user_id)s, %(set_by)s, %(kind)s, %(text)s, %(due_at)s, %(status)s, %(repeat)s, %(care)s,
+                   %(calls)s -> 'all', %(session_id)s, %(manner)s, %(updated_at)s)""",
+        **reminder.model_dump(mode="json"),
+        manner=reminder.manner,
+        calls={"all": reminder.actions},
+    )
+
+
+def get(db: Db, user_id: str, reminder_id: str) -> Reminder:
+    """Within a transaction it is locked, so that it cannot fire meanwhile."""
+    row = db.row(f"SELECT * FROM reminders r WHERE id = %(id)s AND {_MINE} FOR UPDATE", id=reminder_id, user_id=user_id)
+    return Reminder(**found(row, "reminder"))
+
+
+def update(db: Db, reminder_id: str, **changes: object) -> Reminder:
+    changes["updated_at"] = clock.now()
+    row = db.row(
+        f"UPDATE reminders SET {assignments(changes)} WHERE id = %(id)s RETURNING *", id=reminder_id, **changes
+    )
+    return Reminder(**found(row, "reminder"))
+
+
+def listing(db: Db, user_id: str, shelf: Shelf, cursor: str | None, limit: int) -> list[Row]:
+    """Soonest first, except that closed ones are latest first."""
+    at, _, after = (cursor or "").partition("|")
+    beyond, direction = ("<", "DESC") if shelf == "closed" else (">", "")
+    return db.rows(
+        f"""SELECT r.*, {_WAITING} AS waiting FROM reminders r
+            WHERE {_MINE} AND {_SHELVES[shelf]} AND coalesce((due_at, id) {beyond} (%(at)s, %(after)s), true)
+            ORDER BY due_at {direction}, id {direction} LIMIT %(limit)s""",
+        user_id=user_id,
+        at=at or None,
+        after=after or None,
+        limit=limit,
+    )
+
+
+def count_scheduled(db: Db, user_id: str) -> int:
+    return int(db.value("SELECT count(*) FROM reminders WHERE user_id = %(id)s AND status = 'scheduled'", id=user_id))
+
+
+def check_in(db: Db, user_id: str) -> Reminder | None:
+    sql = "SELECT * FROM reminders WHERE user_id = %(id)s AND kind = 'check_in' AND status IN ('scheduled', 'paused')"
+    row = db.row(sql, id=user_id)
+    return Reminder(**row) if row else None
+
+
+def log(
+    db: Db, user_id: str, before: str | None, limit: int, since: datetime | None = None, own: bool = False
+) -> list[ReminderOccurrence]:
+    """Newest first. Unless `own`, it includes what the person set for others."""
+    rows = db.rows(
+        f"""SELECT o.*, r.kind, r.text, r.care IS NOT NULL AS needs_ack,
+                   ARRAY(SELECT jsonb_build_object('name', t ->> 'name', 'outcome', {OUTCOME})
+                         FROM jsonb_array_elements(o.told) t
+                             JOIN notifications n ON n.id = (t ->> 'notification_id')::uuid) AS told
+            FROM reminder_occurrences o JOIN reminders r ON r.id = o.reminder_id
+            WHERE {"o.user_id = %(user_id)s" if own else _MINE}
+              AND coalesce(o.id < %(before)s, true) AND coalesce(o.due_at >= %(since)s, true)
+            ORDER BY o.id DESC LIMIT %(limit)s""",
+        user_id=user_id,
+        before=before,
+        since=since,
+        limit=limit,
+    )
+    return [ReminderOccurrence(**row) for row in rows]
+
+
+def unanswered(db: Db, reminder_id: str, since: datetime, occurrence_id: str | None = None) -> Row | None:
+    """The occurrence that "done" or "snooze" is about: the named one, or else the latest, if nobody has closed it."""
+    row = db.row(
+        """SELECT * FROM reminder_occurrences WHERE reminder_id = %(reminder_id)s AND fired_at IS NOT NULL
+           AND coalesce(id = %(id)s, fired_at >= %(since)s OR next_at IS NOT NULL)
+           ORDER BY due_at DESC LIMIT 1 FOR UPDATE""",
+        reminder_id=reminder_id,
+        since=since,
+        id=occurrence_id,
+    )
+    return row if row and row["status"] not in ("done", "cancelled") else None
+
+
+def update_occurrence(db: Db, occurrence_id: str, **changes: object) -> None:
+    db.run(f"UPDATE reminder_occurrences SET {assignments(changes)} WHERE id = %(id)s", id=occurrence_id, **changes)
+
+
+def stop_following(db: Db, reminder_id: str) -> None:
+    sql = (
+        "UPDATE reminder_occurrences SET next_at = NULL, status = 'cancelled' WHERE reminder_id = %"
+        "(id)s AND next_at IS NOT NULL"
+    )
+    db.run(sql, id=reminder_id)

@@ -1,0 +1,101 @@
+"""What reminders say."""
+
+from datetime import datetime, timedelta
+
+from banyan.features.notifications.models import Note
+from banyan.features.reminders.models import Reminder, ReminderOccurrence
+from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
+from banyan.when.wording import say_clock, say_repeat, say_time
+
+LATE_AFTER = timedelta(minutes=1)
+
+NAMES = {
+    "reminder": Phrase("提醒", "Reminder"),
+    "timer": Phrase("计时", "Timer"),
+    "alarm": Phrase("闹钟", "Alarm"),
+    "action": Phrase("定时操作", "Scheduled action"),
+    "check_in": Phrase("每日报平安", "Daily check-in"),
+}
+_DUE = {
+    "reminder": Phrase("到时间了", "It’s time"),
+    "timer": Phrase("计时结束", "Time’s up"),
+    "alarm": Phrase("闹钟响了", "Your alarm is ringing"),
+    "check_in": Phrase(
+        "今天还好吗？回我一句，我就知道你平安", "How are you today? Say anything, so that I know you are all right"
+    ),
+}
+_COLON = Phrase("{0}：{1}", "{0}: {1}")
+_AGAIN = Phrase("再提醒一次", "Reminding you again")
+_ACKNOWLEDGE = Phrase("（做完请回复“完成了”）", " (Say “done” when you have.)")
+_LATE = Phrase("（这条提醒迟到了，原定{when}）", " (This is late: it was due {when}.)")
+_SET = {
+    "reminder": Phrase("{when}提醒你", "I’ll remind you {when}"),
+    "timer": Phrase("开始计时，{when}结束", "Timer set, ending {when}"),
+    "alarm": Phrase("闹钟定在{when}", "Alarm set for {when}"),
+    "action": Phrase("{when}执行", "Scheduled for {when}"),
+}
+_STARTING = Phrase("。下一次是{when}", ". The next is {when}")
+_UNTIL_ANSWERED = Phrase("没收到你的确认，我会再提醒。", " I’ll ask again until you say it’s done.")
+_STATES = {
+    "done": Phrase("你在{done}确认过", "you confirmed it at {done}"),
+    "open": Phrase("还没有确认的记录", "there is no record that you did"),
+}
+
+
+def _labelled(head: str, text: str, person: Person) -> str:
+    return _COLON.say(person.language).format(head, text) if text else head
+
+
+def _stop(text: str, person: Person) -> str:
+    return text if text[-1] in ".。!！?？" else text + ("。" if person.language == "zh" else ".")
+
+
+def subject(reminder: Reminder | ReminderOccurrence, person: Person) -> str:
+    return reminder.text or NAMES[reminder.kind].say(person.language)
+
+
+def note(reminder: Reminder, person: Person, occurrence_id: str, due: datetime, step: int | None = None) -> Note:
+    """`due` is when this delivery should have come; `step` counts the repeats of one that is not acknowledged."""
+    language, now = person.language, person.now()
+    head = _AGAIN if step and reminder.kind != "check_in" else _DUE[reminder.kind]
+    text = reminder.manner.replace("{text}", _stop(_labelled(head.say(language), reminder.text, person), person))
+    if reminder.care and reminder.kind != "check_in":
+        text += _ACKNOWLEDGE.say(language)
+    if now - due > LATE_AFTER:
+        text += _LATE.say(language, when=say_time(due, now, language))
+    meta = {"reminder_id": reminder.id, "occurrence_id": occurrence_id, "needs_ack": reminder.care is not None}
+    return Note(
+        person, reminder.kind, text, NAMES[reminder.kind].say(language), "/reminders",
+        urgent=True, in_chat=True, session_id=reminder.session_id, meta=meta,
+    )  # fmt: skip
+
+
+def when(reminder: Reminder, person: Person) -> str:
+    if reminder.repeat:
+        return say_repeat(reminder.repeat, person.language)
+    return say_time(reminder.due_at, person.now(), person.language)
+
+
+def read_back(reminder: Reminder, person: Person) -> str:
+    head = _SET.get(reminder.kind, _SET["reminder"]).say(person.language, when=when(reminder, person))
+    text = _labelled(head.replace(" for on ", " for ").replace(" for every ", " every "), reminder.text, person)
+    if reminder.repeat:
+        text += _STARTING.say(person.language, when=say_time(reminder.due_at, person.now(), person.language))
+    return _stop(text, person) + (_UNTIL_ANSWERED.say(person.language) if reminder.care else "")
+
+
+def line(reminder: Reminder, person: Person) -> str:
+    return _labelled(when(reminder, person).removeprefix("on "), subject(reminder, person), person)
+
+
+def log_line(occurrence: ReminderOccurrence, person: Person) -> str:
+    def clock_of(at: datetime) -> str:
+        return say_clock(at.astimezone(person.zone).time().replace(second=0), person.language)
+
+    state = (
+        _STATES["done"].say(person.language, done=clock_of(occurrence.done_at))
+        if occurrence.done_at
+        else _STATES["open"].say(person.language)
+    )
+    return _stop(_labelled(f"{clock_of(occurrence.due_at)} {subject(occurrence, person)}", state, person), person)

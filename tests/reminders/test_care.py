@@ -1,0 +1,86 @@
+from datetime import time
+
+import pytest
+
+from banyan.features.notifications import contacts
+from banyan.features.notifications.models import NewContact
+from banyan.features.reminders import check_in, service
+from banyan.features.reminders.models import CheckIn, NewReminder, ReminderCare
+
+
+@pytest.fixture
+def family(en):
+    members = [en.still.person(household_id=en.person.household_id) for _ in range(2)]
+    ids = [contacts.add(en.host, en.person, NewContact(name="Kin", member_id=each.id)).id for each in members]
+    return members, ReminderCare(wait_minutes=10, repeats=1, contact_ids=ids)
+
+
+def test_it_repeats_then_tells_contacts_in_order_then_gives_the_all_clear(en, family):
+    (first, second), care = family
+    service.create(en.host, en.host.db, en.person, NewReminder(text="take my pills", when="daily at 11am", care=care))
+
+    def heard(minutes):
+        return len(en.wait(minutes=minutes)), len(en.news(first)), len(en.news(second))
+
+    assert [heard(minutes) for minutes in (60, 10, 10, 10, 10)] == [
+        (1, 0, 0),
+        (1, 0, 0),
+        (0, 1, 0),
+        (0, 0, 1),
+        (0, 0, 0),
+    ]
+    assert "no record" in en.say("did I take my pills?")
+    en.say("I took my pills")
+    assert "has now confirmed" in en.news(first)[0]
+    assert "confirmed it at 11:40 am" in en.say("did I take my pills?")
+
+
+def test_a_bare_yes_counts_only_as_the_answer_to_the_reminder(zh):
+    zh.say("每天中午十二点提醒我吃药")
+    zh.wait(hours=2)
+    zh.say("今天的面条不错")
+    zh.say("吃了")
+    assert len(zh.wait(minutes=10)) == 1
+    assert "已完成" in zh.say("吃了")
+    assert zh.wait(hours=1) == []
+
+
+def test_a_dose_taken_early_does_not_ring(en):
+    en.say("remind me every day at 11am to take my tablets")
+    en.say("I took my tablets")
+    assert [len(en.wait(hours=hours)) for hours in (1, 24)] == [0, 1]
+
+
+def test_cancelling_ends_the_repeats(en):
+    en.say("remind me in 1 minute to take my pills")
+    en.wait(minutes=1)
+    en.say("cancel the pills reminder")
+    assert en.wait(minutes=10) == []
+
+
+def test_an_owner_who_sets_one_for_a_parent_is_told(en):
+    parent = en.still.person("zh", household_id=en.person.household_id, display_name="妈妈")
+    new = NewReminder(text="吃药", when="in 1 minute", care=ReminderCare(repeats=0), user_id=parent.id)
+    service.create(en.host, en.host.db, en.person, new)
+    assert en.wait(minutes=1) == []
+    assert "吃药" in en.news(parent)[0]
+    assert "妈妈 has not confirmed" in en.wait(minutes=10)[0]
+
+
+def test_silence_after_a_check_in_is_an_alarm_unless_it_is_paused(en, family):
+    (first, _), care = family
+    check_in.save(en.host, en.person, CheckIn(at=time(11), care=care))
+
+    def a_day(minutes, reply=None):
+        asked = en.wait(minutes=minutes)
+        if reply:
+            en.say(reply)
+        en.wait(minutes=10)
+        en.wait(minutes=10)
+        return len(asked), len(en.news(first))
+
+    assert a_day(60, "lovely morning") == (1, 0)
+    assert a_day(1420) == (1, 1)
+    en.say("pause my check-in for 2 days")
+    en.news(first)
+    assert [a_day(1420) for _ in range(3)] == [(0, 0), (0, 0), (1, 1)]

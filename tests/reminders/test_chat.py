@@ -1,0 +1,88 @@
+import threading
+
+from banyan.features.reminders import firing, store
+from banyan.kernel import job_runner
+
+
+def test_it_is_read_back_fires_once_and_enters_the_conversation(zh, model):
+    assert "明天（3月5日周三）下午3:00提醒你：交水费" in zh.say("明天下午三点提醒我交水费")
+    assert zh.wait(hours=29, seconds=-1) == []
+    (said,) = zh.wait(seconds=1)
+    assert "交水费" in said
+    assert "迟到" not in said
+    firing.JOB.run(zh.host, None)
+    assert zh.wait(days=1) == []
+    assert not model.requests
+    zh.say("你刚才说什么")
+    assert said in model.prompt
+
+
+def test_workers_side_by_side_deliver_each_once(en):
+    for number in range(20):
+        en.tool("reminder_create", text=f"task {number}", when=f"in {number + 1} seconds")
+    en._traveller.shift(30)
+    workers = [threading.Thread(target=job_runner.run_due, args=(en.host,)) for _ in range(3)]
+    [worker.start() for worker in workers]
+    [worker.join() for worker in workers]
+    heard = en.wait(seconds=1)
+    assert len(heard) == len(set(heard)) == 20
+
+
+def test_after_an_outage_the_last_one_comes_late_and_says_so(en):
+    en.say("remind me every day at 9pm to feed the cat")
+    (late,) = en.wait(days=5)
+    assert "late: it was due yesterday (Saturday, March 8) at 9:00 pm" in late
+    # The clocks went forward that night, so it is 11:00.
+    assert en.wait(hours=10, seconds=-1) == []
+    assert "late" not in en.wait(seconds=1)[0]
+
+
+def test_it_asks_when_unsure_and_takes_the_answer(en):
+    assert "When should I remind you?" in en.say("remind me next week to renew the passport")
+    assert "Thursday, March 13 at 4:00 pm: renew the passport" in en.say("Thursday at 4")
+    assert "no such date" in en.say("remind me on April 31 to pay")
+
+
+def test_listing_moving_and_cancelling(en):
+    en.say("remind me on Friday at 3pm to call the dentist")
+    assert "Friday, March 7 at 4:00 pm" in en.say("make it 4")
+    en.say("remind me at 6pm to call Mum")
+    assert "Saturday, March 8 at 4:00 pm" in en.say("move the dentist reminder to Saturday")
+    assert "dentist" not in en.say("what are my reminders today?")
+    assert "Which one?" in en.say("cancel the reminder to call")
+    assert "call Mum" in en.say("cancel my 6pm reminder")
+    (only,) = en.wait(days=7)
+    assert "dentist" in only
+
+
+def test_moving_a_repeat_moves_all_of_it(zh):
+    zh.say("每天早上七点提醒我跑步")
+    assert "每天早上6:30" in zh.say("把跑步的提醒改到六点半")
+
+
+def test_a_timer_can_be_asked_about_and_snoozed(en):
+    en.say("set a timer for 10 minutes")
+    en.wait(minutes=4)
+    assert "6 minutes left" in en.say("how long is left on the timer?")
+    assert len(en.wait(minutes=6)) == 1
+    en.say("snooze for 5 minutes")
+    assert [len(en.wait(minutes=minutes)) for minutes in (4, 1, 60)] == [0, 1, 0]
+
+
+def test_a_delayed_device_action_waits_and_is_dropped_if_stale(zh):
+    zh.set("light-bedroom", "power", True)
+    assert "10:30" in zh.say("半小时后关卧室灯")
+    assert zh.state("light-bedroom")["power"]
+    assert "已按约定" in zh.wait(minutes=30)[0]
+    assert not zh.state("light-bedroom")["power"]
+    zh.say("十分钟后打开卧室灯")
+    assert "太晚" in zh.wait(hours=5)[0]
+    assert not zh.state("light-bedroom")["power"]
+
+
+def test_the_model_has_the_same_abilities(en, model):
+    model.script(tools=[("reminder_create", {"text": "stretch", "when": "every weekday at 3pm"})])
+    en.say("my back hurts in the afternoons, help me out")
+    (row,) = store.listing(en.host.db, en.person.id, "open", None, 9)
+    assert row["repeat"]["weekdays"] == [0, 1, 2, 3, 4]
+    assert "every weekday at 3:00 pm" in model.prompt

@@ -1,0 +1,46 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from banyan.features.reminders.commands import understand
+
+NOW = datetime(2031, 3, 4, 10, tzinfo=ZoneInfo("Asia/Shanghai"))
+
+
+@pytest.mark.parametrize(
+    ("said", "kind", "text", "at"),
+    [
+        ("麻烦你周四下午两点提醒我去银行好吗", "reminder", "去银行", "03-06 14:00"),
+        ("明天記得提醒我買藥", "reminder", "買藥", "03-05 09:00"),
+        ("帮我定个明早六点半的闹钟", "alarm", "", "03-05 06:30"),
+        ("倒计时八分钟", "timer", "", "03-04 10:08"),
+        ("Could you remind me to put the oven on at 5, please?", "reminder", "put the oven on", "03-04 17:00"),
+        ("remind me to email June at 4 pm", "reminder", "email June", "03-04 16:00"),
+        ("set a 12 minute rice timer", "timer", "rice", "03-04 10:12"),
+        ("switch off the fan in 40 minutes", "action", "switch off the fan", "03-04 10:40"),
+    ],
+)
+def test_what_is_asked_for(said, kind, text, at):
+    command = understand(said, NOW, "CN")
+    assert (command.kind, command.text, f"{command.when.at:%m-%d %H:%M}") == (kind, text, at)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "that reminds me of last summer",
+        "remind me what we said yesterday",
+        "how do I set a reminder?",
+        "the alarm went off at 7",
+        "remind me when I get home to water the plants",
+        "他提醒我明天开会",
+        "你昨天提醒我了",
+        "叫我小王",
+        "你吃药了吗",
+        "闹钟7点没响",
+        "明天三点开会",
+    ],
+)
+def test_talk_about_reminders_is_left_to_the_model(said):
+    assert understand(said, NOW, "CN") is None
