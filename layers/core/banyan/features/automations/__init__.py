@@ -1,0 +1,1 @@
+"""Rules that act by themselves, scenes, and the log of both."""

@@ -1,3 +1,161 @@
-from fastapi import APIRouter
+from datetime import timedelta
+from typing import Annotated, Any
 
-router = APIRouter(tags=["automations"])
+import orjson
+from fastapi import APIRouter, Depends, Header, Request
+from pydantic import BaseModel
+
+from banyan.features.accounts import limits, people
+from banyan.features.accounts.auth import Me
+from banyan.features.automations import rules, store, tools, triggers, wording
+from banyan.features.automations.models import MAX_DATA_BYTES, AutomationRun, Rule, RuleDraft, Scene, SceneDraft, fits
+from banyan.features.tools.executor import execute
+from banyan.features.tools.models import ToolResult
+from banyan.kernel.decoding import decode
+from banyan.kernel.errors import ConflictError, InvalidError, TooLargeError, found
+from banyan.kernel.host import Host
+from banyan.kernel.ids import Id
+from banyan.kernel.person import Person
+from banyan.kernel.tool import Caller, Cause
+from banyan.kernel.web import Created, CurrentHost, Page, Paging
+
+router = APIRouter(prefix="/automation", tags=["automations"])
+
+_HOOKS = limits.Limit("webhook", timedelta(seconds=3), 10, "Too many calls: a webhook takes 20 a minute.")
+
+
+class RuleView(Rule):
+    summary: str
+    hook_path: str | None
+
+
+class SceneView(Scene):
+    summary: str
+
+
+class RuleSwitch(BaseModel):
+    enabled: bool
+
+
+class HookAnswer(BaseModel):
+    run_id: str | None
+
+
+def _names(host: Host, me: Person) -> wording.Names:
+    return wording.names(Caller.acting(host, me, Cause("page")))
+
+
+def _view(host: Host, me: Person, rule: Rule, known: wording.Names) -> RuleView:
+    # The address runs the rule as its author, so nobody else is shown it.
+    hook = rules.hook_path(host, rule) if rule.trigger.type == "webhook" and rule.user_id == me.id else None
+    return RuleView(**dict(rule), summary=wording.rule(rule, known, me), hook_path=hook)
+
+
+@router.get("/rules")
+def list_rules(host: CurrentHost, me: Me, paging: Paging) -> Page[RuleView]:
+    listed, known = store.rules(host.db, me, paging.cursor, paging.probe), _names(host, me)
+    return paging.page([_view(host, me, each, known) for each in listed], lambda each: each.id)
+
+
+@router.post("/rules", status_code=201)
+def create_rule(host: CurrentHost, me: Me, draft: RuleDraft) -> Created:
+    return Created(id=rules.create(host, host.db, me, draft))
+
+
+@router.get("/rules/{rule_id}")
+def get_rule(host: CurrentHost, me: Me, rule_id: Id) -> RuleView:
+    return _view(host, me, store.get_rule(host.db, me, rule_id), _names(host, me))
+
+
+@router.put("/rules/{rule_id}", status_code=204)
+def replace_rule(host: CurrentHost, me: Me, rule_id: Id, draft: RuleDraft) -> None:
+    rules.replace(host, me, rule_id, draft)
+
+
+@router.patch("/rules/{rule_id}", status_code=204)
+def switch_rule(host: CurrentHost, me: Me, rule_id: Id, change: RuleSwitch) -> None:
+    rules.switch(host, me, rule_id, change.enabled)
+
+
+@router.delete("/rules/{rule_id}", status_code=204)
+def delete_rule(host: CurrentHost, me: Me, rule_id: Id) -> None:
+    rules.delete(host, me, rule_id)
+
+
+@router.post("/rules/{rule_id}/run", status_code=202)
+def run_rule(host: CurrentHost, me: Me, rule_id: Id) -> Created:
+    """As if its trigger had come. Its conditions still apply."""
+    with host.db.transaction() as tx:
+        rule = store.get_rule(tx, me, rule_id)
+        author = found(people.get(tx, rule.user_id), "rule")
+        run_id = triggers.start(host, tx, rule, author, wording.ASKED.say(author.language, name=me.display_name))
+    if not run_id:
+        raise ConflictError("The rule is cooling down, has expired, or has run too often.")
+    return Created(id=run_id)
+
+
+@router.post("/rules/{rule_id}/hook", status_code=204)
+def renew_hook(host: CurrentHost, me: Me, rule_id: Id) -> None:
+    """The old address stops working."""
+    rules.renew_hook(host.db, me, rule_id)
+
+
+async def _hook_data(request: Request) -> dict[str, Any]:
+    """A JSON object as it is; other JSON, or plain text, under `body`."""
+    body = await request.body()
+    if len(body) > MAX_DATA_BYTES:
+        raise TooLargeError("A webhook's body may be 64 KB.")
+    try:
+        data = orjson.loads(body or "{}")
+    except orjson.JSONDecodeError:
+        if "json" in request.headers.get("content-type", ""):
+            raise InvalidError("The body is not valid JSON.") from None
+        data = decode(body)
+    if not fits(data):
+        raise InvalidError("The body is nested more than 20 deep.")
+    return data if isinstance(data, dict) else {"body": data}
+
+
+@router.post("/hooks/{token}", status_code=202)
+def call_hook(
+    host: CurrentHost,
+    token: str,
+    data: Annotated[dict[str, Any], Depends(_hook_data)],
+    idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
+) -> HookAnswer:
+    limits.spend(host, _HOOKS, host.keys.verify(triggers.HOOK, token)["jti"])
+    return HookAnswer(run_id=triggers.on_hook(host, token, data, idempotency_key))
+
+
+@router.get("/scenes")
+def list_scenes(host: CurrentHost, me: Me) -> Page[SceneView]:
+    known, listed = _names(host, me), store.scenes(host.db, me.household_id)
+    return Page(
+        items=[SceneView(**dict(each), summary=wording.actions(each.actions, known, me.language)) for each in listed]
+    )
+
+
+@router.post("/scenes", status_code=201)
+def create_scene(host: CurrentHost, me: Me, draft: SceneDraft) -> Scene:
+    return rules.save_scene(host, me, draft)
+
+
+@router.put("/scenes/{scene_id}")
+def replace_scene(host: CurrentHost, me: Me, scene_id: Id, draft: SceneDraft) -> Scene:
+    return rules.save_scene(host, me, draft, scene_id)
+
+
+@router.delete("/scenes/{scene_id}", status_code=204)
+def delete_scene(host: CurrentHost, me: Me, scene_id: Id) -> None:
+    rules.delete_scene(host.db, me, scene_id)
+
+
+@router.post("/scenes/{scene_id}/run")
+def run_scene(host: CurrentHost, me: Me, scene_id: Id) -> ToolResult:
+    scene = store.get_scene(host.db, me.household_id, scene_id)
+    return execute(Caller.acting(host, me, Cause("page")), tools.SCENE.name, {"name": scene.name})
+
+
+@router.get("/runs")
+def list_runs(host: CurrentHost, me: Me, paging: Paging, source_id: Id | None = None) -> Page[AutomationRun]:
+    return paging.page(store.runs(host.db, me, paging.cursor, paging.probe, source_id), lambda each: each.id)

@@ -1,0 +1,1 @@
+"""A summary of the day, at a time that the person chooses."""

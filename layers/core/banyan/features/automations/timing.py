@@ -1,0 +1,43 @@
+"""When a timed rule is next due."""
+
+from datetime import datetime, timedelta
+
+from banyan.features.automations.models import RuleTrigger
+from banyan.kernel.errors import InvalidError
+from banyan.kernel.person import Person
+from banyan.when.repeat import Repeat, on_the_wall, seconds_of
+
+TIMED = ("schedule", "cron", "interval", "once", "offset")
+
+
+def next_due(trigger: RuleTrigger, person: Person, previous: datetime | None) -> datetime | None:
+    """`previous` is the time that has just come, or None for a rule that is being saved."""
+    now, seconds = person.now(), trigger.seconds or 0
+    if trigger.type == "schedule" and trigger.repeat:
+        return trigger.repeat.after(now, person.region, previous)
+    if trigger.type == "interval":
+        return Repeat(unit="second", interval=seconds).after(now, person.region, previous)
+    if trigger.type == "cron":
+        return _next_cron(trigger.expression or "", now)
+    if previous or trigger.type not in TIMED:
+        return None
+    if trigger.type == "offset":
+        return datetime.fromtimestamp(now.timestamp() + seconds, now.tzinfo)
+    return trigger.at if trigger.at and now < trigger.at < now + timedelta(days=36500) else None
+
+
+def _next_cron(expression: str, now: datetime) -> datetime:
+    """Stepped on the wall clock, so that daylight saving treats it as it does a reminder."""
+    from croniter import CroniterError, croniter
+
+    assert now.tzinfo
+    if len(expression.split()) != 5:
+        raise InvalidError("A cron expression has five fields: minute, hour, day, month and weekday.")
+    try:
+        steps = croniter(expression, now.replace(tzinfo=None), max_years_between_matches=9)
+        while True:
+            wall: datetime = steps.get_next(datetime)
+            if (due := on_the_wall(wall.date(), seconds_of(wall.time()), now.tzinfo)).timestamp() > now.timestamp():
+                return due
+    except (CroniterError, ValueError):
+        raise InvalidError("That cron expression is not valid, or names a day that never comes.") from None

@@ -1,0 +1,104 @@
+import re
+
+from pydantic import BaseModel, Field
+
+from banyan.features.automations import rules, running, store, wording
+from banyan.features.automations.models import Name, RuleDraft
+from banyan.features.history.window import WINDOW
+from banyan.kernel.errors import ForbiddenError, found
+from banyan.kernel.ids import new_id
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import Caller, Tool
+from banyan.kernel.turn import Turn
+
+_ABOUT_RULES = re.compile(
+    r"规则|規則|自[动動]|每|一旦|如果|当.*[时就]"
+    r"|rule|automat|whenever|every|\b(?:when|if) (?:the|it|my|some)",
+    re.IGNORECASE,
+)
+_ABOUT_CAUSES = re.compile(r"为什么|為什麼|为啥|怎么|谁|规则|自动|why|who|rule|automat", re.IGNORECASE)
+_APPROVE = Phrase("要添加这条规则吗？\n{rule}", "Add this rule?\n{rule}")
+_ADDED = Phrase("规则“{name}”已添加。", "The rule “{name}” is added.")
+_RAN = Phrase("已运行“{name}”。", "Ran “{name}”.")
+_RAN_PARTLY = Phrase("“{name}”没有全部完成：{problems}", "“{name}” did not all go through: {problems}")
+
+
+class SceneName(BaseModel):
+    name: Name
+
+
+class RunsOf(BaseModel):
+    device: Name | None = Field(None, description="Only runs that changed the device with this id")
+
+
+def _lately(pattern: re.Pattern[str], turn: Turn) -> bool:
+    """These schemas are large and seldom wanted. Looking back a little keeps the offer steady while a topic lasts."""
+    said = [line.text for line in turn.loaded.get(WINDOW).lines[-8:] if line.role == "user"]
+    return any(pattern.search(text[:300]) for text in (turn.text, *said))
+
+
+def _approval(caller: Caller, draft: RuleDraft) -> str:
+    if not caller.in_private_web_chat:
+        raise ForbiddenError("Rules are made in the person's own chat.", "not_granted")
+    rules.check(caller.host, caller.host.db, caller.person, draft)
+    return _APPROVE.say(caller.language, rule=wording.rule(draft, wording.names(caller), caller.person))
+
+
+def _create(caller: Caller, draft: RuleDraft) -> dict[str, str]:
+    rule_id = rules.create(caller.host, caller.host.db, caller.person, draft)
+    return {"id": rule_id, "summary": _ADDED.say(caller.language, name=draft.name)}
+
+
+def _run_scene(caller: Caller, wanted: SceneName) -> dict[str, object]:
+    scenes = store.scenes(caller.host.db, caller.person.household_id)
+    named = next((each for each in scenes if each.name.casefold() == wanted.name.casefold()), None)
+    scene = found(named, f"scene (there are: {', '.join(each.name for each in scenes) or 'none'})")
+    problems = [step.detail for step in running.run_scene(caller, scene, caller.key or new_id()) if not step.ok]
+    summary = (_RAN_PARTLY if problems else _RAN).say(caller.language, name=scene.name, problems=" ".join(problems))
+    return {"summary": summary, "complete": not problems}
+
+
+def _runs(caller: Caller, wanted: RunsOf) -> dict[str, object]:
+    listed = store.runs(caller.host.db, caller.person, None, 10, devices=[wanted.device] if wanted.device else None)
+    return {
+        "runs": [
+            run.model_dump(include={"kind", "name", "why", "status"})
+            | {
+                "at": f"{run.created_at.astimezone(caller.person.zone):%F %R}",
+                "devices": [step.detail for step in run.steps if step.device],
+            }
+            for run in listed
+        ]
+    }
+
+
+CREATE = Tool(
+    "rule_create",
+    "Draft a standing automation rule. The person is shown it and must approve. Get device ids from iot_query.",
+    RuleDraft,
+    _create,
+    effect="change",
+    title=Phrase("添加规则", "Add a rule"),
+    confirm=_approval,
+    offered=lambda turn: _lately(_ABOUT_RULES, turn),
+)
+SCENE = Tool(
+    "scene_run",
+    "Run one of the household's scenes by name.",
+    SceneName,
+    _run_scene,
+    effect="change",
+    access="everyone",
+    title=Phrase("运行场景", "Run a scene"),
+    offered=lambda turn: bool(turn.loaded.get(store.SCENE_NAMES)),
+    timeout_s=60,
+    repeatable=True,
+)
+RUNS = Tool(
+    "automation_runs",
+    "The latest runs of rules and scenes, and what set each off: why a device changed by itself.",
+    RunsOf,
+    _runs,
+    title=Phrase("查看自动化记录", "Read the automation log"),
+    offered=lambda turn: _lately(_ABOUT_CAUSES, turn),
+)

@@ -1,0 +1,135 @@
+"""Turns a time, an event or a webhook into a queued run, unless that would be a loop."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+from banyan.features.accounts import people
+from banyan.features.automations import running, store, timing, wording
+from banyan.features.automations.models import Rule, RuleTrigger, fits
+from banyan.kernel import clock, jobs
+from banyan.kernel.db import Db
+from banyan.kernel.errors import ConflictError, found
+from banyan.kernel.events import Event, publish
+from banyan.kernel.host import Host
+from banyan.kernel.jobs import Job, JobKind
+from banyan.kernel.person import Person
+
+HOOK = "automation webhook"
+DEVICE_CHANGED = "device.changed"
+LONGEST_CHAIN = 10
+# A loop that passes through something outside loses its chain, so it is caught by its pace.
+RUNS_A_MINUTE = 30
+TOO_LATE = timedelta(hours=1)
+_WATCH = "device.watch"
+
+
+def on_event(host: Host, db: Db, event: Event) -> None:
+    if event.name == _WATCH:
+        return
+    is_device = event.name == DEVICE_CHANGED
+    topics = [event.name, f"device {event.data['device']}"] if is_device else [event.name]
+    for rule in store.listeners(db, event.household_id, topics):
+        # Devices are the household's, but what happens to one person sets off only their own rules.
+        if (is_device or event.user_id in (None, rule.user_id)) and _is_set_off(db, rule, event.data):
+            person, cause = people.get(db, rule.user_id), event.data.get("cause")
+            if person:
+                chain = cause.get("chain", ()) if isinstance(cause, Mapping) else ()
+                why = wording.changed(event.data, person.language) if is_device else event.name
+                start(host, db, rule, person, why, data=dict(event.data) if fits(dict(event.data)) else {}, chain=chain)
+
+
+def _is_set_off(db: Db, rule: Rule, data: Mapping[str, Any]) -> bool:
+    trigger = rule.trigger
+    if trigger.type == "device":
+        return trigger.field in (None, data["field"]) and trigger.value in (None, data["value"])
+    if trigger.type != "threshold":
+        return True
+    if data["field"] != (trigger.field or "value") or isinstance(data["value"], bool | str):
+        return False
+    beyond = _beyond(trigger, data["value"])
+    armed = beyond <= 0 if rule.armed else beyond <= -trigger.hysteresis
+    if armed != rule.armed:
+        store.update_rule(db, rule.id, armed=armed)
+    return rule.armed and not armed
+
+
+def _beyond(trigger: RuleTrigger, reading: float) -> float:
+    return reading - trigger.above if trigger.above is not None else (trigger.below or 0) - reading
+
+
+def _due(host: Host, job: Job) -> None:
+    with host.db.transaction() as tx:
+        rule = store.lock_rule(tx, job.payload["rule_id"])
+        if not rule or not rule.next_at or rule.next_at > clock.now():
+            return
+        # A disabled account's rules keep their time, and do nothing.
+        row = found(tx.row("SELECT * FROM users WHERE id = %(id)s", id=rule.user_id), "person")
+        person = Person.of(row)
+        upcoming = timing.next_due(rule.trigger, person, rule.next_at)
+        store.update_rule(tx, rule.id, next_at=upcoming, enabled=upcoming is not None)
+        if upcoming:
+            jobs.enqueue(host, tx, DUE.name, job.payload, at=upcoming, key=rule.id, user_id=person.id)
+        why = wording.came_due(rule.next_at, person)
+        if clock.now() - rule.next_at > TOO_LATE and any(each.tool or each.scene for each in rule.actions):
+            running.report_missed(host, tx, rule, person, why)
+        elif not row["disabled"]:
+            start(host, tx, rule, person, why)
+
+
+DUE = JobKind("automations.due", _due)
+
+
+def on_hook(host: Host, token: str, data: Mapping[str, Any], key: str | None) -> str | None:
+    claims = host.keys.verify(HOOK, token)
+    with host.db.transaction() as tx:
+        rule = store.lock_rule(tx, claims["sub"])
+        rule = found(
+            rule if rule and rule.hook_secret == claims["jti"] and rule.trigger.type == "webhook" else None, "webhook"
+        )
+        person = found(people.get(tx, rule.user_id), "webhook")
+        if not rule.enabled:
+            raise ConflictError("The rule is switched off.")
+        return start(host, tx, rule, person, wording.WEBHOOK.say(person.language), key=key and f"hook {key}", data=data)
+
+
+def start(
+    host: Host,
+    db: Db,
+    rule: Rule,
+    person: Person,
+    why: str,
+    key: str | None = None,
+    data: Mapping[str, Any] | None = None,
+    chain: Sequence[str] = (),
+) -> str | None:
+    """Queue a run and return its id. None if the rule is resting, spent, looping or has had this key."""
+    now = clock.now()
+    if running.is_spent(rule):
+        retire(host, db, rule)
+        return None
+    if running.is_resting(rule):
+        return None
+    if rule.id in chain or len(chain) >= LONGEST_CHAIN or _pace(db, rule) >= RUNS_A_MINUTE:
+        store.add_run(db, rule, person, why, "loop", key=f"loop {now:%F %R}")
+        return None
+    run_id = store.add_run(db, rule, person, why, "queued", key, data, [*chain, rule.id])
+    if run_id:
+        jobs.enqueue(host, db, running.job_for(rule).name, {"run_id": run_id}, user_id=person.id)
+    return run_id
+
+
+def _pace(db: Db, rule: Rule) -> int:
+    sql = "SELECT count(*) FROM automation_runs WHERE source_id = %(id)s AND created_at > %(since)s"
+    return int(db.value(sql, id=rule.id, since=clock.now() - timedelta(minutes=1)))
+
+
+def retire(host: Host, db: Db, rule: Rule) -> None:
+    store.update_rule(db, rule.id, enabled=False, next_at=None)
+    jobs.cancel(db, DUE.name, rule.id)
+    watch(host, db, rule.household_id, rule.id, active=False)
+
+
+def watch(host: Host, db: Db, household_id: str, rule_id: str, active: bool) -> None:
+    """Simulated sensors move only while something watches them."""
+    publish(host, db, Event(_WATCH, household_id, None, {"watcher": rule_id, "active": active}))

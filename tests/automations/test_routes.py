@@ -1,0 +1,49 @@
+import httpx
+import pytest
+
+from tests.support.client import eventually
+
+NOTIFY = [{"notify": "Order {{order.id}}"}]
+
+
+def test_a_webhook_runs_once_a_key_until_its_address_is_renewed(person, new_person):
+    made = person.post("/automation/rules", name="Shop", trigger={"type": "webhook"}, actions=NOTIFY)
+    rule = f"/automation/rules/{made['id']}"
+    url = person.url + person.get(rule)["hook_path"]
+    with httpx.Client(trust_env=False, verify=False) as outside:
+        for _ in range(2):
+            assert outside.post(url, json={"order": {"id": 7}}, headers={"idempotency-key": "7"}).status_code == 202
+        assert eventually(lambda: person.items("/notifications"))[0]["text"] == "Order 7"
+        assert len(person.items("/automation/runs")) == 1
+        assert outside.post(url, content=b"x" * 70_000).status_code == 413
+        assert outside.post(url, content="[" * 50 + "]" * 50).status_code == 422
+        assert outside.post(url[:-4] + "AAAA").status_code == 401
+        person.post(f"{rule}/hook")
+        assert outside.post(url).status_code == 404
+    assert new_person().refusal("GET", rule)[0] == 404
+
+
+@pytest.mark.parametrize(
+    ("trigger", "actions", "cause"),
+    [
+        ({"type": "cron", "expression": "61 * * * *"}, NOTIFY, "cron"),
+        ({"type": "cron", "expression": "0 0 30 2 *"}, NOTIFY, "never comes"),
+        ({"type": "interval", "seconds": 5}, NOTIFY, "60 seconds"),
+        ({"type": "once", "at": "2001-01-01T00:00:00Z"}, NOTIFY, "passed"),
+        ({"type": "webhook"}, [{"tool": "teleport"}], "no tool"),
+        ({"type": "webhook"}, [{"tool": "iot_control", "arguments": {"device": "x"}}], "field"),
+    ],
+)
+def test_a_rule_that_cannot_work_is_refused_with_its_cause(person, trigger, actions, cause):
+    answer = person.request("POST", "/automation/rules", json={"name": "x", "trigger": trigger, "actions": actions})
+    assert (answer.status_code, cause in answer.json()["error"]["message"]) == (422, True)
+    assert person.items("/automation/rules") == []
+
+
+def test_a_scene_holds_only_devices_and_stays_while_a_rule_runs_it(person):
+    assert person.refusal("POST", "/automation/scenes", name="x", actions=NOTIFY)[0] == 422
+    lamp = {"tool": "iot_control", "arguments": {"device": "light-bedroom", "field": "brightness", "value": 20}}
+    scene = person.post("/automation/scenes", name="Dim", actions=[lamp])["id"]
+    assert person.post(f"/automation/scenes/{scene}/run")["result"]["complete"]
+    person.post("/automation/rules", name="x", trigger={"type": "webhook"}, actions=[{"scene": scene}])
+    assert person.refusal("DELETE", f"/automation/scenes/{scene}")[0] == 409
