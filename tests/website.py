@@ -5,6 +5,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import pytest
+
 
 @dataclass
 class Request:
@@ -58,3 +60,16 @@ def website():
         threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
         yield site
         site.shutdown()
+
+
+@pytest.fixture
+def site():
+    with website() as running:
+        yield running
+
+
+@pytest.fixture
+def allow(app):
+    """`allow(host)` has the administrator allow a host, for the length of the test."""
+    yield lambda *hosts: app.admin.put("/admin/allowed-hosts", hosts=list(hosts))
+    app.admin.put("/admin/allowed-hosts", hosts=[])

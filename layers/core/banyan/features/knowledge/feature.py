@@ -1,5 +1,32 @@
-from banyan.kernel.feature import Feature
+from banyan.features.knowledge import bases, documents, questions, retrieval
+from banyan.features.knowledge.tools import TOOLS
+from banyan.kernel.events import Subscription
+from banyan.kernel.feature import Context, Feature, Stage
+from banyan.kernel.turn import Turn
 
 
 def build() -> Feature:
-    return Feature("knowledge")
+    return Feature(
+        "knowledge",
+        preloads=(retrieval.SHELVES,),
+        context=(
+            Context("citing", lambda _: retrieval.CITING, stable=True, for_strangers=True, wanted=_has_documents),
+            Context(
+                "knowledge", _look_up, data=True, slow=True, for_tiny=True, for_strangers=True, wanted=_has_documents
+            ),
+        ),
+        tools=TOOLS,
+        stages=(Stage("review", questions.queue_if_unanswered, questions.may_be_open, for_strangers=True),),
+        subscriptions=(Subscription("persona.deleted", bases.forget_character),),
+        jobs=(documents.READ, documents.DISCARD),
+    )
+
+
+def _look_up(turn: Turn) -> str | None:
+    passages = retrieval.passages_for(turn)
+    questions.consider(turn)
+    return passages
+
+
+def _has_documents(turn: Turn) -> bool:
+    return bool(retrieval.shelves_of(turn))

@@ -1,0 +1,51 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+
+class KnowledgeBaseDraft(BaseModel):
+    name: str = Field(min_length=1, max_length=100)
+    persona_ids: list[Annotated[str, Field(max_length=64)]] = Field([], max_length=200)
+
+
+class KnowledgeBase(BaseModel):
+    id: str
+    name: str
+    is_default: bool
+    persona_ids: list[str]
+    documents: int
+
+
+class KnowledgeDocument(BaseModel):
+    id: str
+    base_id: str
+    added_by: str | None
+    name: str
+    url: str | None
+    size: int
+    status: Literal["pending", "ready", "failed"]
+    error: str | None
+    error_code: str | None
+    pages: int
+    pages_without_text: int
+    passages: int
+    created_at: datetime
+
+
+class FoundPassage(BaseModel):
+    text: str
+    document_id: str
+    document: str
+    heading: str
+    page: int | None
+    score: float
+    relevant: bool = Field(description="Close enough to enter a turn")
+
+
+class OpenQuestion(BaseModel):
+    id: str
+    base_id: str
+    text: str
+    times: int
+    asked_at: datetime

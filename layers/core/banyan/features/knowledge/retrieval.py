@@ -1,0 +1,90 @@
+"""Which bases a character reads, and the passages that enter its turn."""
+
+import time
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from banyan.features.knowledge.models import FoundPassage
+from banyan.features.search import finder
+from banyan.kernel.host import Host
+from banyan.kernel.preload import Loaded, Preload
+from banyan.kernel.tool import WEB, marks
+from banyan.kernel.turn import Turn
+
+META = "knowledge"
+IN_PROMPT = 4
+
+CITING = (
+    "Passages from the household's documents may come with a message. When you use one, name its document, and its "
+    "page if it has one. If you are asked something that they should cover and they do not, say that you do not know."
+)
+
+
+class Shelf(NamedTuple):
+    """A base that has something in it."""
+
+    id: str
+    is_default: bool
+    persona_ids: list[str]
+
+
+SHELVES = Preload(
+    """SELECT json_agg(json_build_array(id, is_default, persona_ids) ORDER BY is_default, id) FROM knowledge_bases b
+       WHERE household_id = %(household_id)s
+       AND EXISTS (SELECT FROM knowledge_documents WHERE base_id = b.id AND passages > 0)""",
+    lambda rows: [Shelf(*row) for row in rows or ()],
+)
+
+
+def readable(loaded: Loaded, persona_id: str | None, at_home: bool) -> list[Shelf]:
+    return [shelf for shelf in loaded.get(SHELVES) if persona_id in shelf.persona_ids or (shelf.is_default and at_home)]
+
+
+def shelves_of(turn: Turn) -> list[Shelf]:
+    return readable(turn.loaded, turn.character.id, turn.private and turn.channel == WEB)
+
+
+def search(
+    host: Host, base_ids: Sequence[str], text: str, limit: int, *, turn: Turn | None = None, relevant_only: bool = False
+) -> list[FoundPassage]:
+    hits = finder.find(host, base_ids, text, limit, turn=turn, relevant_only=relevant_only)[:limit]
+    if not hits:
+        return []
+    sql = "SELECT id, name FROM knowledge_documents WHERE id = ANY(%(ids)s::uuid[])"
+    names = {row["id"]: row["name"] for row in host.db.rows(sql, ids=[hit.source for hit in hits])}
+    return [
+        FoundPassage(
+            text=hit.text,
+            document_id=hit.source,
+            document=names[hit.source],
+            heading=hit.heading,
+            page=hit.position or None,
+            score=hit.score,
+            relevant=hit.relevant,
+        )
+        for hit in hits
+        if hit.source in names
+    ]
+
+
+def note_sources(turn: Turn, passages: Sequence[FoundPassage]) -> None:
+    """They are stored with the reply and shown under it, whether or not the model names them."""
+    sources = turn.meta.setdefault(META, {"sources": []})["sources"]
+    for passage in passages:
+        if (source := passage.model_dump(include={"document_id", "document", "page"})) not in sources:
+            sources.append(source)
+    marks(turn).outside_text |= bool(passages)
+
+
+def passages_for(turn: Turn) -> str | None:
+    deadline = time.monotonic() + turn.host.settings.context_deadline_s
+    base_ids = [shelf.id for shelf in shelves_of(turn)]
+    passages = search(turn.host, base_ids, turn.text, IN_PROMPT, turn=turn, relevant_only=True)
+    if time.monotonic() > deadline:
+        return None  # the turn has gone on without them, so they are not its sources
+    note_sources(turn, passages)
+    return "\n\n".join(f"[{_citation(passage)}]\n{passage.text}" for passage in passages) or None
+
+
+def _citation(passage: FoundPassage) -> str:
+    return ", ".join(filter(None, [passage.document, f"page {passage.page}" if passage.page else "", passage.heading]))

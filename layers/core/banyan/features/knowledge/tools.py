@@ -1,0 +1,78 @@
+from typing import Any, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+from banyan.features.files import service as files
+from banyan.features.knowledge import bases, documents, retrieval
+from banyan.kernel.errors import ForbiddenError
+from banyan.kernel.outbound import MAX_URL_LENGTH
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import WEB, Caller, Tool
+
+_ADDED = Phrase("已把“{name}”交给知识库，读完就能查到。", "“{name}” is being added to the knowledge base.")
+
+
+class KnowledgeQuery(BaseModel):
+    query: str = Field(min_length=1, max_length=600)
+
+
+class KnowledgeSource(BaseModel):
+    url: str = Field("", max_length=MAX_URL_LENGTH)
+    file: str = Field("", max_length=200, description="The name of one of the person's files")
+    text: str = Field("", max_length=200_000)
+    title: str = Field("", max_length=100, description="For text")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if sum(map(bool, (self.url, self.file, self.text))) != 1:
+            raise ValueError("give one of url, file and text")
+        return self
+
+
+def _search(caller: Caller, asked: KnowledgeQuery) -> dict[str, Any]:
+    if caller.persona_id is None and caller.person.role == "owner":
+        shelves = caller.loaded.get(retrieval.SHELVES)
+    else:
+        shelves = retrieval.readable(caller.loaded, caller.persona_id, caller.in_private_web_chat)
+    passages = retrieval.search(caller.host, [shelf.id for shelf in shelves], asked.query, 5, relevant_only=True)
+    if caller.turn:
+        retrieval.note_sources(caller.turn, passages)
+    return {"passages": [passage.model_dump(include={"document", "page", "heading", "text"}) for passage in passages]}
+
+
+def _ingest(caller: Caller, source: KnowledgeSource) -> dict[str, Any]:
+    host, person = caller.host, caller.person
+    if not caller.in_private_web_chat:
+        raise ForbiddenError("Documents can be added only from the web app.", "not_granted")
+    base_id = bases.get(host.db, person, None).id
+    if source.url:
+        document = documents.add_url(host, person, base_id, source.url)
+    elif source.file:
+        incoming = files.read(host, person.id, files.named(host.db, person.id, source.file))
+        document = documents.add_file(host, host.db, person, base_id, incoming)
+    else:
+        document = documents.add_note(host, host.db, person, base_id, source.title or source.text[:30], source.text)
+    return {"id": document.id, "status": document.status, "summary": _ADDED.say(caller.language, name=document.name)}
+
+
+TOOLS: tuple[Tool[Any], ...] = (
+    Tool(
+        "knowledge_search",
+        "Search the household's documents, when the passages given do not answer.",
+        KnowledgeQuery,
+        _search,
+        access="everyone",
+        title=Phrase("搜索知识库", "Search knowledge"),
+        outside_text=True,
+        offered=lambda turn: bool(retrieval.shelves_of(turn)),
+    ),
+    Tool(
+        "knowledge_ingest",
+        "When asked to, add a page, file or text to the documents that the whole household shares.",
+        KnowledgeSource,
+        _ingest,
+        effect="change",
+        title=Phrase("加入知识库", "Add to knowledge"),
+        offered=lambda turn: turn.private and turn.channel == WEB,
+    ),
+)
