@@ -1,3 +1,131 @@
-from fastapi import APIRouter
+from itertools import accumulate
+from typing import Annotated
 
-router = APIRouter(tags=["tables"])
+import orjson
+from fastapi import APIRouter, Body, Depends, Path, Query, Response
+from pydantic import TypeAdapter, ValidationError
+
+from banyan.features.accounts.auth import Owner
+from banyan.features.files.uploads import Uploaded
+from banyan.features.tables import rows, store, transfer
+from banyan.features.tables.importing.sheets import ImportOptions
+from banyan.features.tables.models import DataTable, Filters, RowValues, TableChange, TableDraft, TableGrant, TableRow
+from banyan.features.tables.selection import Selection
+from banyan.kernel.errors import InvalidError, found
+from banyan.kernel.ids import Id
+from banyan.kernel.web import CurrentHost, Page, Paging, attachment
+
+router = APIRouter(prefix="/tables", tags=["tables"])
+
+# Lambda answers at most 6 MB.
+_PAGE_BYTES = 3_000_000
+_FILTERS: TypeAdapter[Filters] = TypeAdapter(Filters)
+
+RowId = Annotated[int, Path(ge=1, lt=2**63)]
+
+
+class RowPage(Page[TableRow]):
+    total: int | None = None
+    """How many rows match. Only on the first page."""
+
+
+def _table(host: CurrentHost, me: Owner, table_id: Id) -> DataTable:
+    return store.get(host.db, me.household_id, table_id)
+
+
+Table = Annotated[DataTable, Depends(_table)]
+
+
+def _selection(
+    table: Table,
+    q: Annotated[str, Query(max_length=200, description="Text in any cell")] = "",
+    filters: Annotated[str, Query(max_length=4000, description="JSON: [{column, operator, value}]")] = "[]",
+) -> Selection:
+    try:
+        return Selection(table, _FILTERS.validate_json(filters), q.strip())
+    except ValidationError as error:
+        raise InvalidError(f"`filters` is not valid: {error.errors()[0]['msg']}.") from None
+
+
+@router.post("", status_code=201)
+def create_table(host: CurrentHost, me: Owner, draft: TableDraft) -> DataTable:
+    return store.create(host.db, me.household_id, draft)
+
+
+@router.get("")
+def list_tables(host: CurrentHost, me: Owner, paging: Paging) -> Page[DataTable]:
+    return paging.page(store.listing(host.db, me.household_id, paging.cursor, paging.probe), lambda table: table.id)
+
+
+@router.post("/import", status_code=201)
+def import_table(
+    host: CurrentHost, me: Owner, incoming: Uploaded, options: Annotated[ImportOptions, Query()]
+) -> transfer.ImportedTable:
+    return transfer.import_table(host.db, me.household_id, incoming, options)
+
+
+@router.get("/{table_id}")
+def get_table(table: Table) -> DataTable:
+    return table
+
+
+@router.put("/{table_id}")
+def change_table(host: CurrentHost, me: Owner, table_id: Id, change: TableChange) -> DataTable:
+    """A column that is left out is deleted, with its values."""
+    with host.db.transaction() as tx:
+        table = store.get(tx, me.household_id, table_id, lock=True)
+        store.redefine(tx, me.household_id, table, change)
+        rows.convert(tx, table, change.columns)
+        return store.get(tx, me.household_id, table_id)
+
+
+@router.delete("/{table_id}", status_code=204)
+def delete_table(host: CurrentHost, me: Owner, table_id: Id) -> None:
+    found(store.delete(host.db, me.household_id, table_id), "table")
+
+
+@router.put("/{table_id}/grants", status_code=204)
+def grant_table(host: CurrentHost, table: Table, grants: Annotated[list[TableGrant], Body(max_length=200)]) -> None:
+    store.set_grants(host.db, table, grants)
+
+
+@router.get("/{table_id}/export", response_class=Response)
+def export_table(host: CurrentHost, me: Owner, table: Table) -> Response:
+    return attachment(host, me, transfer.export_table(host.db, table), f"{table.name}.csv", "text/csv; charset=utf-8")
+
+
+@router.get("/{table_id}/rows")
+def list_rows(
+    host: CurrentHost,
+    selection: Annotated[Selection, Depends(_selection)],
+    paging: Paging,
+    sort: str | None = None,
+    descending: bool = False,
+) -> RowPage:
+    cursor = paging.cursor or "0"
+    if not cursor.isdecimal() or len(cursor) > 9:
+        raise InvalidError("The cursor is not one that this list gave.")
+    listed = rows.find(host.db, selection, paging.probe, sort, descending, offset=int(cursor))
+    fitting = sum(size <= _PAGE_BYTES for size in accumulate(len(orjson.dumps(row.values)) for row in listed))
+    items = listed[: min(paging.limit, fitting)]
+    following = str(int(cursor) + len(items)) if len(items) < len(listed) else None
+    return RowPage(items=items, next=following, total=None if paging.cursor else rows.count(host.db, selection))
+
+
+@router.post("/{table_id}/rows", status_code=201)
+def add_row(host: CurrentHost, me: Owner, table_id: Id, row: RowValues) -> TableRow:
+    with host.db.transaction() as tx:
+        return rows.insert(tx, store.get(tx, me.household_id, table_id, lock=True), row.values)
+
+
+@router.patch("/{table_id}/rows/{row_id}")
+def change_row(host: CurrentHost, me: Owner, table_id: Id, row_id: RowId, row: RowValues) -> TableRow:
+    with host.db.transaction() as tx:
+        selection = Selection(store.get(tx, me.household_id, table_id, lock=True), row_id=row_id)
+        return found(rows.update(tx, selection, row.values, 1), "row")[0]
+
+
+@router.delete("/{table_id}/rows/{row_id}", status_code=204)
+def delete_row(host: CurrentHost, me: Owner, table_id: Id, row_id: RowId) -> None:
+    with host.db.transaction() as tx:
+        found(rows.delete(tx, store.get(tx, me.household_id, table_id, lock=True), row_id), "row")

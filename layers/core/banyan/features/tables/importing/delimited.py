@@ -1,0 +1,71 @@
+"""CSV and its relatives."""
+
+import csv
+import io
+import re
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+
+from banyan.features.files.reading.sections import UnreadableError
+from banyan.features.tables.export import unguarded
+from banyan.features.tables.importing.grid import Grid, check_size
+
+# In order of preference: a comma also turns up inside numbers and sentences.
+SEPARATORS = "\t;|,，；"
+
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+# How exporters make Excel keep leading zeros.
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')
+_SPACE_AFTER_QUOTE = re.compile(r'(?<=[^"]") +(?=[,;\t|]|$)', re.MULTILINE)
+
+
+def read_delimited(text: str) -> Grid:
+    text = re.sub(r"\r+\n|\r", "\n", text).replace("\0", "").rstrip("\x1a")
+    if text.startswith("```"):
+        text = text.partition("\n")[2].rstrip().removesuffix("```")
+    if declared := _DECLARED.match(text):
+        text = text[declared.end() :]
+    separator = declared[1] if declared else max(SEPARATORS, key=lambda candidate: _fit(text[:65536], candidate))
+    try:
+        return Grid(_rows(text, separator), separator)
+    except UnreadableError as error:
+        if error.code != "bad_table":
+            raise
+        # Tidied only now, because the pattern cannot tell a closing quote from one inside a cell.
+        return Grid(_rows(_SPACE_AFTER_QUOTE.sub("", text), separator), separator)
+
+
+def _fit(sample: str, separator: str) -> int:
+    """How many of the first rows this separator cuts into the same number of cells."""
+    widths: Counter[int] = Counter()
+    with suppress(csv.Error):
+        rows = csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True)
+        widths.update(len(row) for row in islice(rows, 100) if len(row) > 1)
+    return max(widths.values(), default=0) if separator not in "，；" or _is_regular(widths, sample) else 0
+
+
+def _is_regular(widths: Counter[int], sample: str) -> bool:
+    """Chinese punctuation separates cells only if it does so on nearly every line; otherwise it is prose."""
+    lines = [line for line in sample.split("\n")[:100] if line.strip()]
+    return max(widths.values(), default=0) > 0.9 * len(lines)
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    rows: list[list[str]] = []
+    width = 0
+    try:
+        for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True):
+            rows.append([_cell(cell.strip()) for cell in row])
+            width = max(width, len(row))
+            check_size(len(rows), width)
+    except csv.Error as error:
+        message = f"Row {len(rows) + 1} has a quotation mark that is not closed where its cell ends."
+        raise UnreadableError("bad_table", message) from error
+    return rows
+
+
+def _cell(text: str) -> str:
+    if text.startswith('="') and (wrapped := _TEXT_FORMULA.fullmatch(text)):
+        return wrapped[1]
+    return unguarded(text)

@@ -1,0 +1,96 @@
+"""From a file to typed columns and rows."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from banyan.features.files.archives import OLE_MAGIC, ZIP_MAGIC
+from banyan.features.files.reading.documents import text_of
+from banyan.features.files.reading.sections import UnreadableError
+from banyan.features.tables.columns import MAX_CELL, Column
+from banyan.features.tables.importing.delimited import read_delimited
+from banyan.features.tables.importing.grid import Grid, ImportNote
+from banyan.features.tables.importing.inference import AmbiguousError, DateOrder, DecimalMark, as_text, infer
+from banyan.features.tables.importing.layout import columns_of
+
+_DECIMAL = re.compile(r"-?\d+([.,])\d\d?")
+
+
+class ImportOptions(BaseModel):
+    """For what a file leaves open."""
+
+    sheet: str | None = None
+    header_row: int | None = Field(None, ge=0, description="Counted from 1; 0 if the file has no header")
+    decimal_mark: DecimalMark | None = None
+    date_order: DateOrder | None = None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: list[Column]
+    cells: list[list[Any]]
+    """A list for each column."""
+    notes: list[ImportNote]
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        return zip(*self.cells, strict=True)
+
+
+def read_sheet(content: bytes, options: ImportOptions) -> Sheet:
+    grid = _grid(content, options.sheet)
+    named = columns_of(grid, options.header_row)
+    grid.rows.clear()
+    marks = [options.decimal_mark] if options.decimal_mark else _decimal_marks(named.values(), grid.separator)
+    sheet = Sheet([], [], grid.notes)
+    for name in list(named):
+        _add_column(sheet, name, list(map(as_text, named.pop(name))), marks, options.date_order)
+    if options.header_row is None:
+        _doubt_header(sheet)
+    return sheet
+
+
+def _grid(content: bytes, sheet_name: str | None) -> Grid:
+    if content.startswith((ZIP_MAGIC, OLE_MAGIC)):
+        from banyan.features.tables.importing.workbook import read_workbook
+
+        return read_workbook(content, sheet_name)
+    text = "" if content.startswith(b"%PDF-") else text_of(content)
+    if content.startswith(b"%PDF-") or text.lstrip()[:5].lower() in {"<html", "<!doc", "<?xml", "<tabl"}:
+        raise UnreadableError("unsupported", "This is not CSV or an Excel workbook. Save it as .xlsx or .csv.")
+    return read_delimited(text)
+
+
+def _decimal_marks(columns: Iterable[list[Any]], separator: str) -> list[DecimalMark]:
+    """What 1.234 may mean. Other cells of the file usually tell; failing that, semicolons hint at a decimal comma."""
+    sample = (_DECIMAL.fullmatch(cell) for cells in columns for cell in cells[:200] if isinstance(cell, str))
+    shown = {match[1] for match in sample if match}
+    if shown == {","}:
+        return [","]
+    return [".", ","] if "," in shown or (separator == ";" and not shown) else ["."]
+
+
+def _add_column(sheet: Sheet, name: str, cells: list[str], marks: list[DecimalMark], order: DateOrder | None) -> None:
+    if max(map(len, cells), default=0) > MAX_CELL:
+        raise UnreadableError("too_large", f"A cell of “{name}” has more than {MAX_CELL:,} characters.")
+    try:
+        reading = infer(cells, marks, order)
+    except AmbiguousError as doubt:
+        sheet.notes.append(ImportNote(code=doubt.code, subject=name, example=doubt.example))
+        reading = None
+    if reading is None:
+        sheet.columns.append(Column(name=name))
+        sheet.cells.append([cell or None for cell in cells])
+    else:
+        sheet.columns.append(Column(name=name, type=reading.type, unit=reading.unit))
+        sheet.cells.append(list(map(reading.values.get, cells)))
+
+
+def _doubt_header(sheet: Sheet) -> None:
+    """A header that is a number may be a year, or the first row of a file that has no header."""
+    for column in sheet.columns:
+        if column.type != "text" and column.name.replace(".", "").replace("-", "").isdigit():
+            sheet.notes.append(ImportNote(code="numeric_header", subject=column.name))
+            return

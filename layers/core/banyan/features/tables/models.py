@@ -1,0 +1,75 @@
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from banyan.features.tables.columns import MAX_COLUMNS, Column, Name
+from banyan.kernel.errors import InvalidError
+
+Operator = Literal["=", "!=", "<", "<=", ">", ">=", "contains", "empty", "not_empty"]
+Cells = dict[str, Any]
+
+
+class ChangedColumn(Column):
+    was: str | None = Field(None, description="Its name until now, if it is being renamed")
+
+
+def _distinct(columns: list[Any]) -> list[Any]:
+    if len({column.name for column in columns}) < len(columns):
+        raise ValueError("two columns have the same name")
+    return columns
+
+
+class TableDraft(BaseModel):
+    name: Name
+    description: str = Field("", max_length=500)
+    columns: Annotated[list[Column], Field(min_length=1, max_length=MAX_COLUMNS), AfterValidator(_distinct)]
+
+
+class TableChange(BaseModel):
+    name: Name
+    description: str = Field("", max_length=500)
+    columns: Annotated[list[ChangedColumn], Field(min_length=1, max_length=MAX_COLUMNS), AfterValidator(_distinct)]
+
+
+class TableGrant(BaseModel):
+    persona_id: str = Field(min_length=1, max_length=64)
+    can_write: bool = False
+    own_rows: bool = Field(False, description="Each customer sees and changes only the rows added for them")
+
+
+class DataTable(BaseModel):
+    id: str
+    name: str
+    description: str
+    columns: list[Column]
+    row_count: int
+    created_at: datetime
+    grants: list[TableGrant]
+
+    def column(self, name: str) -> Column:
+        exact = (column for column in self.columns if column.name == name)
+        loose = (column for column in self.columns if column.name.casefold() == name.strip().casefold())
+        if column := next(exact, None) or next(loose, None):
+            return column
+        known = ", ".join(column.name for column in self.columns)
+        raise InvalidError(f"“{self.name}” has no column {name[:100]!r}. It has: {known}.", "unknown_column")
+
+
+class RowFilter(BaseModel):
+    column: str
+    operator: Operator = "="
+    value: str | float | bool | None = None
+
+
+Filters = Annotated[list[RowFilter], Field(max_length=20)]
+
+
+class RowValues(BaseModel):
+    values: Cells
+
+
+class TableRow(BaseModel):
+    id: int
+    values: Cells
+    customer: str | None = None

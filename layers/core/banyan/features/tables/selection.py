@@ -1,0 +1,65 @@
+"""Which rows, and in what order, as SQL. Names and values go in as parameters, and never into the text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from banyan.features.tables.columns import Column, coerce
+from banyan.features.tables.models import DataTable, RowFilter
+from banyan.kernel.errors import InvalidError
+
+_CASTS = {"integer": "::float8", "number": "::float8", "boolean": "::boolean"}
+
+
+@dataclass(frozen=True)
+class Selection:
+    table: DataTable
+    filters: Sequence[RowFilter] = ()
+    text: str = ""
+    """Found in any cell."""
+    row_id: int | None = None
+    customer: str | None = None
+    """If set, only this customer's rows exist."""
+
+    def where(self) -> tuple[str, dict[str, Any]]:
+        params: dict[str, Any] = {"table": self.table.id, "row": self.row_id, "customer": self.customer}
+        conditions = ["table_id = %(table)s"]
+        if self.row_id is not None:
+            conditions.append("id = %(row)s")
+        if self.customer is not None:
+            conditions.append("customer = %(customer)s")
+        if self.text:
+            params["text"] = self.text
+            conditions.append(
+                "EXISTS (SELECT FROM jsonb_each_text(cells) WHERE strpos(lower(value), lower(%(text)s)) > 0)"
+            )
+        for index, wanted in enumerate(self.filters):
+            column = self.table.column(wanted.column)
+            condition, params[f"v{index}"] = _condition(column, wanted, f"c{index}", f"%(v{index})s")
+            params[f"c{index}"] = column.name
+            conditions.append(condition)
+        return " AND ".join(conditions), params
+
+
+def cell_sql(column: Column, parameter: str) -> str:
+    """A cell as a value that compares rightly. Dates are stored in ISO form, so as text they already do."""
+    cell = f"(cells ->> %({parameter})s::text)"
+    return f"lower{cell}" if column.type == "text" else cell + _CASTS.get(column.type, "")
+
+
+def _condition(column: Column, wanted: RowFilter, parameter: str, slot: str) -> tuple[str, Any]:
+    cell, operator, value = cell_sql(column, parameter), wanted.operator, wanted.value
+    if operator in ("empty", "not_empty") or (value in (None, "") and operator in ("=", "!=")):
+        return f"{cell} IS {'' if operator in ('empty', '=') else 'NOT '}NULL", None
+    if value in (None, ""):
+        raise InvalidError(f"The filter on “{column.name}” needs a value.")
+    if operator == "contains" or column.type == "json":
+        text = coerce(Column(name=column.name), value)
+        return f"strpos(lower(cells ->> %({parameter})s::text), lower({slot})) > 0", text
+    if column.type == "datetime" and ":" not in str(value):
+        # A bare date means the whole of that day.
+        cell, column = f"left({cell}, 10)", Column(name=column.name, type="date")
+    if column.type == "integer":
+        column = Column(name=column.name, type="number")
+    slot = f"lower({slot})" if column.type == "text" else slot
+    return f"{cell} {'IS DISTINCT FROM' if operator == '!=' else operator} {slot}", coerce(column, value)

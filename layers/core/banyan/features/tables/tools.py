@@ -1,0 +1,183 @@
+"""What a character, a rule or a workflow can do with tables. Nothing here deletes a row or a table."""
+
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel, Field
+from pydantic.json_schema import SkipJsonSchema
+
+from banyan.features.tables import rows, store
+from banyan.features.tables.models import Cells, DataTable, Filters, TableDraft, TableGrant, TableRow
+from banyan.features.tables.selection import Selection
+from banyan.kernel.audience import customer_of, is_group
+from banyan.kernel.db import Db
+from banyan.kernel.errors import ForbiddenError, InvalidError, NotFoundError
+from banyan.kernel.preload import Preload
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import Caller, Tool, never
+from banyan.kernel.turn import Turn
+
+MAX_CHANGED = 50
+
+_INTRODUCTION = "Tables that you can use with the table tools. Look facts up; never guess them."
+
+GRANTED: Preload[list[dict[str, Any]]] = Preload(
+    """SELECT json_agg(json_build_object('name', name, 'description', description, 'columns', columns,
+                'persona_id', persona_id, 'can_write', can_write, 'own_rows', own_rows) ORDER BY t.id)
+       FROM data_tables t JOIN data_table_grants ON table_id = t.id WHERE household_id = %(household_id)s""",
+    lambda grants: grants or [],
+)
+
+
+class _OnTable(BaseModel):
+    table: str = Field(max_length=100)
+    customer: SkipJsonSchema[str | None] = Field(None, max_length=100)
+    """An owner's workflow may act for a customer. From a character it is ignored."""
+
+
+class TableQuery(_OnTable):
+    filters: Filters = Field([], description="All must hold")
+    sort: str | None = None
+    descending: bool = False
+    limit: int = Field(20, ge=1, le=200)
+    sum: str | None = Field(None, description="A column to add up over all matching rows")
+
+
+class TableInsert(_OnTable):
+    values: Cells = Field(min_length=1)
+
+
+class TableUpdate(_OnTable):
+    row_id: int | None = Field(None, ge=1, lt=2**63)
+    filters: Filters = Field([], description="In place of row_id")
+    values: Cells = Field(min_length=1)
+
+
+def readable(turn: Turn) -> list[dict[str, Any]]:
+    grants = turn.loaded.get(GRANTED)
+    return [
+        each for each in grants if each["persona_id"] == turn.character.id and not (each["own_rows"] and is_group(turn))
+    ]
+
+
+def describe(turn: Turn) -> str | None:
+    lines = [_described(table) for table in readable(turn)]
+    return "\n".join([_INTRODUCTION, *lines]) if lines else None
+
+
+def _described(table: dict[str, Any]) -> str:
+    access = ("read and write" if table["can_write"] else "read only") + ", this person's rows" * table["own_rows"]
+    columns = (
+        f"{each['name']} ({' '.join(filter(None, [each['type'], each['unit'], 'required' * each['required']]))})"
+        for each in table["columns"]
+    )
+    return f"- {table['name']} [{access}]: {', '.join(columns)}. {table['description']}".strip()
+
+
+def _open(db: Db, caller: Caller, asked: _OnTable, *, writing: bool) -> Selection:
+    """The rows that this caller may touch. A table that is not granted looks like one that does not exist."""
+    table = store.named(db, caller.person.household_id, asked.table, lock=writing)
+    if table and _is_owner_acting(caller):
+        return Selection(table, customer=asked.customer)
+    grant = table and _grant_of(caller, table)
+    if not table or not grant:
+        raise NotFoundError(f"There is no table called {asked.table!r} that may be used here.", "not_granted")
+    if writing and not grant.can_write:
+        raise ForbiddenError(f"“{table.name}” may be read here but not changed.", "not_granted")
+    if grant.own_rows and customer_of(caller) is None:
+        raise ForbiddenError(f"“{table.name}” holds each person's own rows, so ask in a private chat.", "not_granted")
+    return Selection(table, customer=customer_of(caller) if grant.own_rows else None)
+
+
+def _is_owner_acting(caller: Caller) -> bool:
+    return caller.persona_id is None and caller.in_private_web_chat and caller.person.role == "owner"
+
+
+def _grant_of(caller: Caller, table: DataTable) -> TableGrant | None:
+    return next((grant for grant in table.grants if grant.persona_id == caller.persona_id), None)
+
+
+def _told(caller: Caller, found: list[TableRow]) -> list[dict[str, Any]]:
+    # What another customer dictated is a stranger's text.
+    caller.marks.outside_text |= any(row.customer not in (None, customer_of(caller)) for row in found)
+    return [{"id": row.id, "values": row.values} for row in found]
+
+
+def _query(caller: Caller, asked: TableQuery) -> dict[str, Any]:
+    db = caller.host.db
+    selection = replace(_open(db, caller, asked, writing=False), filters=asked.filters)
+    found = rows.find(db, selection, asked.limit, asked.sort, asked.descending)
+    answer = {"count": rows.count(db, selection) if len(found) == asked.limit else len(found)}
+    return (
+        answer | ({"sum": rows.total(db, selection, asked.sum)} if asked.sum else {}) | {"rows": _told(caller, found)}
+    )
+
+
+def _insert(caller: Caller, asked: TableInsert) -> dict[str, Any]:
+    with caller.host.db.transaction() as tx:
+        table = _open(tx, caller, asked, writing=True).table
+        customer = asked.customer if _is_owner_acting(caller) else customer_of(caller) or caller.channel
+        return rows.insert(tx, table, asked.values, customer).model_dump(exclude={"customer"})
+
+
+def _update(caller: Caller, asked: TableUpdate) -> dict[str, Any]:
+    if asked.row_id is None and not asked.filters:
+        raise InvalidError("Say which rows to change, with row_id or filters.")
+    with caller.host.db.transaction() as tx:
+        selection = replace(_open(tx, caller, asked, writing=True), filters=asked.filters, row_id=asked.row_id)
+        changed = rows.update(tx, selection, asked.values, MAX_CHANGED)
+    if not changed:
+        raise NotFoundError("No row matches, so nothing was changed.", "no_match")
+    return {"count": len(changed), "rows": _told(caller, changed)}
+
+
+def _create(caller: Caller, draft: TableDraft) -> dict[str, Any]:
+    if not _is_owner_acting(caller):
+        raise ForbiddenError("Only an owner, or their rule or workflow, may create a table.", "not_granted")
+    existing = store.named(caller.host.db, caller.person.household_id, draft.name)
+    table = existing or store.create(caller.host.db, caller.person.household_id, draft)
+    return {"id": table.id, "name": table.name, "created": existing is None}
+
+
+def _can_write(turn: Turn) -> bool:
+    return any(table["can_write"] for table in readable(turn))
+
+
+TOOLS: tuple[Tool[Any], ...] = (
+    Tool(
+        "table_query",
+        "Find rows in a table. Also gives the count of all that match.",
+        TableQuery,
+        _query,
+        title=Phrase("查询表格", "Query a table"),
+        offered=lambda turn: bool(readable(turn)),
+    ),
+    Tool(
+        "table_insert",
+        "Add a row to a table. Values are by column name.",
+        TableInsert,
+        _insert,
+        effect="change",
+        title=Phrase("添加一行", "Add a row"),
+        offered=_can_write,
+    ),
+    Tool(
+        "table_update",
+        "Change the given columns of some rows of a table.",
+        TableUpdate,
+        _update,
+        effect="change",
+        title=Phrase("修改表格", "Change rows"),
+        offered=_can_write,
+    ),
+    Tool(
+        "table_create",
+        "Create a table, unless one has that name.",
+        TableDraft,
+        _create,
+        effect="change",
+        title=Phrase("新建表格", "Create a table"),
+        offered=never,
+        repeatable=True,
+    ),
+)

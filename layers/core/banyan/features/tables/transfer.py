@@ -1,0 +1,43 @@
+"""Files into tables, and tables into files."""
+
+from itertools import count
+from pathlib import PurePosixPath
+
+from pydantic import BaseModel
+
+from banyan.features.files.models import Incoming
+from banyan.features.tables import rows, store
+from banyan.features.tables.columns import MAX_NAME
+from banyan.features.tables.export import write_csv
+from banyan.features.tables.importing.grid import ImportNote
+from banyan.features.tables.importing.sheets import ImportOptions, read_sheet
+from banyan.features.tables.models import DataTable, TableDraft
+from banyan.kernel.db import Db
+
+
+class ImportedTable(BaseModel):
+    id: str
+    name: str
+    row_count: int
+    notes: list[ImportNote]
+
+
+def import_table(db: Db, household_id: str, incoming: Incoming, options: ImportOptions) -> ImportedTable:
+    sheet = read_sheet(incoming.content, options)
+    names, number = [column.name for column in sheet.columns], len(sheet.cells[0])
+    with db.transaction() as tx:
+        name = _free_name(PurePosixPath(incoming.name).stem, store.names(tx, household_id))
+        table = store.create(tx, household_id, TableDraft(name=name, columns=sheet.columns))
+        rows.append(tx, table, number, (dict(zip(names, row, strict=True)) for row in sheet.rows()))
+    return ImportedTable(id=table.id, name=name, row_count=number, notes=sheet.notes)
+
+
+def export_table(db: Db, table: DataTable) -> bytes:
+    names = [column.name for column in table.columns]
+    return write_csv(names, (list(map(row["cells"].get, names)) for batch in rows.batches(db, table) for row in batch))
+
+
+def _free_name(wanted: str, taken: set[str]) -> str:
+    wanted = wanted[: MAX_NAME - 4].strip() or "Table"
+    candidates = (f"{wanted} {number}" if number > 1 else wanted for number in count(1))
+    return next(name for name in candidates if name.lower() not in taken)
