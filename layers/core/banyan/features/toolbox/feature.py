@@ -1,5 +1,135 @@
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from banyan.features.toolbox import calculator, chance, ciphers, dates, own_files, texts, web
+from banyan.features.toolbox.weather import Place
+from banyan.kernel.errors import InvalidError
 from banyan.kernel.feature import Feature
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import WEB, Caller, Tool
+
+A = TypeVar("A", bound=BaseModel)
 
 
 def build() -> Feature:
-    return Feature("toolbox")
+    return Feature("toolbox", tools=(*_computing(), *_reaching()))
+
+
+def _plainly(run: Callable[[Caller, A], object]) -> Callable[[Caller, A], object]:
+    """These tools only compute, so whatever goes wrong lies in what they were given."""
+
+    def attempt(caller: Caller, arguments: A) -> object:
+        try:
+            return run(caller, arguments)
+        except (ValueError, OverflowError) as error:
+            raise InvalidError(str(error)) from error
+        except RecursionError as error:
+            raise InvalidError("The text is nested too deeply.") from error
+
+    return attempt
+
+
+def _pure(name: str, title: Phrase, description: str, arguments: type[A], run: Callable[[A], object]) -> Tool[A]:
+    secret = ("text", "password") if name == "crypto" else ()
+    return Tool(
+        name,
+        description,
+        arguments,
+        _plainly(lambda _, given: run(given)),
+        access="everyone",
+        title=title,
+        secret=secret,
+    )
+
+
+def _computing() -> tuple[Tool[Any], ...]:
+    return (
+        _pure(
+            "calculator",
+            Phrase("计算器", "Calculator"),
+            "Do arithmetic exactly.",
+            calculator.Calculation,
+            calculator.calculate,
+        ),
+        Tool(
+            "datetime",
+            "Show a time in any zone, add to it, or measure between two.",
+            dates.DateQuestion,
+            _plainly(lambda caller, question: dates.answer(question, caller.person.now(), caller.person.zone)),
+            access="everyone",
+            title=Phrase("日期与时间", "Dates and times"),
+        ),
+        _pure("text", Phrase("文本", "Text"), "Count, reorder or search a text.", texts.TextJob, texts.work_on_text),
+        _pure(
+            "crypto",
+            Phrase("编码与加密", "Hash and encrypt"),
+            "Hash, encode or encrypt a text.",
+            ciphers.CryptoJob,
+            ciphers.work_on_secret,
+        ),
+        _pure("random", Phrase("随机", "Random"), "Draw truly random values.", chance.Draw, chance.draw),
+        _pure(
+            "markdown",
+            Phrase("Markdown", "Markdown"),
+            "Convert or outline Markdown.",
+            texts.MarkdownJob,
+            texts.work_on_markdown,
+        ),
+        _pure("json", Phrase("JSON", "JSON"), "Check, tidy or read from JSON.", texts.JsonJob, texts.work_on_json),
+    )
+
+
+def _reaching() -> tuple[Tool[Any], ...]:
+    return (
+        Tool(
+            "file",
+            "The person's own files. Reads PDF, Word and text; write saves a new text file.",
+            own_files.FileJob,
+            own_files.work_on_file,
+            effect=lambda job: "read" if job.action in ("list", "read") else "change",
+            title=Phrase("我的文件", "My files"),
+            confirm=own_files.ask_before_deleting,
+            offered=lambda turn: turn.private and turn.channel == WEB,
+            timeout_s=30,
+            secret=("text",),
+        ),
+        Tool(
+            "http",
+            "Call a web API.",
+            web.HttpRequest,
+            web.send_request,
+            effect="send",
+            access="granted",
+            title=Phrase("HTTP 请求", "HTTP request"),
+            outside_text=True,
+            secret=("headers",),
+        ),
+        Tool(
+            "web_search",
+            "Search the web.",
+            web.WebSearch,
+            web.search,
+            title=Phrase("网页搜索", "Web search"),
+            outside_text=True,
+        ),
+        Tool(
+            "web_fetch",
+            "Read a web page or an online PDF.",
+            web.WebPage,
+            web.fetch_page,
+            title=Phrase("读取网页", "Read a web page"),
+            outside_text=True,
+            confirm=web.ask_before_fetching,
+            timeout_s=25,
+        ),
+        Tool(
+            "weather",
+            "The weather now and in the coming days.",
+            Place,
+            web.weather,
+            access="everyone",
+            title=Phrase("天气", "Weather"),
+        ),
+    )

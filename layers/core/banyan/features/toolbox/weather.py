@@ -1,0 +1,81 @@
+"""Weather from Open-Meteo, which needs no key."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from banyan.kernel.errors import NotFoundError
+from banyan.kernel.text import Language, Phrase
+
+GetJson = Callable[[str, Mapping[str, object]], Any]
+
+# By the highest WMO weather code of each kind.
+_SKIES = {
+    0: Phrase("晴", "clear"),
+    2: Phrase("多云", "partly cloudy"),
+    3: Phrase("阴", "overcast"),
+    48: Phrase("雾", "fog"),
+    57: Phrase("毛毛雨", "drizzle"),
+    61: Phrase("小雨", "light rain"),
+    63: Phrase("中雨", "rain"),
+    65: Phrase("大雨", "heavy rain"),
+    67: Phrase("冻雨", "freezing rain"),
+    77: Phrase("雪", "snow"),
+    82: Phrase("阵雨", "showers"),
+    86: Phrase("阵雪", "snow showers"),
+    99: Phrase("雷雨", "thunderstorms"),
+}
+_DAILY = ("weather_code", "temperature_2m_min", "temperature_2m_max", "precipitation_probability_max")
+
+
+class Place(BaseModel):
+    place: str = Field(min_length=1, max_length=100, description="A town or city, such as 杭州 or Portland, Maine")
+    days: int = Field(3, ge=1, le=7)
+
+
+def forecast(request: Place, language: Language, get: GetJson, places_url: str, forecast_url: str) -> dict[str, Any]:
+    spot = _locate(request.place, language, get, places_url)
+    answer = get(
+        forecast_url,
+        {
+            "latitude": spot["latitude"],
+            "longitude": spot["longitude"],
+            "current": "weather_code,temperature_2m,relative_humidity_2m,wind_speed_10m",
+            "daily": ",".join(_DAILY),
+            "forecast_days": request.days,
+            "timezone": "auto",
+        },
+    )
+    now, daily = answer["current"], answer["daily"]
+    return {
+        "place": ", ".join(dict.fromkeys(spot[part] for part in ("name", "admin1", "country") if spot.get(part))),
+        "now": {
+            "sky": _sky(now["weather_code"], language),
+            "celsius": now["temperature_2m"],
+            "humidity_percent": now["relative_humidity_2m"],
+            "wind_kmh": now["wind_speed_10m"],
+        },
+        "days": [
+            {"date": day, "sky": _sky(code, language), "low": low, "high": high, "rain_percent": rain}
+            for day, code, low, high, rain in zip(daily["time"], *(daily[name] for name in _DAILY), strict=True)
+        ],
+        "source": "Open-Meteo.com",
+    }
+
+
+def _locate(place: str, language: Language, get: GetJson, url: str) -> dict[str, Any]:
+    name, _, region = (part.strip() for part in place.replace("，", ",").partition(","))
+    # Chinese names are found only when Chinese is asked for.
+    asked = {"name": name, "count": 10, "language": language if name.isascii() else "zh"}
+    spots: list[dict[str, Any]] = get(url, asked).get("results") or []
+    if not spots:
+        raise NotFoundError(f"No place called {name} was found. Try the nearest city, or its name in English.")
+    named = [
+        s for s in spots if region.lower() in (s.get(key, "").lower() for key in ("admin1", "country", "country_code"))
+    ]
+    return (named if region and named else spots)[0]
+
+
+def _sky(code: int | None, language: Language) -> str:
+    return next((sky.say(language) for highest, sky in _SKIES.items() if code is not None and code <= highest), "")

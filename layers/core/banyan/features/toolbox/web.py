@@ -1,0 +1,165 @@
+"""The tools that reach the web, each through the address guard."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import partial
+from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
+
+import orjson
+from pydantic import BaseModel, Field, HttpUrl
+
+from banyan.features.files.reading.web import read_url
+from banyan.features.toolbox.excerpts import Excerpted, excerpt
+from banyan.features.toolbox.weather import Place, forecast
+from banyan.kernel import outbound
+from banyan.kernel.allowed_hosts import allowed_hosts
+from banyan.kernel.decoding import UndecodableError, decode
+from banyan.kernel.errors import InvalidError, UnavailableError
+from banyan.kernel.site import SiteSetting
+from banyan.kernel.text import Phrase, storable
+from banyan.kernel.tool import Caller
+from banyan.kernel.turn import Turn
+
+TIMEOUT_S = 12
+MAX_ANSWER_BYTES = 500_000
+MAX_RESULTS = 6
+
+Url = Annotated[str, Field(max_length=outbound.MAX_URL_LENGTH)]
+
+_URL = re.compile(r"""https?://[^\s<>"')\]，。）]*[^\s<>"')\]，。）.,;:!?]""")
+_UNSEEN = Phrase(
+    "我刚读了外部内容，所以先问一下：要打开 {url} 吗？",
+    "I have just read outside text, so I am checking first: open {url}?",
+)
+
+
+class WebServices(BaseModel):
+    searxng_url: HttpUrl | None = None
+    places_url: HttpUrl = HttpUrl("https://geocoding-api.open-meteo.com/v1/search")
+    forecast_url: HttpUrl = HttpUrl("https://api.open-meteo.com/v1/forecast")
+
+
+SERVICES = SiteSetting("web_services", WebServices)
+
+
+class WebPage(Excerpted):
+    url: Url
+
+
+class WebSearch(BaseModel):
+    query: str = Field(min_length=1, max_length=300)
+
+
+class HttpRequest(BaseModel):
+    url: Url
+    method: Literal["GET", "POST", "PUT", "PATCH", "DELETE"] = "GET"
+    headers: dict[str, str] = Field({}, max_length=30)
+    body: str | dict[str, Any] | list[Any] | None = Field(None, description="An object is sent as JSON")
+
+
+def _addresses_seen(turn: Turn) -> set[str]:
+    return set(_URL.findall(turn.text))
+
+
+def _remember_addresses(caller: Caller, text: str) -> None:
+    if caller.turn:
+        caller.turn.once(_addresses_seen).update(_URL.findall(text))
+
+
+def ask_before_fetching(caller: Caller, page: WebPage) -> str | None:
+    """An address that the model made up can carry private text out. One that it only copied cannot."""
+    copied = caller.turn is not None and page.url in caller.turn.once(_addresses_seen)
+    return _UNSEEN.say(caller.language, url=page.url) if caller.marks.outside_text and not copied else None
+
+
+def fetch_page(caller: Caller, page: WebPage) -> dict[str, Any]:
+    outline = read_url(page.url, allowed_hosts(caller.host.db), outbound.MAX_BYTES, TIMEOUT_S)
+    part = excerpt(outline.text(), page)
+    _remember_addresses(caller, f"{page.url} {part['text']}")
+    return {"title": storable(outline.title[:200]), **part}
+
+
+def send_request(caller: Caller, request: HttpRequest) -> dict[str, Any]:
+    headers, body = request.headers, request.body
+    if isinstance(body, dict | list):
+        headers, body = {"content-type": "application/json", **headers}, json.dumps(body, ensure_ascii=False)
+    answer = outbound.fetch(
+        request.url,
+        method=request.method,
+        headers=headers,
+        body=None if body is None else body.encode(),
+        allowed_hosts=allowed_hosts(caller.host.db),
+        max_bytes=MAX_ANSWER_BYTES,
+        timeout=TIMEOUT_S,
+    )
+    content = _content_of(answer)
+    if not answer.ok:
+        caller.marks.outside_text = True
+        raise InvalidError(f"The server answered with HTTP {answer.status}: {str(content)[:300]}", "http_error")
+    return {"status": answer.status, "body": content}
+
+
+def search(caller: Caller, asked: WebSearch) -> dict[str, Any]:
+    searxng = SERVICES.read(caller.host.db).searxng_url
+    found = _searxng(str(searxng), asked.query, caller.language) if searxng else _duckduckgo(asked.query)
+    results = [
+        {"title": storable(title[:200]), "url": storable(url), "snippet": storable(snippet[:400])}
+        for title, url, snippet in found[:MAX_RESULTS]
+    ]
+    _remember_addresses(caller, " ".join(result["url"] for result in results))
+    return {"results": results}
+
+
+def weather(caller: Caller, place: Place) -> dict[str, Any]:
+    services = SERVICES.read(caller.host.db)
+    get = partial(_service_json, "The weather service")
+    try:
+        return forecast(place, caller.language, get, str(services.places_url), str(services.forecast_url))
+    except (KeyError, TypeError, ValueError) as error:
+        raise UnavailableError("The weather service did not answer in Open-Meteo's format.") from error
+
+
+def _searxng(base_url: str, query: str, language: str) -> list[tuple[str, str, str]]:
+    url = base_url.rstrip("/").removesuffix("/search") + "/search"
+    asked = {"q": query, "format": "json", "language": "zh" if language == "zh" else "all", "safesearch": 1}
+    results = _service_json("SearXNG (its settings must allow the json format)", url, asked).get("results", [])
+    return [
+        (result.get("title") or "", result["url"], result.get("content") or "") for result in results if "url" in result
+    ]
+
+
+def _duckduckgo(query: str) -> list[tuple[str, str, str]]:
+    from ddgs import DDGS
+    from ddgs.exceptions import DDGSException
+
+    try:
+        results = DDGS(timeout=TIMEOUT_S).text(query, backend="duckduckgo", max_results=MAX_RESULTS)
+    except DDGSException as error:
+        raise UnavailableError("DuckDuckGo gave no results. An administrator can set up SearXNG instead.") from error
+    return [(result["title"], result["href"], result["body"]) for result in results]
+
+
+def _service_json(service: str, url: str, query: Mapping[str, object]) -> dict[str, Any]:
+    """An administrator chose this address, which allows its host for this one purpose."""
+    parts = HttpUrl(url)
+    own = {f"{(parts.host or '').strip('[]')}:{parts.port}"}
+    answer = outbound.fetch(
+        f"{url}{'&' if parts.query else '?'}{urlencode(query)}", allowed_hosts=own, timeout=TIMEOUT_S / 2
+    )
+    content = _content_of(answer)
+    if not answer.ok or not isinstance(content, dict):
+        raise UnavailableError(f"{service} answered with HTTP {answer.status} and no results.")
+    return content
+
+
+def _content_of(answer: outbound.Fetched) -> Any:
+    try:
+        text = storable(decode(answer.body))
+    except UndecodableError:
+        return f"[{len(answer.body):,} bytes that are not text]"
+    try:
+        return orjson.loads(text) if "json" in answer.content_type else text
+    except orjson.JSONDecodeError:
+        return text

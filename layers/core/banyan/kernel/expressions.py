@@ -1,0 +1,95 @@
+"""Arithmetic on text that a user or a model wrote. Every step is bounded, so no expression can hold a core."""
+
+import ast
+import math
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any
+
+MAX_LENGTH = 1000
+MAX_BITS = 3400
+"""A little over a thousand digits."""
+
+
+class ExpressionError(ValueError):
+    pass
+
+
+def evaluate(expression: str, names: Mapping[str, Any], functions: Mapping[str, Callable[..., Any]]) -> Any:
+    """`a.b` reads the key `b` of the dictionary `a`, and never a Python attribute."""
+    from simpleeval import DEFAULT_OPERATORS, InvalidExpression, SimpleEval  # type: ignore[import-untyped]
+
+    comparisons = {node: apply for node, apply in DEFAULT_OPERATORS.items() if issubclass(node, ast.cmpop)}
+    evaluator = SimpleEval(comparisons | _OPERATORS, dict(functions), names)
+    evaluator.nodes[ast.Attribute] = lambda node: _member(evaluator.eval(expression, node.value), node.attr)
+    del evaluator.nodes[ast.JoinedStr]
+    tree = parse(expression)
+    try:
+        return evaluator.eval(expression, tree)
+    except ZeroDivisionError as error:
+        raise ExpressionError("Division by zero.") from error
+    except OverflowError as error:
+        raise ExpressionError("The result is too large.") from error
+    except (KeyError, IndexError) as error:
+        raise ExpressionError(f"“{expression.strip()}” names something that is not there: {error}.") from error
+    except (InvalidExpression, TypeError, ValueError, RecursionError) as error:
+        raise ExpressionError(str(error)) from error
+
+
+def parse(expression: str) -> ast.expr:
+    if len(expression) > MAX_LENGTH:
+        raise ExpressionError(f"An expression has at most {MAX_LENGTH} characters.")
+    try:
+        return ast.parse(expression.strip(), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise ExpressionError(f"“{expression.strip()}” is not a valid expression.") from error
+
+
+def rounded(number: float, digits: int = 0) -> float:
+    """As people round: a half goes up, and 2.675 is what it looks like."""
+    from decimal import ROUND_HALF_UP, Context, Decimal
+
+    if not isinstance(number, int | float) or not math.isfinite(number) or abs(digits) > 100:
+        raise ValueError("round takes a number and at most 100 digits.")
+    result = Decimal(str(number)).quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP, Context(prec=MAX_BITS))
+    return float(result) if digits > 0 else int(result)
+
+
+def _member(value: Any, key: str) -> Any:
+    if not isinstance(value, dict):
+        raise KeyError(key)
+    return value[key]
+
+
+def _numeric(apply: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def checked(left: Any, right: Any) -> Any:
+        if not isinstance(left, int | float) or not isinstance(right, int | float):
+            raise TypeError("Arithmetic works on numbers only.")
+        result = apply(left, right)
+        if isinstance(result, complex):
+            raise ValueError("The result is not a real number.")
+        if result.bit_length() > MAX_BITS if isinstance(result, int) else not math.isfinite(result):
+            raise OverflowError
+        return result
+
+    return checked
+
+
+def _power(base: float, exponent: float) -> Any:
+    if abs(base) > 1 and exponent * math.log2(abs(base)) > MAX_BITS:
+        raise OverflowError
+    return base**exponent
+
+
+_OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
+    ast.Add: _numeric(operator.add),
+    ast.Sub: _numeric(operator.sub),
+    ast.Mult: _numeric(operator.mul),
+    ast.Div: _numeric(operator.truediv),
+    ast.FloorDiv: _numeric(operator.floordiv),
+    ast.Mod: _numeric(operator.mod),
+    ast.Pow: _numeric(_power),
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Not: operator.not_,
+}
