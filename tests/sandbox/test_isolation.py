@@ -1,8 +1,7 @@
 """The real bubblewrap, with ordinary programs that run into each limit."""
 
 import base64
-
-import pytest
+import shutil
 
 from banyan.features.sandbox import runner
 from banyan_app.local.sandbox import Bubblewrap
@@ -48,7 +47,6 @@ def test_memory_output_and_the_workspace_are_limited():
     assert (len(answer["stdout"]), answer["cut"], answer["files"]) == (runner.MAX_OUTPUT_BYTES, True, None)
 
 
-@pytest.mark.parametrize("path", ["", "/nowhere"])
-def test_without_bubblewrap_nothing_runs(monkeypatch, path):
-    monkeypatch.setenv("PATH", path)
+def test_where_bubblewrap_does_not_work_nothing_runs(monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda _: "/bin/false")
     assert not Bubblewrap().available()

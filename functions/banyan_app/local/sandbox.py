@@ -12,6 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from banyan.features.sandbox import runner
+from banyan_app.local import programs
+from banyan_app.local.errors import SetupError
+from banyan_app.local.settings import LocalSettings
 
 SCRATCH_BYTES = 64 * 1024 * 1024
 NOBODY = 65534
@@ -33,8 +36,15 @@ class Bubblewrap:
         """Being installed is not enough: many containers forbid the namespaces that it needs."""
         return sys.platform == "linux" and self.run(None, _PROBE) is not None
 
+    @cached_property
+    def _program(self) -> str | None:
+        try:
+            return shutil.which("bwrap") or str(programs.BUBBLEWRAP.install(LocalSettings()) / "bwrap")
+        except SetupError:
+            return None
+
     def run(self, household_id: str | None, request: Mapping[str, Any]) -> dict[str, Any] | None:
-        program = shutil.which("bwrap")
+        program = self._program
         if program is None or not self._slots.acquire(timeout=runner.MAX_SECONDS):
             return None
         # The kernel exempts root from the limit on processes, even inside a namespace.

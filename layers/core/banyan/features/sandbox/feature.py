@@ -1,5 +1,6 @@
+from banyan.features.sandbox.tools import TOOLS
 from banyan.kernel.feature import Feature
 
 
 def build() -> Feature:
-    return Feature("sandbox")
+    return Feature("sandbox", tools=TOOLS)
