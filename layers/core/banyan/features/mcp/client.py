@@ -1,0 +1,158 @@
+"""Talk to an MCP server. Each call is a connection of its own, because no process here outlives a request."""
+
+import asyncio
+import logging
+import os
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import Any, TextIO, TypeVar
+
+import httpx2
+from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+from mcp.types import CallToolResult, EmbeddedResource, TextContent, TextResourceContents, Tool
+
+from banyan.features.mcp.models import McpEndpoint
+from banyan.kernel import outbound
+from banyan.kernel.errors import BanyanError
+from banyan.kernel.outbound import OutboundError
+
+MAX_TOOLS = 100
+TIMEOUT_S = 30.0
+
+T = TypeVar("T")
+
+# Their messages quote addresses, which often hold a key, and what the server sent.
+for _name in ("mcp", "httpx2"):
+    logging.getLogger(_name).setLevel(logging.CRITICAL)
+
+
+class McpError(BanyanError):
+    status = 422
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message, code)
+
+
+def list_tools(endpoint: McpEndpoint, allowed_hosts: Collection[str]) -> list[Tool]:
+    async def every_page(client: Client) -> list[Tool]:
+        page = await client.list_tools()
+        tools = list(page.tools)
+        while page.next_cursor and len(tools) <= MAX_TOOLS:
+            page = await client.list_tools(cursor=page.next_cursor)
+            tools += page.tools
+        return tools
+
+    tools = _with_client(endpoint, allowed_hosts, every_page, TIMEOUT_S / 2)
+    if len(tools) > MAX_TOOLS:
+        raise McpError("too_large", f"The server offers more than {MAX_TOOLS} tools.")
+    return tools
+
+
+def call_tool(
+    endpoint: McpEndpoint, allowed_hosts: Collection[str], name: str, arguments: dict[str, Any]
+) -> dict[str, Any]:
+    result: CallToolResult = _with_client(
+        endpoint, allowed_hosts, lambda client: client.call_tool(name, arguments), TIMEOUT_S
+    )
+    text = "\n".join(map(_text_of, result.content))
+    if result.is_error:
+        raise McpError("tool_failed", text[:1000] or "The tool failed and gave no reason.")
+    return {"text": text} if result.structured_content is None else {"data": result.structured_content}
+
+
+def _text_of(block: Any) -> str:
+    if isinstance(block, TextContent):
+        return block.text
+    if isinstance(block, EmbeddedResource) and isinstance(block.resource, TextResourceContents):
+        return block.resource.text
+    return f"[{block.type} left out]"
+
+
+def _with_client(
+    endpoint: McpEndpoint, allowed_hosts: Collection[str], act: Callable[[Client], Awaitable[T]], timeout: float
+) -> T:
+    guard = _Guarded(allowed_hosts)
+
+    async def connected(discarded: TextIO) -> T:
+        async with asyncio.timeout(timeout), AsyncExitStack() as stack:
+            if endpoint.url:
+                http = httpx2.AsyncClient(transport=guard, headers=endpoint.secrets, timeout=timeout)
+                transport = streamable_http_client(endpoint.url, http_client=await stack.enter_async_context(http))
+            else:
+                program, *arguments = endpoint.command
+                parameters = StdioServerParameters(command=program, args=arguments, env=endpoint.secrets)
+                transport = stdio_client(parameters, discarded)
+            return await act(await stack.enter_async_context(Client(transport)))
+
+    try:
+        with Path(os.devnull).open("w") as discarded:
+            return asyncio.run(connected(discarded))
+    except Exception as error:  # the SDK raises transport, protocol and validation errors, in groups
+        raise guard.refusal or _explained(error) from error
+
+
+def _explained(error: BaseException) -> McpError:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, TimeoutError | httpx2.TimeoutException):
+        return McpError("timeout", "The MCP server did not answer in time.")
+    if isinstance(error, FileNotFoundError | PermissionError):
+        return McpError("unreachable", "The MCP server's program was not found or may not be run.")
+    if isinstance(error, httpx2.TransportError):
+        return McpError("unreachable", "The MCP server could not be reached.")
+    return McpError("server_error", f"The MCP server did not answer properly: {str(error)[:300]}")
+
+
+class _Guarded(httpx2.AsyncHTTPTransport):
+    """Sends each request to an address that the guard has just checked."""
+
+    def __init__(self, allowed_hosts: Collection[str]) -> None:
+        super().__init__()
+        self.allowed_hosts = allowed_hosts
+        self.refusal: McpError | None = None
+        """Kept here because the SDK swallows or rewraps what a transport raises."""
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        try:
+            target = await asyncio.to_thread(outbound.check, str(request.url), self.allowed_hosts)
+        except OutboundError as error:
+            self.refusal = McpError(error.code, error.message)
+            raise httpx2.ConnectError(error.message) from error
+        # IPv4 first: a local server usually listens there alone, though its name also has an IPv6 address.
+        address = min(target.addresses, key=lambda candidate: ":" in candidate)
+        request.headers["accept-encoding"] = "identity"
+        pinned = httpx2.Request(
+            request.method,
+            request.url.copy_with(host=address),
+            headers=request.headers,
+            stream=request.stream,
+            extensions={**request.extensions, "sni_hostname": target.host},
+        )
+        response = await super().handle_async_request(pinned)
+        if response.status_code in {401, 403}:
+            self.refusal = McpError("bad_key", "The MCP server refused the credentials.")
+        # Never unpacked, so that the limit on size holds.
+        response.headers.pop("content-encoding", None)
+        response.stream = _Limited(response.stream, self)
+        return response
+
+
+class _Limited(httpx2.AsyncByteStream):
+    def __init__(self, stream: Any, guard: _Guarded) -> None:
+        self.stream = stream
+        self.guard = guard
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self.stream:
+            size += len(chunk)
+            if size > outbound.MAX_BYTES:
+                self.guard.refusal = McpError("too_large", "The MCP server's answer is too large.")
+                raise httpx2.ReadError(self.guard.refusal.message)
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self.stream.aclose()

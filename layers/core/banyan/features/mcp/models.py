@@ -1,0 +1,54 @@
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, Field, model_validator
+
+Short = Annotated[str, Field(max_length=4000, pattern=r"^[^\x00\r\n]*$")]
+
+
+class McpEndpoint(BaseModel):
+    url: Short = ""
+    command: list[Short] = Field([], max_length=50, description="A program and its arguments, in place of `url`")
+    secrets: dict[Short, Short] = Field(
+        {}, max_length=30, description="Headers for a URL; the environment for a command"
+    )
+
+
+class NewMcpServer(McpEndpoint):
+    name: str = Field(pattern=r"^[a-z][a-z0-9-]{0,19}$", description="Its tools are called mcp_<name>_<tool>")
+
+    @model_validator(mode="after")
+    def _one_way_to_connect(self) -> Self:
+        if bool(self.url) == bool(self.command):
+            raise ValueError("give either a url or a command")
+        return self
+
+
+class McpTool(BaseModel):
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    read_only: bool
+    destructive: bool
+
+
+class McpSettings(BaseModel):
+    enabled: bool = True
+    trust_hints: bool = Field(False, description="Believe the server when it says that a tool only reads")
+    hidden_tools: list[Short] = Field([], max_length=100)
+
+
+class McpServer(BaseModel):
+    id: str
+    name: str
+    transport: Literal["http", "stdio"]
+    place: str
+    enabled: bool
+    trust_hints: bool
+    hidden_tools: list[str]
+    tools: list[McpTool]
+    listed_at: datetime
+
+    @property
+    def permission(self) -> str:
+        return f"mcp_{self.name}"
