@@ -1,0 +1,1 @@
+from tests.website import allow, site  # noqa: F401
