@@ -68,9 +68,7 @@ def large_base(server, language, words, length):
         times.append((time.perf_counter() - began) * 1000)
         found += any(hit["text"] == text.strip() for hit in hits)
     p50, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    print(
-        f"{PASSAGES:,} passages in {language}: p50 {p50:.0f} ms, p95 {p95:.0f} ms, source in the top ten {found / QUERIES:.0%}"
-    )
+    print(f"{PASSAGES:,} in {language}: p50 {p50:.0f} ms, p95 {p95:.0f} ms, in the top ten {found / QUERIES:.0%}")
 
 
 def is_idle(server):
