@@ -15,11 +15,11 @@ else
 install = $(UV) sync --frozen --inexact $(1)
 endif
 
-.PHONY: help run test lint format web bench env dev-env api-types chromium
+.PHONY: help run test test-home-assistant lint format web bench env dev-env api-types chromium
 .DEFAULT_GOAL := help
 
 help: ## List the targets
-	@grep -h '^[a-z-]*:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{ printf "%-16s%s\n", $$1, $$2 }'
+	@grep -h '^[a-z-]*:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{ printf "%-21s%s\n", $$1, $$2 }'
 
 run: env $(WEB) ## Start Banyan. Options go in ARGS, as in ARGS="--port 9000"
 	@exec $(BIN)/banyan serve $(ARGS)
@@ -27,6 +27,9 @@ run: env $(WEB) ## Start Banyan. Options go in ARGS, as in ARGS="--port 9000"
 test: lint $(WEB) chromium ## Lint, then run every default test
 	$(NPM) run test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+test-home-assistant: dev-env ## Test against a real Home Assistant (Linux; downloads 800 MB)
+	$(BIN)/pytest -m optional tests/home
 
 lint: dev-env api-types ## Check style, types and the direction of imports
 	$(BIN)/ruff check

@@ -1,0 +1,1 @@
+"""Pictures that a person shows, and what a vision model sees in them."""

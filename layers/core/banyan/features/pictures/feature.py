@@ -1,5 +1,16 @@
+from banyan.features.history.sessions import DELETING
+from banyan.features.pictures import service, vision
+from banyan.kernel.events import Subscription
 from banyan.kernel.feature import Feature
 
 
 def build() -> Feature:
-    return Feature("pictures")
+    return Feature(
+        "pictures",
+        commands=(vision.admit_blindness,),
+        context=vision.CONTEXT,
+        tools=(vision.ANALYZE,),
+        jobs=(service.RELEASE,),
+        daily=(service.sweep,),
+        subscriptions=(Subscription(DELETING, service.on_deleting),),
+    )

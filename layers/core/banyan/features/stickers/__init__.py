@@ -1,0 +1,1 @@
+"""A household's stickers, which its characters send now and then."""

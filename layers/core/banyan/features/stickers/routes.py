@@ -1,3 +1,59 @@
-from fastapi import APIRouter
+from typing import Annotated
 
-router = APIRouter(tags=["stickers"])
+from fastapi import APIRouter, Depends, Form, Response
+
+from banyan.features.accounts.auth import Me, Owner
+from banyan.features.files.uploads import Uploaded
+from banyan.features.stickers import library, store
+from banyan.features.stickers.models import Caption, Feeling, Sticker, StickerLabel
+from banyan.kernel.ids import Id
+from banyan.kernel.web import CurrentHost, Page, Paging
+
+router = APIRouter(prefix="/stickers", tags=["stickers"])
+
+
+def _named(host: CurrentHost, me: Me, sticker_id: Id) -> Sticker:
+    return store.get(host.db, me.household_id, sticker_id)
+
+
+Named = Annotated[Sticker, Depends(_named)]
+
+
+@router.get("")
+def list_stickers(
+    host: CurrentHost, me: Me, paging: Paging, emotion: Feeling | None = None, banned: bool = False
+) -> Page[Sticker]:
+    listed = store.listing(host.db, me.household_id, emotion, banned, paging.cursor, paging.probe)
+    return paging.page(listed, lambda sticker: sticker.id)
+
+
+@router.post("", status_code=201)
+def add_sticker(
+    host: CurrentHost,
+    me: Owner,
+    incoming: Uploaded,
+    emotion: Annotated[Feeling, Form()] = "joy",
+    caption: Annotated[Caption, Form()] = "",
+) -> Sticker:
+    return library.add(host, me.household_id, incoming.content, StickerLabel(emotion=emotion, caption=caption))
+
+
+@router.get("/{sticker_id}/image", response_class=Response, responses={200: {"content": {"image/webp": {}}}})
+def get_sticker_image(host: CurrentHost, me: Me, sticker: Named) -> Response:
+    return Response(library.read(host, me.household_id, sticker), media_type="image/webp")
+
+
+@router.put("/{sticker_id}", status_code=204)
+def relabel_sticker(host: CurrentHost, _: Owner, sticker: Named, label: StickerLabel) -> None:
+    store.relabel(host.db, sticker.id, label)
+
+
+@router.post("/{sticker_id}/ban", status_code=204)
+def ban_sticker(host: CurrentHost, me: Owner, sticker: Named) -> None:
+    library.ban(host, me.household_id, sticker)
+
+
+@router.delete("/{sticker_id}", status_code=204)
+def delete_sticker(host: CurrentHost, me: Owner, sticker: Named) -> None:
+    """Deleting a banned one lifts the ban."""
+    library.delete(host, host.db, me.household_id, sticker)

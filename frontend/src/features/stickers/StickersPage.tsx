@@ -1,0 +1,119 @@
+import { Ban, Pencil, Plus, Sticker as StickerIcon, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, type Schema, useAction, usePaged } from "@/api";
+import { sendFile } from "@/features/files/send";
+import { useCommon } from "@/lib";
+import {
+  Button,
+  confirmDelete,
+  Disclosure,
+  FileButton,
+  FormDialog,
+  Menu,
+  Page,
+  PagedList,
+  PagedView,
+  Row,
+  Select,
+  TextField,
+  useForm,
+} from "@/ui";
+import { StickerImage } from "./StickerImage";
+import { useStrings } from "./strings";
+
+type Sticker = Schema<"Sticker">;
+
+const STALE = { refresh: ["/stickers"] };
+const at = ({ id }: Sticker) => ({ path: { sticker_id: id } });
+
+function LabelDialog({ sticker, onClose }: { sticker: Sticker; onClose: () => void }) {
+  const t = useStrings();
+  const common = useCommon();
+  const form = useForm({ emotion: sticker.emotion, caption: sticker.caption ?? "" });
+  const save = () => api.put("/stickers/{sticker_id}", { ...at(sticker), body: form.values });
+  return (
+    <FormDialog title={common.edit} onClose={onClose} onSubmit={save} {...STALE}>
+      <StickerImage sticker={sticker} />
+      <Select label={t.feeling} options={t.emotions} {...form.field("emotion")} />
+      <TextField label={t.caption} hint={t.captionHint} maxLength={100} {...form.field("caption")} />
+    </FormDialog>
+  );
+}
+
+function Tile({ sticker }: { sticker: Sticker }) {
+  const t = useStrings();
+  const common = useCommon();
+  const [editing, setEditing] = useState(false);
+  const ban = useAction(
+    async () => (await confirmDelete(t.banTitle)) && api.post("/stickers/{sticker_id}/ban", at(sticker)),
+    STALE,
+  );
+  const remove = useAction(
+    async () => (await confirmDelete(t.remove)) && api.delete("/stickers/{sticker_id}", at(sticker)),
+    STALE,
+  );
+  const items = [
+    { label: common.edit, icon: Pencil, onSelect: () => setEditing(true) },
+    { label: t.ban, icon: Ban, onSelect: () => ban.mutate() },
+    { label: common.delete, icon: Trash2, danger: true, onSelect: () => remove.mutate() },
+  ];
+  return (
+    <li className="flex flex-col items-center gap-1 rounded-2xl border bg-surface p-3 pb-1">
+      <StickerImage sticker={sticker} />
+      <div className="flex w-full items-center justify-between text-xs text-muted">
+        {t.uses(sticker.uses)}
+        <Menu items={items} />
+      </div>
+      {editing && <LabelDialog sticker={sticker} onClose={() => setEditing(false)} />}
+    </li>
+  );
+}
+
+function BanList() {
+  const t = useStrings();
+  const banned = usePaged("/stickers", { query: { banned: true } });
+  const unban = useAction((sticker: Sticker) => api.delete("/stickers/{sticker_id}", at(sticker)), STALE);
+  return (
+    <PagedList list={banned} empty={{ icon: Ban, title: t.noneBanned }}>
+      {(sticker) => (
+        <Row
+          title={sticker.caption || t.sticker(t.emotions[sticker.emotion])}
+          description={sticker.sha256.slice(0, 12)}
+          actions={<Button onClick={() => unban.mutate(sticker)}>{t.unban}</Button>}
+        />
+      )}
+    </PagedList>
+  );
+}
+
+export default function StickersPage() {
+  const t = useStrings();
+  const [emotion, setEmotion] = useState<Sticker["emotion"]>("joy");
+  const stickers = usePaged("/stickers", { query: { emotion, limit: 18 } });
+  const add = useAction((file: File) => {
+    const caption = file.name.replace(/\.\w+$/, "").slice(0, 100);
+    return sendFile("/stickers", file, { fields: { emotion, caption } });
+  }, STALE);
+  const addButton = (
+    <FileButton variant="primary" icon={Plus} accept="image/*" multiple busy={add.isPending} onFile={add.mutate}>
+      {t.add}
+    </FileButton>
+  );
+  return (
+    <Page title={t.title} description={t.intro} actions={addButton}>
+      <Select label={t.feeling} options={t.emotions} value={emotion} onChange={setEmotion} />
+      <PagedView list={stickers} empty={{ icon: StickerIcon, title: t.empty, description: t.emptyHint }}>
+        {(items) => (
+          <ul className="grid grid-cols-[repeat(auto-fill,minmax(9rem,1fr))] gap-3">
+            {items.map((sticker) => (
+              <Tile key={sticker.id} sticker={sticker} />
+            ))}
+          </ul>
+        )}
+      </PagedView>
+      <Disclosure title={t.banned}>
+        <BanList />
+      </Disclosure>
+    </Page>
+  );
+}

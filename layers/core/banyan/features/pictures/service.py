@@ -1,0 +1,65 @@
+"""Keeping a picture for as long as a message shows it. Its row is written before its blobs and removed after them."""
+
+import hashlib
+from datetime import timedelta
+from typing import Literal, get_args
+
+from banyan.features.pictures import store
+from banyan.features.pictures.store import Picture
+from banyan.kernel import clock, images, jobs
+from banyan.kernel.db import Db
+from banyan.kernel.errors import found
+from banyan.kernel.events import Event
+from banyan.kernel.host import Host
+
+Size = Literal["full", "thumbnail"]
+
+_FULL_SIDE, _THUMBNAIL_SIDE = 2048, 480
+_UNSENT_KEPT = timedelta(days=1)
+
+
+def add(host: Host, user_id: str, content: bytes) -> Picture:
+    with images.opened(content, _FULL_SIDE) as image:
+        frame = images.plain(image, _FULL_SIDE)
+    full = images.jpeg(frame)
+    picture = store.add(host.db, user_id, hashlib.sha256(full).hexdigest(), frame.width, frame.height)
+    host.blobs.put(_key(user_id, picture.id, "full"), full, "image/jpeg")
+    thumbnail = images.jpeg(images.plain(frame, _THUMBNAIL_SIDE))
+    host.blobs.put(_key(user_id, picture.id, "thumbnail"), thumbnail, "image/jpeg")
+    return picture
+
+
+def read(host: Host, user_id: str, picture_id: str, size: Size = "full") -> bytes:
+    return found(host.blobs.get(_key(user_id, picture_id.lower(), size)), "picture")
+
+
+def on_deleting(host: Host, db: Db, event: Event) -> None:
+    data = event.data
+    if ids := store.attached(db, data["session_ids"], data["first_position"], data["last_position"]):
+        jobs.enqueue(host, db, RELEASE.name, {"ids": ids}, user_id=event.user_id)
+
+
+def sweep(host: Host) -> None:
+    """Those that were uploaded and never sent."""
+    for user_id in store.owners(host.db):
+        for picture_id in store.unattached(host.db, user_id, clock.now() - _UNSENT_KEPT):
+            _delete(host, user_id, picture_id)
+
+
+def _release(host: Host, job: jobs.Job) -> None:
+    user_id = str(job.user_id)
+    for picture_id in set(job.payload["ids"]).intersection(store.unattached(host.db, user_id, job.run_at)):
+        _delete(host, user_id, picture_id)
+
+
+def _delete(host: Host, user_id: str, picture_id: str) -> None:
+    for size in get_args(Size):
+        host.blobs.delete(_key(user_id, picture_id, size))
+    store.delete(host.db, picture_id)
+
+
+def _key(user_id: str, picture_id: str, size: Size) -> str:
+    return f"users/{user_id}/pictures/{picture_id}-{size}.jpg"
+
+
+RELEASE = jobs.JobKind("pictures.release", _release)

@@ -1,0 +1,79 @@
+from collections.abc import Sequence
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from banyan.kernel import clock
+from banyan.kernel.db import Db
+from banyan.kernel.errors import TooLargeError
+from banyan.kernel.ids import new_id
+
+QUOTA = 10_000
+_ATTACHED = "messages m, jsonb_array_elements_text(m.meta -> 'attachments') AS attached"
+
+
+class Picture(BaseModel):
+    id: str
+    sha256: str
+    width: int
+    height: int
+    description: str | None
+
+
+def add(db: Db, user_id: str, sha256: str, width: int, height: int) -> Picture:
+    """The same picture again is the same row, with its description."""
+    row = db.row(
+        """INSERT INTO pictures (id, user_id, sha256, width, height, uploaded_at)
+           SELECT %(id)s, %(user_id)s, %(sha256)s, %(width)s, %(height)s, %(now)s
+           FROM pictures WHERE user_id = %(user_id)s HAVING count(*) < %(quota)s
+           ON CONFLICT (user_id, sha256) DO UPDATE SET uploaded_at = excluded.uploaded_at RETURNING *""",
+        id=new_id(),
+        user_id=user_id,
+        sha256=sha256,
+        width=width,
+        height=height,
+        now=clock.now(),
+        quota=QUOTA,
+    )
+    if row is None:
+        raise TooLargeError(f"You can keep {QUOTA:,} pictures. Delete some conversations that hold them.", "quota")
+    return Picture(**row)
+
+
+def get(db: Db, user_id: str, picture_id: str) -> Picture | None:
+    row = db.row("SELECT * FROM pictures WHERE id = %(id)s AND user_id = %(user_id)s", id=picture_id, user_id=user_id)
+    return Picture(**row) if row else None
+
+
+def describe(db: Db, picture_id: str, description: str) -> None:
+    db.run("UPDATE pictures SET description = %(text)s WHERE id = %(id)s", id=picture_id, text=description)
+
+
+def attached(db: Db, session_ids: Sequence[str], first: int = 0, last: int | None = None) -> list[str]:
+    """The ids attached to the messages in a range of positions, oldest first."""
+    rows = db.rows(
+        f"""SELECT attached FROM {_ATTACHED} WHERE session_id = ANY(%(ids)s::uuid[])
+            AND position >= %(first)s AND coalesce(position <= %(last)s, true) ORDER BY position""",
+        ids=list(session_ids),
+        first=first,
+        last=last,
+    )
+    return [row["attached"] for row in rows]
+
+
+def owners(db: Db) -> list[str]:
+    return [row["user_id"] for row in db.rows("SELECT DISTINCT user_id FROM pictures")]
+
+
+def unattached(db: Db, user_id: str, uploaded_before: datetime) -> list[str]:
+    rows = db.rows(
+        f"""SELECT id FROM pictures WHERE user_id = %(user_id)s AND uploaded_at <= %(before)s
+            EXCEPT SELECT attached::uuid FROM {_ATTACHED} WHERE m.user_id = %(user_id)s""",
+        user_id=user_id,
+        before=uploaded_before,
+    )
+    return [row["id"] for row in rows]
+
+
+def delete(db: Db, picture_id: str) -> None:
+    db.run("DELETE FROM pictures WHERE id = %(id)s", id=picture_id)

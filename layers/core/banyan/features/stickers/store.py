@@ -1,0 +1,92 @@
+from banyan.features.stickers.models import Feeling, Sticker, StickerLabel
+from banyan.kernel import clock
+from banyan.kernel.db import Db
+from banyan.kernel.errors import found
+from banyan.kernel.ids import new_id
+
+
+def lock(db: Db, household_id: str) -> None:
+    db.run("SELECT pg_advisory_xact_lock(hashtext('stickers ' || %(id)s))", id=household_id)
+
+
+def is_banned(db: Db, household_id: str, source_sha256: str, sha256: str) -> bool:
+    """Either the file that was brought or what was made of it, since an encoder's output changes with its version."""
+    sql = """SELECT true FROM stickers WHERE household_id = %(id)s AND banned
+             AND (source_sha256 = %(source)s OR sha256 IN (%(source)s, %(sha256)s))"""
+    return bool(db.value(sql, id=household_id, source=source_sha256, sha256=sha256))
+
+
+def add(db: Db, household_id: str, source_sha256: str, sha256: str, label: StickerLabel) -> Sticker:
+    row = db.row(
+        """INSERT INTO stickers (id, household_id, source_sha256, sha256, emotion, caption)
+           VALUES (%(id)s, %(household_id)s, %(source)s, %(sha256)s, %(emotion)s, %(caption)s)
+           ON CONFLICT (household_id, sha256) DO UPDATE SET emotion = excluded.emotion RETURNING *""",
+        id=new_id(),
+        household_id=household_id,
+        source=source_sha256,
+        sha256=sha256,
+        **label.model_dump(),
+    )
+    return Sticker(**found(row, "sticker"))
+
+
+def least_used(db: Db, household_id: str, beyond: int, sparing: str) -> list[Sticker]:
+    rows = db.rows(
+        """SELECT * FROM stickers WHERE household_id = %(id)s AND NOT banned
+           ORDER BY id = %(sparing)s DESC, uses DESC, id DESC OFFSET %(beyond)s""",
+        id=household_id,
+        beyond=beyond,
+        sparing=sparing,
+    )
+    return [Sticker(**row) for row in rows]
+
+
+def get(db: Db, household_id: str, sticker_id: str) -> Sticker:
+    sql = "SELECT * FROM stickers WHERE id = %(id)s AND household_id = %(household_id)s"
+    return Sticker(**found(db.row(sql, id=sticker_id, household_id=household_id), "sticker"))
+
+
+def listing(
+    db: Db, household_id: str, emotion: Feeling | None, banned: bool, before: str | None, limit: int
+) -> list[Sticker]:
+    rows = db.rows(
+        """SELECT * FROM stickers WHERE household_id = %(id)s AND banned = %(banned)s
+           AND coalesce(emotion = %(emotion)s, true) AND coalesce(id < %(before)s, true)
+           ORDER BY id DESC LIMIT %(limit)s""",
+        id=household_id,
+        emotion=emotion,
+        banned=banned,
+        before=before,
+        limit=limit,
+    )
+    return [Sticker(**row) for row in rows]
+
+
+def of_all_households(db: Db) -> list[tuple[str, Sticker]]:
+    return [(row["household_id"], Sticker(**row)) for row in db.rows("SELECT * FROM stickers WHERE NOT banned")]
+
+
+def relabel(db: Db, sticker_id: str, label: StickerLabel) -> None:
+    sql = "UPDATE stickers SET emotion = %(emotion)s, caption = %(caption)s WHERE id = %(id)s"
+    db.run(sql, id=sticker_id, **label.model_dump())
+
+
+def ban(db: Db, sticker_id: str) -> None:
+    db.run("UPDATE stickers SET banned = true WHERE id = %(id)s", id=sticker_id)
+
+
+def delete(db: Db, sticker_id: str) -> None:
+    db.run("DELETE FROM stickers WHERE id = %(id)s", id=sticker_id)
+
+
+def use(db: Db, household_id: str, emotion: str) -> Sticker | None:
+    """The one for this feeling that has waited longest, so that they take turns."""
+    row = db.row(
+        """UPDATE stickers SET uses = uses + 1, used_at = %(now)s WHERE id = (
+               SELECT id FROM stickers WHERE household_id = %(id)s AND emotion = %(emotion)s AND NOT banned
+               ORDER BY used_at NULLS FIRST, id LIMIT 1) RETURNING *""",
+        id=household_id,
+        emotion=emotion,
+        now=clock.now(),
+    )
+    return Sticker(**row) if row else None

@@ -1,0 +1,57 @@
+"""Pictures as people bring them, made plain: upright, of bounded size, and with nothing in them but pixels."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from banyan.kernel.errors import InvalidError, TooLargeError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_PIXELS = 64_000_000
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "HEIF", "AVIF", "BMP")
+_TOO_LARGE = f"A picture may have {MAX_PIXELS // 10**6} megapixels at most. Make it smaller."
+
+
+@contextmanager
+def opened(content: bytes, side: int) -> Iterator["Image"]:
+    """For a picture that will be shrunk to `side`. Decode it inside the block, where errors are translated."""
+    import pi_heif  # type: ignore[import-untyped]
+    from PIL import Image
+
+    pi_heif.register_heif_opener()
+    try:
+        with Image.open(io.BytesIO(content), formats=_FORMATS) as image:
+            # A JPEG can be decoded at a fraction of its size, which lets in a phone's largest.
+            image.draft(None, (side, side))
+            if image.width * image.height > MAX_PIXELS:
+                raise TooLargeError(_TOO_LARGE)
+            yield image
+    except Image.DecompressionBombError:
+        raise TooLargeError(_TOO_LARGE) from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+        message = "This file is not a picture, or is damaged. Send JPEG, PNG, HEIC, WebP, AVIF, GIF or BMP."
+        raise InvalidError(message, "not_a_picture") from None
+
+
+def plain(image: "Image", side: int) -> "Image":
+    """The current frame in RGBA, no longer than `side`."""
+    from PIL import ImageOps
+
+    frame = image.point(lambda level: level / 257) if image.mode.startswith("I") else image  # 16-bit grey
+    frame = frame.convert("RGBA")
+    frame.thumbnail((side, side))
+    ImageOps.exif_transpose(frame, in_place=True)
+    frame.info.clear()
+    return frame
+
+
+def jpeg(frame: "Image") -> bytes:
+    from PIL import Image
+
+    paper = Image.new("RGB", frame.size, "white")
+    paper.paste(frame, mask=frame)
+    paper.save(output := io.BytesIO(), "JPEG", quality=85)
+    return output.getvalue()

@@ -1,0 +1,25 @@
+from playwright.sync_api import expect
+
+from tests.support.pictures import picture
+
+
+def file(name, colour):
+    return {"name": name, "mimeType": "image/png", "buffer": picture(colour)}
+
+
+def test_a_picture_is_sent_and_opened_and_a_sticker_comes_back(open_page, say, person):
+    page = open_page(person, "/stickers")
+    page.locator("main input[type=file]").set_input_files(file("hooray.png", "gold"))
+    expect(page.get_by_role("img", name="hooray")).to_be_visible()
+
+    page.goto("/chat")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Attach a picture").click()
+    chooser.value.set_files(file("exam.png", "teal"))
+    expect(page.get_by_role("button", name="Remove the picture")).to_be_visible()
+    say(page, "I'm so happy, I passed my exam!")
+
+    expect(page.get_by_text("The picture was not seen.")).to_be_visible()
+    expect(page.get_by_role("img", name="hooray")).to_be_visible()
+    page.get_by_role("article", name="You").get_by_role("button", name="Picture", exact=True).click()
+    expect(page.get_by_role("dialog").get_by_role("img")).to_have_js_property("naturalWidth", 64)
