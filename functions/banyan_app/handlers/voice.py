@@ -1,13 +1,18 @@
-"""The function that has the speech engines: it serves their two routes, and runs a long recording's job."""
+"""The function that has the speech engines: it serves their two routes, and transcribes long recordings."""
 
+from dataclasses import replace
 from typing import Any
 
-from banyan.kernel.job_runner import run_now
+from banyan.features.voice import recordings
 from banyan_app import runtime
+from banyan_app.local.settings import LocalSettings
+from banyan_app.speech.engines import SpeechEngines
 
 
 @runtime.entry_point
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any] | None:
+    if runtime.current().speech is None:
+        runtime.use(replace(runtime.current(), speech=SpeechEngines(LocalSettings())))
     if "requestContext" in event:
         # Only Lambda sends requests here, and only Lambda has Mangum.
         from banyan_app.handlers import http
@@ -15,5 +20,5 @@ def handler(event: dict[str, Any], context: Any) -> dict[str, Any] | None:
         return http.handler(event, context)
     host = runtime.current()
     host.db.wait_until_awake()
-    run_now(host, event["job_id"])
+    recordings.transcribe(host, event["transcription_id"])
     return None

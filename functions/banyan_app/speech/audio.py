@@ -21,7 +21,9 @@ def decode(audio: bytes, seconds: float, rate: int) -> Sound:
             if len(pcm) > seconds * rate * 2:
                 break
     except (av.FFmpegError, ValueError) as error:
-        raise NotAudioError from error
+        # A recording that was cut off still has its beginning.
+        if not pcm:
+            raise NotAudioError from error
     return Sound(bytes(pcm), rate)
 
 

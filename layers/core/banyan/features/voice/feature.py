@@ -1,5 +1,14 @@
+from banyan.features.history.sessions import DELETING
+from banyan.features.voice import recordings, store
+from banyan.kernel.events import Subscription
 from banyan.kernel.feature import Feature
 
 
 def build() -> Feature:
-    return Feature("voice")
+    return Feature(
+        "voice",
+        jobs=(recordings.WATCH,),
+        daily=(lambda host: store.expire(host.db),),
+        # A deleted message must not live on as audio.
+        subscriptions=(Subscription(DELETING, lambda _, db, event: store.forget(db, event.user_id)),),
+    )

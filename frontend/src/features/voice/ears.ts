@@ -1,0 +1,117 @@
+/** The two ways of turning speech into text: the server's, and the browser's own. */
+import { api } from "@/api";
+import { sendFile } from "@/features/files/send";
+import { Endpointer } from "./endpointing";
+import { FRAME_MS, openMicrophone, wavOf } from "./microphone";
+import { oncePrepared, pause, spokenLanguage } from "./state";
+import { useStrings } from "./strings";
+
+const LONGEST_MS = 299_000;
+
+export interface Heard {
+  text: string;
+  /** It waited for a download, so it may no longer be meant. */
+  late?: boolean;
+}
+
+export interface Listening {
+  handsFree: boolean;
+  signal: AbortSignal;
+  onSpeech: () => void;
+  /** Called as an utterance ends. */
+  onUtterance: (heard: Promise<Heard>) => void;
+}
+
+/** Resolves once it is listening, to the function that ends a push-to-talk utterance. */
+export type Ears = (listening: Listening) => Promise<() => void>;
+
+async function transcribe(frames: Float32Array[], signal: AbortSignal): Promise<Heard> {
+  let late = false;
+  const send = () => sendFile("/voice/stt", wavOf(frames), { fields: { language: spokenLanguage() } });
+  let result = await oncePrepared(send, signal, () => {
+    late = true;
+  });
+  while (result.id && result.status === "pending") {
+    await pause(1500);
+    result = await api.get("/voice/transcriptions/{transcription_id}", {
+      path: { transcription_id: result.id },
+      signal,
+    });
+  }
+  if (result.error) throw new Error(result.error);
+  return { text: result.text ?? "", late };
+}
+
+async function pushToTalk({ signal, onUtterance }: Listening) {
+  const frames: Float32Array[] = [];
+  const released = new AbortController();
+  const finish = () => {
+    released.abort();
+    onUtterance(transcribe(frames, signal));
+  };
+  const keep = (frame: Float32Array) => frames.push(frame) * FRAME_MS >= LONGEST_MS && finish();
+  await openMicrophone(keep, AbortSignal.any([signal, released.signal]));
+  return finish;
+}
+
+async function detectSpeech({ signal, onSpeech, onUtterance }: Listening) {
+  const endpointer = new Endpointer(FRAME_MS);
+  let early: Promise<Heard> | undefined;
+  let busy = false;
+  await openMicrophone((frame) => {
+    const moment = endpointer.hear(frame);
+    if (moment?.kind === "start") onSpeech();
+    if (moment?.kind === "end") onUtterance((!moment.fresh && early) || transcribe(moment.frames, signal));
+    if (moment?.kind !== "pause") return;
+    // One guess at a time, or a halting speaker's guesses would queue up in front of the real thing.
+    early = busy ? undefined : transcribe(moment.frames, signal);
+    busy = true;
+    const free = () => {
+      busy = false;
+    };
+    early?.then(free, free);
+  }, signal);
+  return () => {};
+}
+
+export const serverEars: Ears = (listening) => (listening.handsFree ? detectSpeech : pushToTalk)(listening);
+
+/** What is used of the Web Speech API, which TypeScript's library leaves out. */
+interface Recognition {
+  lang: string;
+  continuous: boolean;
+  onspeechstart: () => void;
+  onresult: (event: { results: SpeechRecognitionResultList }) => void;
+  onerror: (event: { error: string }) => void;
+  onend: () => void;
+  start(): void;
+  stop(): void;
+  abort(): void;
+}
+
+const vendors = window as unknown as Record<string, (new () => Recognition) | undefined>;
+const BrowserRecognition = vendors.SpeechRecognition ?? vendors.webkitSpeechRecognition;
+
+export const browserEars: Ears | undefined =
+  BrowserRecognition &&
+  (async ({ handsFree, signal, onSpeech, onUtterance }) => {
+    const recognition = Object.assign(new BrowserRecognition(), { lang: spokenLanguage(), continuous: !handsFree });
+    let text = "";
+    let failed = false;
+    recognition.onspeechstart = onSpeech;
+    recognition.onresult = ({ results }) => {
+      text = Array.from(results, (result) => result[0]?.transcript).join("");
+    };
+    recognition.onerror = ({ error }) => {
+      failed = error !== "no-speech";
+    };
+    recognition.onend = () => {
+      if (signal.aborted) return;
+      onUtterance(failed ? Promise.reject(new Error(useStrings.now().recognitionFailed)) : Promise.resolve({ text }));
+      text = "";
+      if (handsFree && !failed) recognition.start();
+    };
+    signal.addEventListener("abort", () => recognition.abort());
+    recognition.start();
+    return () => recognition.stop();
+  });

@@ -1,0 +1,38 @@
+import { defineStrings } from "@/lib";
+
+export const useStrings = defineStrings({
+  en: {
+    talk: "Tap or hold to talk",
+    done: "Send what I said",
+    handsFree: "Hands-free conversation",
+    endHandsFree: "End hands-free conversation",
+    opening: "Opening the microphone…",
+    listening: "Listening…",
+    transcribing: "Writing it down…",
+    speaking: "Speaking…",
+    readAloud: "Read aloud",
+    hush: "Stop reading",
+    heardNothing: "I didn’t catch anything. Try again.",
+    noMicrophone: "The microphone cannot be used. Plug one in, and allow it in the browser’s site settings.",
+    insecure: "Browsers allow the microphone only over HTTPS, or on localhost.",
+    recognitionFailed: "The browser could not recognise speech. Switch back to Banyan’s on the Voice page.",
+    noVoice: (cause: string) => `This could not be read aloud. ${cause}`,
+  },
+  zh: {
+    talk: "点一下或按住说话",
+    done: "说完了，发送",
+    handsFree: "免提对话",
+    endHandsFree: "结束免提对话",
+    opening: "正在打开麦克风…",
+    listening: "我在听…",
+    transcribing: "正在转成文字…",
+    speaking: "正在说…",
+    readAloud: "朗读",
+    hush: "停止朗读",
+    heardNothing: "没有听清，请再说一次。",
+    noMicrophone: "无法使用麦克风。请接上麦克风，并在浏览器的网站设置里允许使用。",
+    insecure: "浏览器只允许在 HTTPS 或 localhost 下使用麦克风。",
+    recognitionFailed: "浏览器没能识别语音。可以在“语音”页面改回由伴言识别。",
+    noVoice: (cause) => `没能朗读出来。${cause}`,
+  },
+});

@@ -1,0 +1,68 @@
+"""Engines tried in order. One that keeps failing is rested, so that every sentence does not wait for it."""
+
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Generic, TypeVar
+
+from banyan.kernel import clock
+from banyan.kernel.errors import UnavailableError
+from banyan.kernel.host import Host
+from banyan.kernel.speech import EngineError, PreparingError, Speech
+from banyan.kernel.text import Language, Phrase
+
+T = TypeVar("T")
+
+_STRIKES = 3
+_REST = timedelta(minutes=2)
+_PREPARING = Phrase("语音功能第一次使用，正在下载……{done}", "Downloading what voice needs, only this once… {done}")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Engine(Generic[T]):
+    name: str
+    setup: object
+    """What it is run with. A setup that fails, such as one voice, does not rest the engine's others."""
+    run: Callable[[], T]
+
+
+@dataclass(frozen=True)
+class _Failures:
+    count: int
+    latest: datetime
+    cause: str
+
+
+# Only a hint, so each process keeps its own.
+_failures: dict[str, _Failures] = {}
+
+
+def engines_of(host: Host) -> Speech:
+    if host.speech is None:
+        raise UnavailableError("This deployment has no speech engines.", "no_engine")
+    return host.speech
+
+
+def first_to_work(engines: Iterable[Engine[T]], language: Language) -> tuple[str, T]:
+    """The name of the engine, and its result."""
+    causes = []
+    for engine in engines:
+        key = f"{engine.name} {engine.setup}"
+        failed = _failures.get(key)
+        if not failed or failed.count < _STRIKES or clock.now() - failed.latest > _REST:
+            try:
+                result = engine.run()
+            except PreparingError as preparing:
+                done = "" if preparing.progress is None else f"{preparing.progress:.0%}"
+                raise UnavailableError(_PREPARING.say(language, done=done).strip(), "preparing") from None
+            except EngineError as error:
+                log.warning("Speech engine %s failed: %s", engine.name, error)
+                failed = _failures[key] = _Failures(failed.count + 1 if failed else 1, clock.now(), str(error))
+            else:
+                _failures.pop(key, None)
+                return engine.name, result
+        causes.append(f"{engine.name}: {failed.cause}")
+    raise UnavailableError(f"No speech engine is working. {' '.join(causes)}", "no_engine")

@@ -1,0 +1,63 @@
+"""Audio to text."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from banyan.features.voice import remote
+from banyan.features.voice.chain import Engine, engines_of, first_to_work
+from banyan.features.voice.models import ENDPOINTS
+from banyan.kernel.errors import InvalidError, TooLargeError
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person
+from banyan.kernel.speech import NotAudioError, Sound
+from banyan.kernel.text import storable
+
+AT_ONCE_S = 30
+LONGEST_S = 300
+# Encoders pad a recording, and a recorder stops a moment late.
+_GRACE_S = 1
+_TRADITIONAL = {"tw", "hk", "mo", "hant"}
+
+
+def sound_of(host: Host, audio: bytes) -> Sound:
+    try:
+        sound = engines_of(host).decode(audio, LONGEST_S + _GRACE_S)
+    except NotAudioError:
+        message = "This file is not audio, or is damaged. Send WebM, MP4, M4A, Ogg, WAV, MP3, FLAC or AMR."
+        raise InvalidError(message, "not_audio") from None
+    if sound.seconds > LONGEST_S + _GRACE_S:
+        raise TooLargeError("A recording may be 5 minutes at most. Send it in parts.", "too_long")
+    return sound
+
+
+def hear(host: Host, person: Person, sound: Sound, language_tag: str) -> str:
+    # Given silence, Whisper makes a sentence up.
+    if not engines_of(host).has_speech(sound):
+        return ""
+    language, *variants = re.split("[-_]", language_tag.lower())
+    _, text = first_to_work(_engines(host, sound, language), person.language)
+    text = storable(text).strip()
+    if language == "zh":
+        return str(_script("s2t" if _TRADITIONAL.intersection(variants) else "t2s").convert(text))
+    return text
+
+
+def _engines(host: Host, sound: Sound, language: str) -> Iterator[Engine[str]]:
+    speech = engines_of(host)
+    if endpoint := ENDPOINTS.read(host.db).hearing:
+        timeout_s = 15 if sound.seconds <= AT_ONCE_S else 90
+        yield Engine(
+            "endpoint",
+            endpoint,
+            lambda: remote.transcribe(remote.route_to(host, endpoint), speech.mp3(sound), language, timeout_s),
+        )
+    yield Engine("whisper", "", lambda: speech.transcribe(sound, language))
+
+
+@cache
+def _script(conversion: str) -> Any:
+    from opencc import OpenCC
+
+    return OpenCC(conversion)

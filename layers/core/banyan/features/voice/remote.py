@@ -1,0 +1,69 @@
+"""Speech services elsewhere: an OpenAI-compatible endpoint, and Microsoft's voices."""
+
+from contextlib import closing
+
+import orjson
+import urllib3
+
+from banyan.features.voice.models import SpeechEndpoint
+from banyan.kernel.host import Host
+from banyan.kernel.speech import EngineError
+from banyan.llm import wire
+from banyan.llm.config import Model
+from banyan.llm.errors import ModelError
+from banyan.llm.routing import Route, Routing
+
+# Both may run out within the 30 s that the gateway gives a request, and leave time for the engine here.
+_SPEAKING_S = 9
+_ANSWER_LIMIT = 32 * 1024 * 1024
+
+
+def route_to(host: Host, endpoint: SpeechEndpoint) -> Route:
+    routing = Routing.read(host)
+    for provider in routing.config.providers:
+        if provider.id == endpoint.provider and provider.base_url:
+            model = Model(id=endpoint.model, provider=provider.id, name=endpoint.model)
+            return Route(model, provider.base_url, routing.api_key(provider.id), {})
+    raise EngineError(f"The model console has no provider named {endpoint.provider} with an address.")
+
+
+def transcribe(route: Route, mp3: bytes, language: str, timeout_s: float) -> str:
+    body, content_type = urllib3.encode_multipart_formdata(
+        {"model": route.model.name, "language": language, "file": ("speech.mp3", mp3, "audio/mpeg")}
+    )
+    try:
+        return str(orjson.loads(_post(route, "/audio/transcriptions", body, content_type, timeout_s))["text"] or "")
+    except (ValueError, LookupError, TypeError):
+        raise EngineError("The endpoint's answer holds no text.") from None
+
+
+def speak(route: Route, text: str, voice: str, speed: float) -> bytes:
+    body = wire.request_body(route, {"input": text, "voice": voice, "speed": speed, "response_format": "mp3"})
+    return _post(route, "/audio/speech", body, "application/json", _SPEAKING_S)
+
+
+def _post(route: Route, path: str, body: bytes, content_type: str, timeout_s: float) -> bytes:
+    try:
+        with closing(wire.post(route, path, body, timeout_s, content_type)) as response:
+            return response.read(_ANSWER_LIMIT)
+    except ModelError as error:
+        # Only the code: a provider's own words may quote the text.
+        raise EngineError(f"The endpoint failed ({error.code}).") from error
+    except urllib3.exceptions.HTTPError as error:
+        raise EngineError("The endpoint broke off its answer.") from error
+
+
+def speak_by_edge(text: str, voice: str, speed: float) -> bytes:
+    import asyncio
+
+    import aiohttp
+    import edge_tts
+
+    async def collect() -> bytes:
+        stream = edge_tts.Communicate(text, voice, rate=f"{speed - 1:+.0%}").stream()
+        return b"".join([chunk["data"] async for chunk in stream if chunk["type"] == "audio"])
+
+    try:
+        return asyncio.run(asyncio.wait_for(collect(), _SPEAKING_S))
+    except (edge_tts.exceptions.EdgeTTSException, aiohttp.ClientError, OSError) as error:
+        raise EngineError(f"Microsoft's voices did not answer ({type(error).__name__}).") from error

@@ -1,0 +1,106 @@
+"""Text to audio, in a character's voice."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from banyan.features.voice import remote, store
+from banyan.features.voice.chain import Engine, engines_of, first_to_work
+from banyan.features.voice.models import ENDPOINTS, CharacterVoice, SpeechEndpoints, SpeechRequest, VoiceName
+from banyan.features.voice.speakable import language_in, speakable
+from banyan.kernel.errors import InvalidError
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person, language_of
+from banyan.kernel.preload import Loaded
+from banyan.kernel.speech import EngineError, NotAudioError, Sound, Speech
+from banyan.kernel.text import Language, Phrase
+from banyan.kernel.turn import Utterance
+
+_LONGEST_S = 600
+_SILENT_BELOW = 100
+
+
+@dataclass(frozen=True)
+class Cast:
+    """What each engine calls a voice, so that a character stays alike when one engine stands in for another."""
+
+    openai: str
+    edge: Phrase
+    piper: Phrase
+    espeak: Phrase
+
+
+CASTS: dict[VoiceName, Cast] = {
+    "gentle": Cast(
+        "nova",
+        Phrase("zh-CN-XiaoxiaoNeural", "en-US-JennyNeural"),
+        Phrase("zh_CN-huayan-medium", "en_US-ljspeech-medium"),
+        Phrase("cmn+f2", "en-us+f2"),
+    ),
+    "bright": Cast(
+        "shimmer",
+        Phrase("zh-CN-XiaoyiNeural", "en-GB-SoniaNeural"),
+        Phrase("zh_CN-huayan-medium", "en_GB-cori-high"),
+        Phrase("cmn+f4", "en+f4"),
+    ),
+    "calm": Cast(
+        "onyx",
+        Phrase("zh-CN-YunxiNeural", "en-US-GuyNeural"),
+        Phrase("zh_CN-huayan-medium", "en_US-john-medium"),
+        Phrase("cmn+m3", "en-us+m3"),
+    ),
+}
+
+
+def speak(host: Host, person: Person, request: SpeechRequest) -> tuple[str, bytes]:
+    """The engine that spoke, and its MP3."""
+    if not (text := speakable(request.text)):
+        raise InvalidError("There is nothing to say aloud: only actions, code, emoji or addresses.", "nothing_to_say")
+    language = language_in(text, language_of(request.language or person.locale))
+    loaded = Loaded(host.db, person, persona_id=request.persona_id).fetch(store.VOICES, ENDPOINTS.preload)
+    character = Utterance(host=host, person=person, text="", at=person.now(), area=None, loaded=loaded).character
+    household = loaded.get(store.VOICES)
+    voice = request.voice or household.characters.get(character.id) or CharacterVoice()
+    engines = _engines(host, loaded.get(ENDPOINTS.preload), household.edge, voice, text, language)
+    cached = (
+        Engine(each.name, each.setup, partial(_cached, host, person, each, text, voice.speed)) for each in engines
+    )
+    return first_to_work(cached, person.language)
+
+
+def _engines(
+    host: Host, endpoints: SpeechEndpoints, edge: bool, voice: CharacterVoice, text: str, language: Language
+) -> Iterator[Engine[Sound]]:
+    speech, cast, speed = engines_of(host), CASTS[voice.name], voice.speed
+    if endpoint := endpoints.speaking:
+        name = voice.endpoint_voice or endpoints.voice or cast.openai
+        yield Engine(
+            "endpoint",
+            (endpoint, name),
+            lambda: _decoded(speech, remote.speak(remote.route_to(host, endpoint), text, name, speed)),
+        )
+    if edge:
+        online = cast.edge.say(language)
+        yield Engine("edge", online, lambda: _decoded(speech, remote.speak_by_edge(text, online, speed)))
+    yield Engine("piper", cast.piper.say(language), partial(speech.piper, text, cast.piper.say(language), speed))
+    yield Engine("espeak", cast.espeak.say(language), partial(speech.espeak, text, cast.espeak.say(language), speed))
+
+
+def _decoded(speech: Speech, audio: bytes) -> Sound:
+    try:
+        return speech.decode(audio, _LONGEST_S, rate=24_000)
+    except NotAudioError:
+        raise EngineError("What it sent is not audio.") from None
+
+
+def _cached(host: Host, person: Person, engine: Engine[Sound], text: str, speed: float) -> bytes:
+    key = hashlib.sha256(repr((engine.name, engine.setup, speed, text)).encode()).hexdigest()
+    if audio := store.cached_audio(host.db, person.id, key):
+        return audio
+    sound = engine.run()
+    if not any(abs(sample) > _SILENT_BELOW for sample in memoryview(sound.pcm).cast("h")):
+        raise EngineError("It produced only silence.")
+    audio = engines_of(host).mp3(sound)
+    store.cache_audio(host.db, person.id, key, audio)
+    return audio

@@ -1,0 +1,112 @@
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from banyan.features.voice.models import HouseholdVoices, Transcription
+from banyan.kernel import clock
+from banyan.kernel.db import Db
+from banyan.kernel.errors import found
+from banyan.kernel.ids import new_id
+from banyan.kernel.preload import Preload
+
+CACHED_CLIPS = 500
+_CLIPS_KEPT = timedelta(days=7)
+_TRANSCRIPTIONS_KEPT = timedelta(days=1)
+
+VOICES = Preload(
+    "SELECT settings FROM household_voices WHERE household_id = %(household_id)s",
+    lambda saved: HouseholdVoices.model_validate(saved or {}),
+)
+
+
+@dataclass(frozen=True)
+class Pending:
+    id: str
+    user_id: str
+    file_id: str
+    language: str
+    created_at: datetime
+
+
+def save_voices(db: Db, household_id: str, voices: HouseholdVoices) -> None:
+    db.run(
+        """INSERT INTO household_voices VALUES (%(household_id)s, %(settings)s)
+           ON CONFLICT (household_id) DO UPDATE SET settings = excluded.settings""",
+        household_id=household_id,
+        settings=voices.model_dump(),
+    )
+
+
+def cached_audio(db: Db, user_id: str, key: str) -> bytes | None:
+    sql = "SELECT audio FROM speech_cache WHERE user_id = %(user_id)s AND hash = %(key)s"
+    audio: bytes | None = db.value(sql, user_id=user_id, key=key)
+    return audio
+
+
+def cache_audio(db: Db, user_id: str, key: str, audio: bytes) -> None:
+    db.run(
+        """WITH oldest AS (DELETE FROM speech_cache WHERE user_id = %(user_id)s AND hash IN (
+               SELECT hash FROM speech_cache WHERE user_id = %(user_id)s ORDER BY created_at DESC OFFSET %(kept)s))
+           INSERT INTO speech_cache VALUES (%(user_id)s, %(key)s, %(audio)s, %(now)s) ON CONFLICT DO NOTHING""",
+        user_id=user_id,
+        key=key,
+        audio=audio,
+        kept=CACHED_CLIPS - 1,
+        now=clock.now(),
+    )
+
+
+def forget(db: Db, user_id: str | None) -> None:
+    db.run(
+        """WITH heard AS (DELETE FROM transcriptions WHERE user_id = %(user_id)s AND status <> 'pending')
+           DELETE FROM speech_cache WHERE user_id = %(user_id)s""",
+        user_id=user_id,
+    )
+
+
+def expire(db: Db) -> None:
+    db.run("DELETE FROM speech_cache WHERE created_at < %(then)s", then=clock.now() - _CLIPS_KEPT)
+    db.run("DELETE FROM transcriptions WHERE created_at < %(then)s", then=clock.now() - _TRANSCRIPTIONS_KEPT)
+
+
+def add_transcription(db: Db, user_id: str, file_id: str, language: str) -> str:
+    db.run(
+        """INSERT INTO transcriptions (id, user_id, file_id, language, created_at)
+           VALUES (%(id)s, %(user_id)s, %(file_id)s, %(language)s, %(now)s)""",
+        id=(transcription_id := new_id()),
+        user_id=user_id,
+        file_id=file_id,
+        language=language,
+        now=clock.now(),
+    )
+    return transcription_id
+
+
+def transcription(db: Db, user_id: str, transcription_id: str) -> Transcription:
+    sql = "SELECT * FROM transcriptions WHERE id = %(id)s AND user_id = %(user_id)s"
+    return Transcription(**found(db.row(sql, id=transcription_id, user_id=user_id), "transcription"))
+
+
+def pending(db: Db, transcription_id: str) -> Pending | None:
+    row = db.row(
+        """SELECT id, user_id, file_id, language, created_at FROM transcriptions
+           WHERE id = %(id)s AND status = 'pending'""",
+        id=transcription_id,
+    )
+    return Pending(**row) if row else None
+
+
+def pending_count(db: Db, user_id: str) -> int:
+    return int(
+        db.value("SELECT count(*) FROM transcriptions WHERE user_id = %(id)s AND status = 'pending'", id=user_id)
+    )
+
+
+def finish(db: Db, transcription_id: str, text: str, error: str | None) -> None:
+    db.run(
+        """UPDATE transcriptions SET status = %(status)s, text = %(text)s, error = %(error)s
+           WHERE id = %(id)s AND status = 'pending'""",
+        id=transcription_id,
+        status="failed" if error else "ready",
+        text=text,
+        error=error,
+    )

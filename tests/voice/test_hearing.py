@@ -1,0 +1,108 @@
+import threading
+from datetime import timedelta
+
+import pytest
+import time_machine
+
+from banyan.features.files.models import Incoming
+from banyan.features.voice import hearing, recordings, store
+from banyan.kernel import clock, job_runner
+from banyan.kernel.speech import PreparingError, Sound
+from banyan_app.speech.prepared import Prepared
+from tests.support.client import eventually
+from tests.support.speech import encoded, prepared, wav
+
+pytestmark = pytest.mark.timeout(900)  # the first run downloads
+
+
+@pytest.fixture(scope="module")
+def whisper(app):
+    prepared(app.host.speech.transcribe, Sound(bytes(3200)), "en")
+
+
+def test_what_a_browser_records_is_heard(person, utterance, whisper):
+    answer = person.upload("/voice/stt", "blob", encoded(utterance, "webm", "libopus", live="1"))
+    assert "light in the living room" in answer.json()["text"].lower()
+
+
+@pytest.mark.parametrize(
+    ("container", "codec", "options"),
+    [
+        ("mp4", "aac", {"movflags": "frag_keyframe+empty_moov"}),
+        ("ipod", "aac", {"rate": 44_100, "layout": "stereo"}),
+        ("adts", "aac", {}),
+        ("ogg", "libopus", {}),
+        ("mp3", "mp3", {"layout": "stereo"}),
+        ("wav", "pcm_mulaw", {"rate": 8000}),
+        ("flac", "flac", {}),
+    ],
+)
+def test_every_format_gives_the_same_speech(app, utterance, container, codec, options):
+    sound = hearing.sound_of(app.host, encoded(utterance, container, codec, **options))
+    assert sound.seconds == pytest.approx(utterance.seconds, abs=0.2)
+    assert app.host.speech.has_speech(sound)
+
+
+def test_a_recording_that_was_cut_off_gives_what_it_has(app, utterance):
+    for container, codec in (("webm", "libopus"), ("adts", "aac"), ("mp3", "mp3")):
+        whole = encoded(utterance, container, codec)
+        assert hearing.sound_of(app.host, whole[: len(whole) * 3 // 4]).seconds > utterance.seconds / 2
+
+
+@pytest.mark.parametrize("seconds", [0, 2])
+def test_silence_is_no_text(person, seconds):
+    assert person.upload("/voice/stt", "quiet.wav", wav(Sound(bytes(32_000 * seconds)))).json()["text"] == ""
+
+
+def test_what_is_not_a_recording_is_refused(person, utterance, tmp_path):
+    (tmp_path / "private.wav").write_bytes(wav(utterance))
+    playlist = f"#EXTM3U\n#EXT-X-TARGETDURATION:5\n#EXTINF:5,\n{tmp_path}/private.wav\n#EXT-X-ENDLIST\n".encode()
+    too_long = encoded(Sound(bytes(2 * 8000 * 310), 8000), "flac", "flac", 8000)
+    for content, code in (
+        (b"", "not_audio"),
+        (b"words " * 99, "not_audio"),
+        (playlist, "not_audio"),
+        (too_long, "too_long"),
+    ):
+        assert person.upload("/voice/stt", "clip.webm", content).json()["error"]["code"] == code
+
+
+def test_a_long_recording_is_a_job_that_only_its_owner_can_read(person, new_person, utterance, whisper):
+    answer = person.upload("/voice/stt", "long.wav", wav(utterance, before_s=35))
+    assert answer.status_code == 202
+    path = f"/voice/transcriptions/{answer.json()['id']}"
+    assert "living room" in eventually(lambda: person.get(path)["text"], 100).lower()
+    assert new_person().refusal("GET", path) == (404, "not_found")
+
+
+def test_a_lost_start_is_repeated_and_in_the_end_reported(still, utterance):
+    person, began = still.person(), clock.now()
+    pending = recordings.begin(still.host, person, Incoming("long.wav", wav(utterance)), "en")
+    for minutes in (0.1, 7, 21):
+        with time_machine.travel(began + timedelta(minutes=minutes)):
+            job_runner.run_due(still.host)
+    assert still.ports.invoked == [("voice", {"transcription_id": pending.id})] * 2
+    assert store.transcription(still.host.db, person.id, pending.id).status == "failed"
+
+
+def test_a_service_hears_first_and_chinese_comes_in_the_persons_script(still, service, utterance):
+    person, service.text = still.person("zh"), "請把電話放在門口"
+    assert hearing.hear(still.host, person, utterance, "zh-CN") == "请把电话放在门口"
+    assert hearing.hear(still.host, person, utterance, "zh-TW") == "請把電話放在門口"
+    assert b'name="model"\r\n\r\nspeech-1' in service.requests[0][1]
+
+
+def test_whisper_stands_in_for_a_failing_service(still, service, utterance, whisper):
+    service.status = 503
+    sound = hearing.sound_of(still.host, wav(utterance))
+    assert "living room" in hearing.hear(still.host, still.person(), sound, "en-US").lower()
+
+
+def test_a_download_is_not_waited_for_but_reports_progress():
+    finished = threading.Event()
+    engine = Prepared(lambda progress: progress(0.4) or finished.wait())
+    with pytest.raises(PreparingError) as preparing:
+        engine.get()
+    finished.set()
+    assert preparing.value.progress == 0.4
+    assert prepared(engine.get) is True
