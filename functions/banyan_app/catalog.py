@@ -33,6 +33,7 @@ FEATURES = [
     "mcp",
     "skills",
     "workflows",
+    "setup",
 ]
 
 
