@@ -43,6 +43,7 @@ ROUTES = [
     "mcp",
     "skills",
     "workflows",
+    "setup",
 ]
 
 
