@@ -17,7 +17,7 @@ def state(client, key):
 def test_the_default_home_obeys_with_no_model(new_person, model, heard_events):
     person = new_person("zh")
     chat = person.chat()
-    assert "卧室灯已打开" in chat.say("打开卧室灯").text
+    assert "卧室灯已打开" in chat.say("小榕，打开卧室灯").text
     assert chat.expect("device_update")["devices"][0]["state"]["power"] is True
     assert "°C" in chat.say("客厅现在多少度").text
     assert model.replies == []

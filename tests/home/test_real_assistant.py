@@ -1,4 +1,4 @@
-"""Against a real Home Assistant: `make test-home-assistant` installs it and names its Python."""
+"""Against a real Home Assistant: `make test-home-assistant`. It needs Linux, and downloads about 800 MB once."""
 
 import os
 import socket
@@ -10,11 +10,17 @@ from pathlib import Path
 import pytest
 
 from banyan.features.home.assistant.socket import connect
+from banyan_app.local.programs import Program
+from banyan_app.local.settings import LocalSettings
 from tests.home.flat import control, device_of
 from tests.support.client import eventually
 
-pytestmark = pytest.mark.optional
+pytestmark = [pytest.mark.optional, pytest.mark.timeout(900)]
 
+PYTHON = Program("home-assistant", ("python 3.14.*",))
+# Home Assistant would install the rest itself when its demo starts, but by then it has no network.
+PACKAGES = """homeassistant==2026.12.4 PyTurboJPEG==1.8.3 av==19.0.2 gazetteer-matcher==1.1.0 ha-ffmpeg==3.2.2
+    hassil==3.13.1 home-assistant-intents==2026.12.1 ifaddr==0.2.0 mutagen==1.48.1 numpy==2.3.2"""
 EXPOSED = [
     "light.bed_light",
     "climate.hvac",
@@ -27,9 +33,11 @@ EXPOSED = [
 @pytest.fixture(scope="module")
 def real(tmp_path_factory):
     """Its address and a token. It has no network but the one listening socket."""
+    python = PYTHON.install(LocalSettings()) / "python"
+    subprocess.run([sys.executable, "-m", "uv", "pip", "install", "-q", "-p", python, *PACKAGES.split()], check=True)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         script, folder = Path(__file__).with_name("assistant_peer.py"), tmp_path_factory.mktemp("assistant")
-        command = ["unshare", "--map-root-user", "--net", os.environ["HOME_ASSISTANT_PYTHON"], "-P", script]
+        command = ["unshare", "--map-root-user", "--net", python, "-P", script]
         with (
             subprocess.Popen(
                 [*command, folder, str(listener.fileno())],
@@ -47,7 +55,8 @@ def real(tmp_path_factory):
                 expose(owner, everything, False)
                 expose(owner, EXPOSED, True)
                 area = owner.call("config/area_registry/create", name="Nursery", aliases=["Mia's room"])["area_id"]
-                owner.call("config/entity_registry/update", entity_id=EXPOSED[0], area_id=area, aliases=["Moon"])
+                entry = owner.call("config/entity_registry/update", entity_id=EXPOSED[0], aliases=["Moon"])
+                owner.call("config/device_registry/update", device_id=entry["entity_entry"]["device_id"], area_id=area)
             yield url, token
 
 

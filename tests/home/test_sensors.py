@@ -23,9 +23,9 @@ def test_sensors_tick_only_while_someone_is_connected_or_a_rule_watches(still):
 
         still.connect(person)
         watching.start_ticking(host, host.db, person.household_id)
-        for _ in range(3):
+        for _ in range(6):
             pass_an_hour()
-        changes = journal.history(host.db, home, "sensor-humidity", None, 10)
+        changes = journal.history(host.db, home, "sensor-temperature", None, 10)
         assert len(changes) >= 2
         assert (changes[0].old, changes[0].cause.kind) == (changes[1].value, "drift")
         assert any(event["type"] == "device_update" and event["devices"] for event in still.ports.events)

@@ -24,6 +24,10 @@ COMMANDS = {
     "把门锁打开": "door.locked=False",
     "关掉门廊以外的所有灯": "lounge.power=False bed.power=False desk.power=False",
     "别动电视，把台灯关了": "desk.power=False",
+    "我出门了，把灯和电视都关掉": "lounge.power=False bed.power=False desk.power=False porch.power=False tv.power=False",
+    "leave the AC on but turn off the television": "tv.power=False",
+    "computer, make the office 20% bright": "desk.brightness=20",
+    "switch on the porch light so I can find my keys": "porch.power=True",
     "关空调": "lounge-ac.power=False",
     "would you mind switching the kettle on?": "kettle.power=True",
     "porch and bedroom lights on": "porch.power=True bed.power=True",
@@ -71,6 +75,23 @@ IDLE = [
     "stop turning on the kettle",
     "can the kettle turn on?",
     "turn it off",
+    "门都没有",
+    "什么是空调",
+    "what's on TV?",
+    "turning off the television now",
+    "on TV",
+    "the light on the porch",
+    "Anything more",
+    "everything red",
+    "get out of here",
+    "not in my backyard",
+    "what's on your mind",
+    "stop everything",
+    "start position",
+    "降温",
+    "暖气",
+    "green light",
+    "红灯",
     "cooler",
     "red",
     "turn on dark mode",
@@ -97,11 +118,21 @@ def test_talk_about_devices_is_left_to_the_model(sentence):
         (("is the kettle on?", "turn it on"), "kettle.power=True"),
         (("kettle on", "no, turn it off again"), "kettle.power=False"),
         (("turn on the kettle and the AC", "the bedroom one"), "kettle.power=True bed-ac.power=True"),
+        (("kettle on", "turn off the computer"), ""),
+        (("kettle on", "turn off the power"), ""),
+        (("lights on", "the one on the porch"), "porch.power=True"),
         (("kettle on", "lovely weather", "turn it off"), ""),
     ],
 )
 def test_follow_ups(sentences, expected):
     assert changes(*sentences) == expected
+
+
+@pytest.mark.parametrize(
+    "sentence", ["light blue", "lighter", "it's getting dark", "full house", "太黑了", "亮点", "more"]
+)
+def test_a_known_room_does_not_turn_small_talk_into_orders(sentence):
+    assert hear(sentence, room="Lounge") is None
 
 
 def test_the_speakers_room_settles_which():

@@ -18,7 +18,8 @@ _LONGEST_PREPARATION_S = 600
 def answer(turn: Turn, output: Output) -> None:
     with heartbeat(output.live.tick):
         with turn.trace.span("commands"):
-            commands = turn.host.catalog.collect(lambda feature: feature.commands)
+            # A stranger must not confirm a call, or set the owner's reminders.
+            commands = turn.host.catalog.collect(lambda feature: feature.commands) if turn.private else ()
             said = next((text for command in commands if (text := command(turn))), None)
         if said:
             output.paragraph(said)

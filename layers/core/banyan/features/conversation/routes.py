@@ -1,5 +1,4 @@
 from datetime import datetime
-from typing import Any
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
@@ -7,6 +6,7 @@ from pydantic import BaseModel, Field
 from banyan.features.accounts.auth import Me
 from banyan.features.conversation.analysis import analyze
 from banyan.kernel.protocol import MESSAGE_LIMIT
+from banyan.kernel.reading import Emotion, Risk
 from banyan.kernel.text import storable
 from banyan.kernel.web import CurrentHost
 
@@ -19,7 +19,34 @@ class Sentence(BaseModel):
     area: str | None = Field(default=None, max_length=100)
 
 
+class NamedTime(BaseModel, extra="allow"):
+    at: str
+    has_clock: bool
+
+
+class WouldChange(BaseModel):
+    device: str
+    field: str
+    value: bool | int | float | str
+
+
+class HomeMeaning(BaseModel):
+    changes: list[WouldChange] = Field(description="What a command sets, even where the device is already so")
+    about: list[str] = Field(description="The devices that a question asks about")
+    asks: str | None = Field(description="The answer to a command that cannot be carried out as it stands")
+
+
+class Analysis(BaseModel, extra="allow"):
+    """Each feature's analyzer gives its own keys."""
+
+    intent: str
+    emotion: Emotion
+    risk: Risk
+    time: NamedTime | None = None
+    home: HomeMeaning
+
+
 @router.post("/analyze")
-def analyze_sentence(host: CurrentHost, me: Me, sentence: Sentence) -> dict[str, Any]:
+def analyze_sentence(host: CurrentHost, me: Me, sentence: Sentence) -> Analysis:
     """Changes nothing, and calls no chat model."""
-    return analyze(host, me, storable(sentence.text).strip(), sentence.now, sentence.area)
+    return Analysis(**analyze(host, me, storable(sentence.text).strip(), sentence.now, sentence.area))

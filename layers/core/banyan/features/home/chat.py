@@ -1,5 +1,6 @@
 """The home's part in a turn: what is fully understood is done and answered with no model."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 
@@ -20,7 +21,7 @@ from banyan.features.home.understanding.scanner import may_be_about_devices
 from banyan.features.tools import confirming, executor, registry
 from banyan.features.tools.grants import permits
 from banyan.kernel.text import Phrase
-from banyan.kernel.tool import Caller
+from banyan.kernel.tool import Caller, Cause
 from banyan.kernel.turn import Turn, Utterance
 
 _NOTHING_TO_UNDO = Phrase("刚才没有改动任何设备。", "Nothing was changed just now.")
@@ -34,17 +35,20 @@ def _meaning(said: Utterance) -> Meaning | None:
     dialog = said.loaded.get(store.DIALOG)
     if not dialog.focus and not may_be_about_devices(said.text):
         return None
+    text = re.sub(rf"^(?:hey |hi |@)?{re.escape(said.character.name)}(?![a-z])\W*", "", said.text, flags=re.IGNORECASE)
     home = said.loaded.get(store.HOME)
     layout = service.layout_of(said.host.db, home) if home else service.default_layout(said.person.language)
 
     def current(devices: Sequence[Device]) -> list[Device]:
         return service.current(said.host, said.once(_home), [device.id for device in devices])
 
-    return understand(said.text, Situation(layout, current, said.area, dialog))
+    return understand(text, Situation(layout, current, said.area, dialog))
 
 
 def analyze(said: Utterance) -> Mapping[str, object]:
     meaning = said.once(_meaning)
+    if meaning and not permits(Caller.acting(said.host, said.person, Cause("page")), tools.QUERY):
+        meaning = None
     asks = isinstance(meaning, Clarify | OutOfRange)
     return {
         "intent": intent_of(said.text, meaning),

@@ -199,5 +199,5 @@ def limits(device: Device, field: str, language: Language) -> str:
 
 def unlock_question(devices: Sequence[Device], language: Language) -> str:
     is_lock = all(device.type == "lock" for device in devices)
-    question = Phrase("要解锁{names}吗？", "Unlock {names}?") if is_lock else _UNLOCK
+    question = Phrase("要把{names}解锁吗？", "Unlock {names}?") if is_lock else _UNLOCK
     return question.say(language, names=_names(devices, language))

@@ -11,7 +11,7 @@ def build() -> Feature:
         "tools",
         preloads=(grants.GRANTS, store.RECENT),
         commands=(confirming.take_answer,),
-        context=(Context("tool calls", confirming.unseen_calls, data=True),),
+        context=(Context("tool calls", confirming.unseen_calls, data=True, for_strangers=True),),
         daily=(_sweep,),
     )
 

@@ -83,7 +83,8 @@ class Simulated:
             middle, swing = _SWINGS[device.measures]
             waves = ((1, _DAY_S), (0.2, 9_000), (0.08, 700))
             offset = sum(size * math.sin(math.tau * seconds / period + phase) for size, period in waves)
-            return {"value": tidy(middle + swing * offset)}
+            value = middle + swing * offset
+            return {"value": round(value) if device.measures == "humidity" else tidy(value)}
         if "battery" in device.state:
             return {"battery": 100 - int(seconds // _DAY_S + phase) % _BATTERY_DAYS // 4}
         return {}

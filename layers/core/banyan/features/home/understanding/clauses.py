@@ -45,7 +45,8 @@ def split(tokens: list[Token]) -> list[Clause]:
             clauses += _split_unmarked(clause)
             carried = []
         else:
-            carried = clause.tokens  # "please," or "ok," belongs to what follows.
+            # "Please," belongs to what follows. "I'm off to bed," has no more to say.
+            carried = [token for token in clause.tokens if token.role is not Role.REMARK]
     if carried and clauses:
         clauses[-1].tokens += carried
     return [_read_lock_as_noun(clause) for clause in clauses]
@@ -80,7 +81,7 @@ def take_exceptions(tokens: list[Token]) -> tuple[list[Token], list[Clause]] | N
     """The sentence without its "except ..." part, and that part. None if there is such a part but it names nothing."""
     sentence = Clause(tokens)
     opening, closing = sentence.first(Role.EXCEPT), sentence.first(Role.EXCEPT_END)
-    inside = NOUNS | {Role.FILL, Role.AND, Role.HERE}
+    inside = NOUNS | {Role.FILL, Role.AND, Role.HERE, Role.IT}
     if opening < len(tokens):
         start, end = opening, opening + 1
         while end < len(tokens) and (tokens[end].role in inside | {Role.LINK} or _continues_list(tokens, end)):

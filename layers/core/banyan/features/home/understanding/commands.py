@@ -11,6 +11,8 @@ from banyan.features.home.understanding.steps import Step, area_token, implied_k
 from banyan.features.home.understanding.targets import choose, described
 from banyan.features.home.understanding.tokens import NOUNS, Role, Token
 
+_PLAIN_BRIGHTNESS = ("brighte", "less bright", "dim", "darke", "亮", "暗")
+_SWITCHING = ("on", "off", "down", "开", "关")
 _PLACES = (Role.AREA, Role.WHOLE, Role.HERE)
 
 
@@ -18,14 +20,14 @@ def read_command(
     steps: list[Step], excepted: list[Clause], situation: Situation
 ) -> Command | Clarify | OutOfRange | None:
     excepted = excepted + [step.clause for step in steps if step.negated]
-    if not all(clause.has(*NOUNS, Role.HERE) for clause in excepted):
+    wanted = [step for step in steps if not step.negated]
+    if not wanted or not all(clause.has(*NOUNS, Role.HERE) for clause in excepted):
         return None
     if not all(described(clause, situation) for clause in excepted) or _spares_unknown_room(excepted, situation):
         return Clarify("missing", ())
     spared = {device.id for clause in excepted for device in described(clause, situation)}
     changes: list[Change] = []
     unclear: list[Clarify] = []
-    wanted = [step for step in steps if not step.negated]
     for step in wanted:
         devices = _devices(_widened(step, excepted, situation), situation)
         if devices is None:
@@ -82,7 +84,9 @@ def _devices(step: Step, situation: Situation) -> list[Device] | Clarify | None:
     step = _past_sensor_names(step, situation)
     clause, action = step.clause, step.action
     if clause.has(Role.NAME, Role.KIND, Role.EVERYTHING):
-        return choose(clause, action, situation)
+        return choose(clause, action, situation) if _is_an_order(step) else None
+    if "thing" in clause.values(Role.FILL) and action == Action(verb=action.verb) and not clause.has(Role.IT):
+        return None  # "Turn off the power" is not about whatever was last mentioned.
     focus = [] if situation.dialog.asking else [device for device in situation.focus if effects(action, device)]
     if focus and not clause.has(*NOUNS, *_PLACES):
         return focus
@@ -104,16 +108,36 @@ def _past_sensor_names(step: Step, situation: Situation) -> Step:
 
 
 def _stands_alone(step: Step, situation: Situation) -> bool:
-    """With no device named or just spoken of, "warmer" or "20 degrees" is as likely to be small talk."""
+    """With no device named or just spoken of, "warmer", "lighter" or "20 degrees" is as likely to be small talk."""
     clause, action = step.clause, step.action
-    if clause.has(Role.WORD) or (action.verb == "out" and not clause.has(Role.SET)):
+    if clause.has(Role.WORD) or (action.verb == "out" and not clause.has(Role.AREA)):
         return False
     if not clause.acts:
-        return clause.has(Role.AREA) or bool(situation.room)
+        is_plain = any(word in token.text for token in clause.of(Role.COMPLAINT) for word in ("too", "暗", "亮"))
+        return clause.has(Role.AREA) or (bool(situation.room) and (is_plain or clause.has(Role.HERE)))
     if clause.has(Role.AREA):
         return action.field != "temperature" or clause.has(Role.SET, Role.FIELD, Role.VERB)
-    if clause.has(Role.FIELD):
-        return clause.has(Role.SET, Role.VERB, Role.LINK) or action.field != "temperature"
     if action.field == "temperature":
-        return clause.has(Role.SET) and (action.amount is not None or clause.has(Role.HERE))
-    return clause.has(Role.VERB) and (action.verb != "out") and (bool(situation.room) or not clause.has(Role.IT))
+        is_exact = action.amount is not None and clause.has(Role.LINK)
+        is_named = clause.has(Role.FIELD, Role.HERE) and action.verb in DIRECTIONS
+        return (is_exact and clause.has(Role.SET, Role.FIELD)) or (is_named and clause.has(Role.SET, Role.PLEASE))
+    if action.field == "brightness" and clause.has(Role.FIELD):
+        return action.verb in (None, *DIRECTIONS) and clause.has(Role.SET, Role.VERB, Role.LINK)
+    if action.field == "brightness" and clause.has(Role.VERB):
+        words = [token.text for token in clause.of(Role.SENSE) if token.text != "亮 点" or len(clause.tokens) > 3]
+        is_plain = action.verb in DIRECTIONS and any(part in word for word in words for part in _PLAIN_BRIGHTNESS)
+        return clause.has(Role.HERE, Role.WHOLE) or (bool(situation.room) and is_plain)
+    return clause.has(Role.WHOLE) and action.verb in ("lock", "unlock")
+
+
+def _is_an_order(step: Step) -> bool:
+    """ "Green light", "light blue" and "anything more" are made of our words, yet ask for nothing."""
+    clause, action = step.clause, step.action
+    if clause.has(Role.EVERYTHING) and not clause.has(Role.KIND):
+        is_all = clause.has(Role.ALL, *_PLACES) or clause.of(Role.EVERYTHING)[0].text.startswith(("everything", "所"))
+        is_switching = any(word in token.text.split() for token in clause.of(Role.VERB) for word in _SWITCHING)
+        return is_all and is_switching and action == Action(verb=action.verb)
+    if action.verb in ("more", "less") and not clause.has(Role.SET, Role.FIELD, Role.STEP, Role.PLEASE):
+        return all(token.text.startswith("light") for token in clause.of(Role.KIND))
+    marked = (Role.VERB, Role.SET, Role.PLEASE, Role.CAN, Role.FIELD, Role.LINK, Role.UNIT, Role.NAME, Role.AREA)
+    return not clause.acts or clause.has(*marked)

@@ -60,18 +60,30 @@ def _is_request(sentence: Clause) -> bool:
     tokens = sentence.tokens
     if Clause(tokens[sentence.first(*ACTS) :]).has(Role.LEAD) and tokens[-1].text != "instead":
         return False
+    if not sentence.has(Role.CAN, Role.PLEASE) and _is_fragment(sentence):
+        return False
     if sentence.has(Role.BE, Role.STATE) and not sentence.has(Role.ENSURE, Role.NOT):
         # "I want the door locked" names a state, yet asks.
         return sentence.has(Role.PLEASE, Role.SET) and not sentence.has(Role.BE) and tokens[0].text.isascii()
     if any(token.text.endswith((" the", " my")) for token in sentence.of(Role.CAN)):
         return any(token.text.startswith("be ") for token in tokens)  # "Can the fan turn on?" asks what it can do.
     if sentence.first(*NOUNS) < sentence.first(Role.CAN) < sentence.first(*ACTS) and sentence.has(Role.QUERY):
-        return sentence.has(Role.PLEASE, Role.REMARK, Role.COMPLAINT)  # 空调能制热吗 asks what it can do.
+        return sentence.has(Role.PLEASE, Role.REMARK, Role.COMPLAINT, Role.STEP)  # 空调能制热吗 asks what it can do.
     if sentence.has(Role.DONE) and not sentence.has(Role.PLEASE, Role.ALL, Role.CAN, Role.LEAD):
         # 灯开了 is news. 电视关了 may be an order, and if it is news, then switching it off changes nothing.
         reported = [tokens[place - 1] for place, token in enumerate(tokens) if token.role is Role.DONE]
         return all(token.text in ("关", "锁", "熄", "停") for token in reported)
     return True
+
+
+def _is_fragment(sentence: Clause) -> bool:
+    """ "Turning off the TV now" and "on TV" are things that people say in passing."""
+    verbs = [token.text.partition(" ")[0] for token in sentence.of(Role.SET, Role.VERB)]
+    is_gerund = any(verb.endswith("ing") and verb != "bring" for verb in verbs)
+    first = sentence.tokens[0]
+    return is_gerund or (
+        first.value in ("on", "onto") and first.text.partition(" ")[0] == "on" and sentence.has(*NOUNS)
+    )
 
 
 def _answer(sentence: Clause, situation: Situation) -> Command | OutOfRange | None:

@@ -82,7 +82,7 @@ class Layout:
                     if not vocabulary().get(word):
                         self.phrases.add(word, Token(Role.WORD, patterns, word))
         for name, devices in self.named.items():
-            if name and not vocabulary().get(name):
+            if name and all(token.role in (Role.FILL, Role.ADDRESS) for token in vocabulary().get(name)):
                 measured = [Token(Role.FIELD, devices[0].measures)] if devices[0].measures else []
                 self.phrases.add(name, Token(Role.NAME, name, name), *measured)
         for room in self.rooms:

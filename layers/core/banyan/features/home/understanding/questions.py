@@ -7,11 +7,16 @@ from banyan.features.home.understanding.targets import described, within
 from banyan.features.home.understanding.tokens import NOUNS, Role
 
 _ACTIVE = {"on": True, "onto": True, "open": True, "unlock": True, "off": False, "close": False, "lock": False}
+_BARE = NOUNS | {Role.FIELD, Role.FILL, Role.STOP, Role.LINK, Role.PLEASE}
+_VAGUE = {"看 看", "what", "whats", "什 么", "啥", "没", "没 有"}
+_STATUS = {"status", "state", "setting", "mode", "value", "reading", "at", "状 态", "情 况", "模 式", "值"}
 
 
 def is_question(sentence: Clause) -> bool:
     if sentence.has(Role.ASK):
         return True
+    if sentence.has(Role.FIELD) and sentence.has(*NOUNS) and all(token.role in _BARE for token in sentence.tokens):
+        return True  # 客厅温度
     if sentence.has(Role.ENSURE) or _is_polite_request(sentence):
         return False
     opens_with_be = sentence.first(Role.BE) < sentence.first(*NOUNS, Role.IT, Role.FIELD, Role.EVERYTHING, Role.ALL)
@@ -39,7 +44,7 @@ def read_question(sentence: Clause, clauses: list[Clause], situation: Situation)
             return None
         if not found:
             # With no such room or thermometer, "how hot is it outside?" is about the weather.
-            return Clarify("missing", (), is_question=True) if clause.has(Role.KIND) else None
+            return Clarify("missing", (), is_question=True) if clause.has(Role.KIND) and states else None
         devices += found
     wanted: Value | None = _ACTIVE[states[-1]] if states and not fields else None
     return Question(tuple(situation.current(list({device.id: device for device in devices}.values()))), field, wanted)
@@ -50,7 +55,8 @@ def _asks_how(sentence: Clause) -> bool:
     words = {token.text for token in sentence.tokens}
     if words & {"how", "如 何", "怎 样", "怎 么 样"} and sentence.has(Role.VERB, Role.SET):
         return True
-    is_definition = words & {"what", "whats"} and words & {"a", "an"}
+    names_a_state = sentence.has(Role.VERB, Role.STATE, Role.FIELD, Role.SENSE, Role.SET, Role.MODE) or words & _STATUS
+    is_definition = words & _VAGUE and (words & {"a", "an"} or not (names_a_state or sentence.has(Role.NAME)))
     is_ability = sentence.has(Role.CAN) and sentence.first(Role.CAN) > sentence.first(*NOUNS)
     return bool(is_definition or is_ability or sentence.has(Role.NOT, Role.COMPLAINT, Role.REMARK))
 

@@ -10,7 +10,7 @@ from banyan.features.home.understanding.tokens import ACTS, NOUNS, Phrases, Role
 MAX_LENGTH = 300
 _MAX_UNKNOWN = 4
 _AFTER_LOCK = frozenset("上好了起住着没")
-_SOFT = frozenset({Role.FILL, Role.PLEASE, Role.CAN, Role.LEAD, Role.STOP, Role.AND, Role.REMARK})
+_SOFT = frozenset({Role.FILL, Role.PLEASE, Role.CAN, Role.LEAD, Role.STOP, Role.AND, Role.REMARK, Role.ADDRESS})
 _CUES = ACTS | {Role.ASK, Role.STATE, Role.COMPLAINT, Role.UNDO, Role.KIND, Role.FIELD, Role.UNIT}
 _DETERMINERS = frozenset({"the", "my", "our", "this", "that", "a", "which", "any", "every", "each"})
 
@@ -28,7 +28,18 @@ def scan(text: str, names: Phrases) -> list[Token] | None:
         if unknown > _MAX_UNKNOWN or found[0].role is Role.LATER:
             return None
         tokens += found
-    return [settled for place in range(len(tokens)) for settled in _settle(tokens, place)]
+    tokens, settled = _without_purpose(tokens), [Token(Role.STOP)]
+    for place in range(len(tokens)):
+        settled += _settle(settled[-1], tokens, place)
+    return settled[1:]
+
+
+def _without_purpose(tokens: list[Token]) -> list[Token]:
+    """ "... so I can find my keys" adds nothing, unless another order follows it."""
+    start = next((place for place, token in enumerate(tokens) if token.role is Role.PURPOSE), len(tokens))
+    if any(token.role in (Role.AND, Role.EXCEPT, Role.NOT, Role.LEAD) or token.text == "," for token in tokens[start:]):
+        return [token._replace(role=Role.UNKNOWN) if token.role is Role.PURPOSE else token for token in tokens]
+    return tokens[:start]
 
 
 def may_be_about_devices(text: str) -> bool:
@@ -58,30 +69,62 @@ def _next(words: list[str], start: int, names: Phrases) -> tuple[tuple[Token, ..
     return tokens, end
 
 
-def _settle(tokens: list[Token], place: int) -> tuple[Token, ...]:
+def _settle(before: Token, tokens: list[Token], place: int) -> tuple[Token, ...]:
     """Decides the words whose meaning depends on their neighbours."""
     token = tokens[place]
-    before = tokens[place - 1] if place else Token(Role.STOP)
     after = tokens[place + 1] if place + 1 < len(tokens) else Token(Role.STOP)
+    if token.role is Role.SET and token.text == "draw" and not any(other.role in ACTS for other in tokens):
+        return (Token(Role.VERB, "close"),)
+    if token.text == "up" and before == Token(Role.SENSE, "brightness", "light"):
+        return ()
+    settled = (
+        _as_noun_or_verb(before, token, after) or _as_number(before, token, after) or _as_aside(before, token, after)
+    )
+    return settled or (token,)
+
+
+def _as_noun_or_verb(before: Token, token: Token, after: Token) -> tuple[Token, ...] | None:
     is_noun = before.text in _DETERMINERS or before.role in NOUNS
-    opens_clause = before.role in _SOFT and not is_noun
     match token.role, token.text:
         case Role.KIND, "switch" if not is_noun:
-            return (Token(Role.SET),)
-        case Role.KIND, "light" if opens_clause and (after.text in _DETERMINERS or after.text == "up"):
-            return Token(Role.VERB, "on"), Token(Role.SENSE, "brightness")
-        case Role.VERB, "up" if before.text == "light" and _settle(tokens, place - 1)[0].role is Role.VERB:
-            return ()
-        case Role.SET, "draw" if not any(other.role in ACTS for other in tokens):
-            return (Token(Role.VERB, "close"),)
-        case Role.NUMBER, "one" if before.role in NOUNS and after.role is not Role.UNIT:
-            return ()  # "the bedroom one"
-        case Role.NUMBER, "one" if after.role is Role.KIND:
-            return (Token(Role.FILL, "one"),)
-        case Role.NUMBER, _ if after.text == "成" and float(token.value) <= 10:  # 八成 is 80%.
-            return Token(Role.NUMBER, str(float(token.value) * 10)), Token(Role.UNIT, "percent")
-        case Role.UNKNOWN, _ if place == 1 and before.text == "hey":
-            return ()  # Whatever the speaker calls us.
+            return (Token(Role.SET, text=token.text),)
+        case Role.KIND, "light" if before.role in _SOFT and not is_noun and after.text in (*_DETERMINERS, "up"):
+            return Token(Role.VERB, "on"), Token(Role.SENSE, "brightness", "light")
+        case Role.KIND, "lamp" if before.role is Role.ALL or before.text == "single":
+            return (token._replace(value="lights"),)
         case Role.FILL, "right" | "back" if before.text in _DETERMINERS or (is_noun and token.text == "right"):
             return (Token(Role.WORD, token.text, token.text),)
-    return (token,)
+        case Role.VERB, _ if token.value == "onto" and before.role in (*NOUNS, Role.IT, Role.FIELD):
+            return (token._replace(role=Role.FILL),)  # "the light on the porch"
+        case Role.VERB, "on" if after.role in NOUNS:
+            return (token._replace(value="onto"),)
+    return None
+
+
+def _as_number(before: Token, token: Token, after: Token) -> tuple[Token, ...] | None:
+    if token.role is not Role.NUMBER:
+        return None
+    if token.text == "one" and before.role in NOUNS and after.role is not Role.UNIT:
+        return (Token(Role.FILL),)  # "the bedroom one"
+    if token.text == "one" and after.role is Role.KIND:
+        return (Token(Role.FILL, "one"),)
+    if after.text == "成" and float(token.value) <= 10:  # 八成 is 80%.
+        return Token(Role.NUMBER, str(float(token.value) * 10)), Token(Role.UNIT, "percent")
+    return None
+
+
+def _as_aside(before: Token, token: Token, after: Token) -> tuple[Token, ...] | None:
+    if token.role is Role.ADDRESS:  # "Computer, lights", but not "turn off the computer".
+        is_apart = before.role in (Role.STOP, Role.PLEASE) or before.text in ("hey", "hi", "ok", "okay", "thanks")
+        return (Token(Role.FILL if is_apart else Role.UNKNOWN, text=token.text),)
+    if (
+        token.role is Role.UNKNOWN
+        and before.text == "hey"
+        and after.role in (Role.STOP, Role.SET, Role.PLEASE, Role.CAN)
+    ):
+        return (Token(Role.FILL),)  # Whatever else the speaker calls us.
+    if token.text == "but" and after.role in (Role.SET, Role.VERB, Role.PLEASE):
+        return (Token(Role.AND),)
+    if token.text == "看 看" and before.role is Role.VERB:
+        return (Token(Role.FILL),)
+    return None

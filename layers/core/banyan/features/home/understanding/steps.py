@@ -28,6 +28,8 @@ def read_steps(clauses: list[Clause], situation: Situation) -> list[Step] | None
         action = _action(donor) if donor else _repeated_action(clause, situation)
         if action is None:
             return None
+        if donor and not clause.acts and donor.first(*NOUNS) < donor.first(Role.ALL) < donor.first(*ACTS):
+            clause.tokens.append(Token(Role.ALL))  # In 灯和空调都关了, 都 covers both.
         completed = _with_room(_with_kind(clauses, place, situation), clauses[:place], situation)
         steps.append(Step(completed, action, negated=bool(donor and donor.has(Role.NOT))))
     return steps
@@ -38,8 +40,9 @@ def _fold_complaints(clauses: list[Clause]) -> list[Clause]:
     if len(clauses) < 2 or clauses[0].acts or not clauses[0].has(Role.COMPLAINT, Role.REMARK):
         return clauses
     reason, command, *rest = clauses
-    if reason.has(Role.REMARK) and not command.acts:
-        return clauses
+    if command.has(Role.KIND, Role.NAME) and reason.first(Role.REMARK) < reason.first(*NOUNS) < len(reason.tokens):
+        # In 我出门了把灯和电视关掉 the noun starts a list. In "I'm done with the TV, lights off" it does not.
+        return clauses if not reason.of(Role.REMARK)[0].text.endswith("with") else [command, *rest]
     borrowed = reason.of(Role.AREA, Role.HERE) if not command.has(Role.AREA, Role.NAME) else []
     if not command.has(Role.KIND, Role.NAME):
         borrowed += reason.of(Role.KIND, Role.NAME)

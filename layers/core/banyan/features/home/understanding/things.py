@@ -4,21 +4,22 @@ from dataclasses import dataclass
 
 # Each line is one room under its several names. A home's own names for its rooms come first.
 ROOMS = (
-    "living room(|s), livingroom, lounge, sitting room, front room, family room, main room, den, 客厅, 大厅, 起居室",
+    "living room(|s), livingroom, lounge, sitting room, front room, family room, main room, drawing room, living area, living, den, 客厅, 大厅, 起居室",
     "bedroom(|s), bed room(|s), (master|main) bedroom, my room, 我(的|)房间, 卧室, 卧房, 睡房, 主卧, 主卧室",
     "guest (room|bedroom), spare (room|bedroom), second bedroom, 次卧, 客房, 客卧",
     "(kids|childrens|baby|babys) (room|bedroom), nursery, 儿童房, 婴儿房, 宝宝房",
     "kitchen(|s), 厨房",
-    "dining room, dining area, dinning room, 餐厅, 饭厅",
+    "dining room(|s), dining, dining hall, dining area, dinning room, 餐厅, 饭厅",
     "study, office, home office, study room, 书房, 办公室, 工作室",
-    "bathroom(|s), bath room, washroom, restroom, toilet, 卫生间, 洗手间, 浴室, 厕所",
-    "hall, hallway, lobby, corridor, 走廊, 过道",
+    "bathroom(|s), bath room, wash room, rest room, washroom, restroom, toilet, 卫生间, 洗手间, 浴室, 厕所",
+    "hall(|s), main hall, hallway, lobby, corridor, 走廊, 过道",
     "entrance, entryway, entry, foyer, 玄关, 门厅, 门口",
     "balcony, 阳台",
     "porch, front porch, 门廊",
     "patio, terrace, deck, 露台",
     "garden, yard, backyard, back yard, 花园, 院子, 后院",
-    "garage, 车库",
+    "garage(|s), 车库",
+    "(game|games|play|media|tv) room, 娱乐室, 影音室",
     "basement, cellar, 地下室",
     "attic, loft, 阁楼",
     "laundry, laundry room, utility room, 洗衣房",
@@ -42,7 +43,8 @@ class Kind:
 
 KINDS = {
     "light": Kind(
-        "light, ligth, lighting, bulb, light bulb, light switch, 灯, 灯光, 电灯, 灯泡, 灯具, 照明", ("light",)
+        "light, ligth, lighting, bulb, light bulb, tube light, lite, light switch, 灯, 灯光, 电灯, 灯泡, 灯具, 照明",
+        ("light",),
     ),
     "lights": Kind("lights, ligths, lihgts, lamps, bulbs, light bulbs, lightings", ("light",), plural=True),
     "ac": Kind(

@@ -10,6 +10,7 @@ from banyan.features.home.understanding.text import phrase
 
 class Role(StrEnum):
     FILL = auto()  # adds nothing
+    ADDRESS = auto()  # what the speaker calls us
     LEAD = auto()  # adds nothing at the start, but later on takes the command back: "actually", 算了
     PLEASE = auto()  # marks a request
     CAN = auto()  # makes a request of a question: "could you"
@@ -30,6 +31,7 @@ class Role(StrEnum):
     MODE = auto()
     COMPLAINT = auto()  # "too dark"
     REMARK = auto()  # a reason that asks for nothing: "I'm going to bed"
+    PURPOSE = auto()  # begins a reason: "so I can"
     UNDO = auto()
 
     AREA = auto()

@@ -1,0 +1,81 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api, type Schema } from "@/api";
+import { useCommon, useDebounced, useFormat } from "@/lib";
+import {
+  Badge,
+  Button,
+  Card,
+  CodeBlock,
+  Disclosure,
+  Facts,
+  Inline,
+  Loaded,
+  Page,
+  Select,
+  TextField,
+  useForm,
+} from "@/ui";
+import { type Device, roomsOf, useDevices } from "./devices";
+import { useStrings } from "./strings";
+import { useValues } from "./values";
+
+function Result({ analysis, devices }: { analysis: Schema<"Analysis">; devices: Device[] }) {
+  const t = useStrings();
+  const common = useCommon();
+  const format = useFormat();
+  const { show } = useValues();
+  const { intent, emotion, risk, time, home } = analysis;
+  const name = (id: string) => devices.find((device) => device.id === id)?.name ?? id;
+  const changes = home.changes.map(({ device, field, value }) => (
+    <div key={device + field}>{`${name(device)} · ${t.fields[field] ?? field} → ${show(field, value)}`}</div>
+  ));
+  const facts: [string, ReactNode][] = [
+    [t.intent, <Badge key="intent">{intent}</Badge>],
+    [t.wouldChange, changes.length ? changes : common.none],
+    [t.asksAbout, home.about.map(name).join(", ")],
+    [t.wouldAsk, home.asks],
+    [t.when, time && (time.has_clock ? format.dateTime(time.at) : format.date(time.at))],
+    [t.emotion, `${emotion.label} · ${format.percent(emotion.intensity ?? 0)}`],
+    [t.risk, [risk.level, risk.category].filter(Boolean).join(" · ")],
+  ];
+  return (
+    <Card>
+      <Facts items={facts.filter(([, value]) => value)} />
+      <Disclosure title={t.raw}>
+        <CodeBlock>{JSON.stringify(analysis, null, 2)}</CodeBlock>
+      </Disclosure>
+    </Card>
+  );
+}
+
+export default function PlaygroundPage() {
+  const t = useStrings();
+  const devices = useDevices().data ?? [];
+  const form = useForm({ text: "", area: "" });
+  const { text, area } = useDebounced(form.values);
+  const analysis = useQuery({
+    queryKey: ["/analyze", text, area],
+    queryFn: () => api.post("/analyze", { body: { text, area: area || null } }),
+    enabled: text.trim() !== "",
+    placeholderData: keepPreviousData,
+    staleTime: 0,
+  });
+  const rooms = roomsOf(devices).map((room) => ({ value: room, label: room }));
+  return (
+    <Page title={t.playground} description={t.playgroundHint}>
+      <div className="grid gap-4 sm:grid-cols-[1fr_12rem]">
+        <TextField label={t.sentence} maxLength={2000} {...form.field("text")} />
+        <Select label={t.myRoom} placeholder={t.anyRoom} options={rooms} {...form.field("area")} />
+      </div>
+      <Inline>
+        {t.examples.map((example) => (
+          <Button key={example} size="sm" variant="soft" onClick={() => form.set({ text: example })}>
+            {example}
+          </Button>
+        ))}
+      </Inline>
+      {text.trim() && <Loaded query={analysis}>{(data) => <Result analysis={data} devices={devices} />}</Loaded>}
+    </Page>
+  );
+}

@@ -1,0 +1,85 @@
+import { Droplets, Lightbulb, LockKeyhole, LockKeyholeOpen, MapPin, Thermometer, WifiOff } from "lucide-react";
+import { useEffect } from "react";
+import { Link } from "react-router";
+import { create } from "zustand";
+import { persist } from "zustand/middleware";
+import type { SlotProps } from "@/app/feature";
+import { Badge, Menu } from "@/ui";
+import { type Device, roomsOf, useDevices, useWatching } from "./devices";
+import { useStrings } from "./strings";
+import { useValues } from "./values";
+
+/** Kept in the browser, because it is this tablet or phone that is in a room. */
+const useRoom = create<{ room?: string }>()(persist(() => ({}), { name: "banyan.room" }));
+
+function Readings({ devices, room }: { devices: Device[]; room?: string }) {
+  const { summary } = useValues();
+  const sensors = devices.filter((device) => device.type === "sensor" && device.available);
+  const nearest = (fits: (sensor: Device) => boolean) =>
+    sensors.find((sensor) => sensor.area === room && fits(sensor)) ?? sensors.find(fits);
+  const temperature = nearest(({ state }) => String(state.unit).startsWith("°"));
+  const humidity = nearest(({ id, name }) => /humid|湿度/i.test(id + name));
+  return (
+    <>
+      {temperature && <Badge icon={Thermometer}>{summary(temperature)}</Badge>}
+      {humidity && <Badge icon={Droplets}>{summary(humidity)}</Badge>}
+    </>
+  );
+}
+
+export default function StatusBar({ extras, setExtras }: SlotProps["aboveComposer"]) {
+  const t = useStrings();
+  const devices = useDevices().data ?? [];
+  const rooms = roomsOf(devices);
+  const room = useRoom((kept) => (kept.room && rooms.includes(kept.room) ? kept.room : undefined));
+  useWatching();
+  useEffect(() => {
+    if (extras.area !== room) setExtras({ ...extras, area: room });
+  }, [extras, room, setExtras]);
+  if (devices.length === 0) return null;
+
+  const online = devices.filter((device) => device.available);
+  const on = online.filter((device) => device.state.power === true).length;
+  const locks = online.filter((device) => device.type === "lock");
+  const isUnlocked = locks.some((lock) => lock.state.locked === false);
+  return (
+    <section aria-label={t.statusBar} className="flex items-center gap-1.5 whitespace-nowrap px-1">
+      <Link
+        to="/home"
+        className="flex min-w-0 items-center gap-1.5 overflow-x-auto rounded-full [scrollbar-width:none]"
+      >
+        <Badge icon={Lightbulb} tone={on ? "success" : "neutral"}>
+          {t.devicesOn(on)}
+        </Badge>
+        <Readings devices={devices} room={room} />
+        {locks.length > 0 && (
+          <Badge icon={isUnlocked ? LockKeyholeOpen : LockKeyhole} tone={isUnlocked ? "warning" : "neutral"}>
+            {isUnlocked ? t.unlocked : t.locked}
+          </Badge>
+        )}
+        {online.length < devices.length && (
+          <Badge icon={WifiOff} tone="warning">
+            {t.devicesOffline(devices.length - online.length)}
+          </Badge>
+        )}
+      </Link>
+      <Menu
+        items={[undefined, ...rooms].map((each) => ({
+          label: each ?? t.anyRoom,
+          onSelect: () => useRoom.setState({ room: each }),
+        }))}
+        trigger={
+          <button
+            type="button"
+            aria-label={`${t.myRoom}: ${room ?? t.anyRoom}`}
+            className="ms-auto flex shrink-0 rounded-full"
+          >
+            <Badge icon={MapPin} tone={room ? "info" : "neutral"}>
+              {room ?? `${t.myRoom}…`}
+            </Badge>
+          </button>
+        }
+      />
+    </section>
+  );
+}

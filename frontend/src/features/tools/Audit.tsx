@@ -1,0 +1,111 @@
+import { Wrench } from "lucide-react";
+import { useState } from "react";
+import { type Schema, useGet, usePaged } from "@/api";
+import { useCommon, useFormat } from "@/lib";
+import {
+  Badge,
+  CodeBlock,
+  Disclosure,
+  Empty,
+  Grid,
+  Loaded,
+  PagedList,
+  RadioGroup,
+  Row,
+  Select,
+  Table,
+  Time,
+  useForm,
+} from "@/ui";
+import { useStrings } from "./strings";
+
+type Status = Schema<"ToolCallRecord">["status"];
+
+const TONES = {
+  running: "info",
+  ok: "success",
+  failed: "danger",
+  awaiting: "warning",
+  declined: "neutral",
+  expired: "neutral",
+} as const;
+
+export function Usage() {
+  const t = useStrings();
+  const format = useFormat();
+  const [days, setDays] = useState<keyof typeof t.periods>("7");
+  const statistics = useGet("/tools/statistics", { query: { days: Number(days) } });
+  const time = (ms: number | null) => (ms === null ? "–" : format.duration(ms));
+  return (
+    <>
+      <RadioGroup label={t.period} hideLabel options={t.periods} value={days} onChange={setDays} />
+      <Loaded query={statistics}>
+        {({ items }) =>
+          items.length === 0 ? (
+            <Empty icon={Wrench} title={t.noCalls} />
+          ) : (
+            <Table
+              items={items}
+              columns={[
+                { header: t.tool, cell: (row) => row.tool },
+                { header: t.calls, align: "end", cell: (row) => format.number(row.calls) },
+                { header: t.failures, align: "end", cell: (row) => format.number(row.failures) },
+                { header: t.median, align: "end", cell: (row) => time(row.median_ms) },
+                { header: t.slowest, align: "end", secondary: true, cell: (row) => time(row.p95_ms) },
+              ]}
+            />
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
+
+export function Calls() {
+  const t = useStrings();
+  const common = useCommon();
+  const format = useFormat();
+  const filter = useForm({ tool: "", status: "" as Status | "" });
+  const { tool, status } = filter.values;
+  const calls = usePaged("/tools/calls", { query: { tool: tool || undefined, status: status || undefined } });
+  const tools = useGet("/tools").data?.items.map(({ name }) => ({ value: name, label: name })) ?? [];
+  return (
+    <>
+      <Grid>
+        <Select label={t.tool} hideLabel placeholder={t.everyTool} options={tools} {...filter.field("tool")} />
+        <Select
+          label={common.status}
+          hideLabel
+          placeholder={t.anyStatus}
+          options={t.statuses}
+          {...filter.field("status")}
+        />
+      </Grid>
+      <PagedList list={calls} empty={{ icon: Wrench, title: t.noCalls }}>
+        {(call) => (
+          <Row
+            title={call.tool}
+            badges={<Badge tone={TONES[call.status]}>{t.statuses[call.status]}</Badge>}
+            description={[
+              call.by,
+              call.cause.name ?? call.cause.kind,
+              call.duration_ms && format.duration(call.duration_ms),
+              call.error_message ?? call.error_code,
+            ]
+              .filter(Boolean)
+              .join(" · ")}
+            actions={<Time at={call.created_at} />}
+          >
+            {call.arguments != null && (
+              <Disclosure title={t.details}>
+                <CodeBlock>
+                  {JSON.stringify({ [t.arguments]: call.arguments, [t.result]: call.result ?? undefined }, null, 2)}
+                </CodeBlock>
+              </Disclosure>
+            )}
+          </Row>
+        )}
+      </PagedList>
+    </>
+  );
+}

@@ -1,0 +1,20 @@
+import { lazy, Suspense } from "react";
+import { useRefreshOn } from "@/socket";
+import { useWaiting } from "./useWaiting";
+
+const Decision = lazy(async () => ({ default: (await import("./Decision")).Decision }));
+
+/** Questions from rules, workflows and outside channels, which have no conversation here to appear in. */
+export default function Waiting() {
+  useRefreshOn("tool_confirmation", "/tools");
+  useRefreshOn("connected", "/tools/confirmations");
+  const call = useWaiting().find((each) => each.from_elsewhere);
+  if (!call) return null;
+  return (
+    <div role="alert" className="fixed end-4 top-16 z-40 w-[min(24rem,calc(100vw-2rem))]">
+      <Suspense>
+        <Decision key={call.id} call={call} />
+      </Suspense>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+from playwright.sync_api import expect
+
+from tests.home.flat import control, device_of
+
+
+def test_the_home_page_controls_devices_and_follows_them(person, open_page):
+    page = open_page(person, "/home")
+    light = page.get_by_role("article", name="Bedroom Light")
+    light.get_by_role("switch").click()
+    expect(light.get_by_role("slider")).to_have_value("70")
+    control(person, "light-bedroom", "brightness", 15)
+    expect(light.get_by_role("slider")).to_have_value("15")
+
+    page.get_by_role("button", name="Unlock").click()
+    page.get_by_role("dialog").get_by_role("button", name="Confirm").click()
+    expect(page.get_by_role("article", name="Front Door")).to_contain_text("Unlocked")
+    page.get_by_role("tab", name="History").click()
+    expect(page.get_by_text("70% → 15%")).to_be_visible()
+
+
+def test_chat_knows_the_room_and_asks_before_unlocking(person, open_page, say):
+    page = open_page(person)
+    status = page.get_by_role("region", name="Home status")
+    status.get_by_role("button").click()
+    page.get_by_role("menuitem", name="Bedroom").click()
+    say(page, "lights on")
+    expect(status).to_contain_text("1 on")
+    assert device_of(person, "light-bedroom")["state"]["power"]
+
+    say(page, "unlock the front door")
+    page.get_by_role("region", name="Waiting for your confirmation").get_by_role("button", name="Confirm").click()
+    expect(page.get_by_role("main").get_by_text("Front Door is now unlocked.").first).to_be_visible()
+    expect(status).to_contain_text("Unlocked")
