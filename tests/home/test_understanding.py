@@ -24,7 +24,7 @@ COMMANDS = {
     "把门锁打开": "door.locked=False",
     "关掉门廊以外的所有灯": "lounge.power=False bed.power=False desk.power=False",
     "别动电视，把台灯关了": "desk.power=False",
-    "我出门了，把灯和电视都关掉": "lounge.power=False bed.power=False desk.power=False porch.power=False tv.power=False",
+    "我出门了，把空调和电视都关掉": "lounge-ac.power=False bed-ac.power=False tv.power=False",
     "leave the AC on but turn off the television": "tv.power=False",
     "computer, make the office 20% bright": "desk.brightness=20",
     "switch on the porch light so I can find my keys": "porch.power=True",

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 # Each line is one room under its several names. A home's own names for its rooms come first.
 ROOMS = (
-    "living room(|s), livingroom, lounge, sitting room, front room, family room, main room, drawing room, living area, living, den, 客厅, 大厅, 起居室",
+    "living room(|s), livingroom, lounge, sitting room, front room, family room, main room, "
+    "drawing room, living area, living, den, 客厅, 大厅, 起居室",
     "bedroom(|s), bed room(|s), (master|main) bedroom, my room, 我(的|)房间, 卧室, 卧房, 睡房, 主卧, 主卧室",
     "guest (room|bedroom), spare (room|bedroom), second bedroom, 次卧, 客房, 客卧",
     "(kids|childrens|baby|babys) (room|bedroom), nursery, 儿童房, 婴儿房, 宝宝房",

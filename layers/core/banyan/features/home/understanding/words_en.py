@@ -116,7 +116,7 @@ WORDS = {
         (hot|cold|warm|chilly|freezing|stuffy|tired|sleepy),
         (im|i am) (home|back|leaving|heading out|going out), (im|i am) (going|off) to (bed|sleep),
         good (night|morning|evening), goodnight, (its |)bedtime, time for bed,
-        i (cant|cannot) see (anything|a thing|), 
+        i (cant|cannot) see (anything|a thing|),
         (im|i am|were|we are) (done|finished) (reading|working|cooking|watching|here|for today|for the day),
         (im|i am|were|we are) (trying|going|about) to (sleep|read|work|cook|leave|nap|take a nap|watch a movie),
         (im|i am) (up|awake|off|off to work|going to work|reading|cooking|sweating),
