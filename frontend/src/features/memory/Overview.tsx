@@ -1,0 +1,90 @@
+import { Sparkles, Undo2 } from "lucide-react";
+import { useEffect } from "react";
+import { api, refresh, useAction, useGet, usePaged } from "@/api";
+import { useFormat } from "@/lib";
+import { Button, Card, Chart, Grid, Loaded, PagedList, Row, Stat, Time } from "@/ui";
+import { STALE, useStatus } from "./actions";
+import { useStrings } from "./strings";
+
+function Tidying() {
+  const t = useStrings();
+  const tidying = useStatus().data?.tidying;
+  const passes = usePaged("/memory/passes", { query: { limit: 10 } });
+  const start = useAction(() => api.post("/memory/passes"), STALE);
+  const undo = useAction((id: string) => api.post("/memory/passes/{pass_id}/undo", { path: { pass_id: id } }), STALE);
+  useEffect(() => (tidying ? () => void refresh("/memory") : undefined), [tidying]);
+  return (
+    <Card
+      title={t.tidying}
+      description={t.tidyingHint}
+      actions={
+        <Button icon={Sparkles} busy={tidying || start.isPending} onClick={() => start.mutate()}>
+          {t.tidyNow}
+        </Button>
+      }
+    >
+      <PagedList list={passes} empty={{ title: t.noPasses }}>
+        {({ id, at, undone, merges }) => (
+          <Row
+            title={undone ? t.undone : t.merges(merges.length)}
+            description={<Time at={at} />}
+            actions={
+              !undone &&
+              merges.length > 0 && (
+                <Button size="sm" icon={Undo2} onClick={() => undo.mutate(id)}>
+                  {t.undo}
+                </Button>
+              )
+            }
+          >
+            {merges.map(({ before, after }) => (
+              <p key={after} className="mt-1 text-sm">
+                <span className="text-muted">{before.join(" + ")} → </span>
+                {after}
+              </p>
+            ))}
+          </Row>
+        )}
+      </PagedList>
+    </Card>
+  );
+}
+
+export function Overview() {
+  const t = useStrings();
+  const format = useFormat();
+  const pending = useStatus().data?.pending;
+  return (
+    <>
+      <Loaded query={useGet("/memory/statistics")}>
+        {({ messages, episodes, facts, kinds, embedding_model }) => (
+          <>
+            <Grid columns={4}>
+              <Stat label={t.messages} value={format.number(messages)} />
+              <Stat label={t.tabs.episodes} value={format.number(episodes)} />
+              <Stat label={t.tabs.facts} value={format.number(facts.active ?? 0)} />
+              <Stat label={t.shelves.frozen} value={format.number(facts.frozen ?? 0)} />
+            </Grid>
+            <p className="text-muted text-sm">
+              {embedding_model ? t.embedder(embedding_model) : t.noEmbedder} {pending ? t.pending(pending) : ""}
+            </p>
+            {!!facts.active && (
+              <Card title={t.byKind}>
+                <Chart
+                  label={t.byKind}
+                  kind="bar"
+                  x="label"
+                  series={[{ key: "count", label: t.tabs.facts }]}
+                  data={Object.entries(t.kinds).flatMap(([kind, label]) =>
+                    kinds[kind] ? [{ label, count: kinds[kind] }] : [],
+                  )}
+                />
+              </Card>
+            )}
+          </>
+        )}
+      </Loaded>
+      <Tidying />
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import { Brain } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
+import type { SlotProps } from "@/app/feature";
+import { defineStrings } from "@/lib";
+import { IconButton } from "@/ui";
+
+const WhyDialog = lazy(() => import("./WhyDialog"));
+
+// Apart from the page's strings, because this loads with the chat.
+const useLabel = defineStrings({ en: { why: "Why did you say that?" }, zh: { why: "为什么这么说？" } });
+
+export default function WhyButton({ message }: SlotProps["messageActions"]) {
+  const { why } = useLabel();
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <IconButton size="sm" icon={Brain} label={why} onClick={() => setOpen(true)} />
+      <Suspense>{open && <WhyDialog title={why} messageId={message.id} onClose={() => setOpen(false)} />}</Suspense>
+    </>
+  );
+}
