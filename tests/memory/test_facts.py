@@ -86,6 +86,7 @@ def test_a_new_value_supersedes_and_the_old_can_be_put_back(companion):
     (old,) = insight.detail(companion.db, companion.person.id, new.id).history
     assert (new.text, new.slot, old.text) == ("I joined Globex", "employer", "I work at Acme")
     assert companion.search("Acme", "fact") == ["I joined Globex"]
+    assert "I work at Acme (this has changed since)" in companion.prompt_for("Do I work at Acme?")
     corrections.confirm(companion.host, companion.person, old.id)
     assert (companion.texts(), companion.texts("past")) == (["I work at Acme"], ["I joined Globex"])
 
@@ -95,6 +96,8 @@ def test_an_unresolved_conflict_shows_both(companion):
     companion.tell("I see Dr Okafor for my teeth", slot="Dentist")
     prompt = companion.prompt_for("Who is my dentist?")
     assert 'My dentist is Dr Wu (conflicts with "I see Dr Okafor for my teeth"' in prompt
+    facts.change(companion.host, companion.person, companion.facts()[0].id, FactChange(slot=""))
+    assert (len(companion.facts()), companion.facts("conflicting")) == (2, [])
 
 
 def test_a_model_cannot_drop_an_allergy(companion):

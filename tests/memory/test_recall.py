@@ -103,9 +103,8 @@ def test_a_long_message_is_recalled_by_the_part_that_matters(companion):
 def test_a_long_conversation_is_summarised_up_to_an_exchange(companion):
     companion.answers["summary"] = {"summary": "They planned a garden."}
     session = companion.talk("The first seed was a marigold", *(f"Part {n}. " + "lorem ipsum " * 300 for n in range(8)))
-    through = companion.db.value("SELECT summary_through FROM sessions")
-    assert through % 2 == 0
-    assert 0 < through < 16
+    first_kept = "SELECT role FROM messages, sessions WHERE summary_through > 0 AND position = summary_through + 1"
+    assert companion.db.value(first_kept) == "user"
     companion.talk("Which seed was the first?", session=session)
     assert "They planned a garden." in companion.model.prompt
     assert "Part 0" not in companion.model.prompt

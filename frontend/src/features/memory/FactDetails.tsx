@@ -10,7 +10,7 @@ export function Sources({ sources }: { sources: Schema<"MemorySource">[] }) {
     <blockquote key={source.id} className="mt-1 border-s-2 ps-3 text-sm [overflow-wrap:anywhere]">
       <p>{source.text}</p>
       <p className="text-muted text-xs">
-        <Link className="underline" to={`/chat/${source.session_id}`}>
+        <Link className="underline" to={`/chat/${source.session_id}?at=${source.position}`}>
           {source.session_title || t.untitled}
         </Link>
         {" · "}

@@ -13,7 +13,7 @@ type Fact = Schema<"Fact">;
 function FactRow({ fact }: { fact: Fact }) {
   const t = useStrings();
   const common = useCommon();
-  const { forget, togglePin, markWrong, keep } = useMemoryActions();
+  const { forget, togglePin, markWrong, keep, keepBoth } = useMemoryActions();
   const [dialog, setDialog] = useState<"edit" | "details">();
   const stands = fact.status === "active";
   const description = (
@@ -64,6 +64,9 @@ function FactRow({ fact }: { fact: Fact }) {
           </span>
           <Button size="sm" icon={Check} onClick={() => keep(fact)}>
             {t.keep}
+          </Button>
+          <Button size="sm" variant="ghost" onClick={() => keepBoth(fact)}>
+            {t.both}
           </Button>
         </Inline>
       )}

@@ -7,7 +7,7 @@ import { shortened } from "./actions";
 import { FactDetails } from "./FactDetails";
 import { useStrings } from "./strings";
 
-const MARGIN = 80;
+const MARGIN = 60;
 
 function layOut({ facts, links }: Schema<"MemoryGraph">) {
   const nodes = facts.map((fact) => ({ fact, x: Number.NaN, y: Number.NaN }));
@@ -20,8 +20,8 @@ function layOut({ facts, links }: Schema<"MemoryGraph">) {
     .force("links", forceLink(edges).distance(110))
     .force("spread", forceManyBody().strength(-120))
     .force("labels", forceCollide(58))
-    .force("x", forceX().strength(0.06))
-    .force("y", forceY().strength(0.1))
+    .force("x", forceX().strength(innerWidth < 640 ? 0.4 : 0.06))
+    .force("y", forceY().strength(innerWidth < 640 ? 0.03 : 0.1))
     .stop()
     .tick(250);
   const [xs, ys] = [nodes.map((node) => node.x), nodes.map((node) => node.y)];
@@ -32,9 +32,12 @@ function layOut({ facts, links }: Schema<"MemoryGraph">) {
     left,
     top,
     width: Math.max(...xs) + MARGIN - left,
-    height: Math.max(...ys) + MARGIN / 2 - top,
+    height: Math.max(...ys) + MARGIN - top,
   };
 }
+
+const centre = (frame: HTMLElement | null) =>
+  void frame?.scrollTo((frame.scrollWidth - frame.clientWidth) / 2, (frame.scrollHeight - frame.clientHeight) / 2);
 
 function Drawing({ graph }: { graph: Schema<"MemoryGraph"> }) {
   const t = useStrings();
@@ -43,7 +46,7 @@ function Drawing({ graph }: { graph: Schema<"MemoryGraph"> }) {
   return (
     <Card>
       <p className="text-muted text-sm">{t.graphHint}</p>
-      <figure aria-label={t.graph} className="max-h-[70dvh] overflow-auto">
+      <figure ref={centre} aria-label={t.graph} className="max-h-[70dvh] overflow-auto">
         <div className="relative mx-auto" style={{ width, height }}>
           <svg
             aria-hidden="true"

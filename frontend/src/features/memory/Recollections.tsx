@@ -8,7 +8,7 @@ import { FactDetails } from "./FactDetails";
 import { useStrings } from "./strings";
 
 interface Props {
-  item: { id: string; text: string; session_id?: string | null };
+  item: { id: string; text: string; session_id?: string | null; position?: number | null };
   description: ReactNode;
   actions?: ReactNode;
   children?: ReactNode;
@@ -28,7 +28,7 @@ export function Recollection({ item, description, actions, children }: Props) {
           size="sm"
           icon={MessageCircle}
           label={t.openChat}
-          onClick={() => navigate(`/chat/${item.session_id}`)}
+          onClick={() => navigate(`/chat/${item.session_id}?at=${item.position}`)}
         />
       ) : (
         <IconButton size="sm" icon={History} label={t.details} onClick={() => setOpen(true)} />

@@ -25,6 +25,8 @@ export function useMemoryActions() {
   return {
     forget: useAction(forget, STALE).mutate,
     togglePin: useAction(togglePin, STALE).mutate,
+    keepBoth: useAction((fact: Item) => api.patch("/memory/{memory_id}", { ...at(fact), body: { slot: "" } }), STALE)
+      .mutate,
     markWrong: useAction((fact: Item) => api.post("/memory/{memory_id}/wrong", at(fact)), STALE).mutate,
     keep: useAction((fact: Item) => api.post("/memory/{memory_id}/confirm", at(fact)), STALE).mutate,
   };

@@ -5,7 +5,7 @@ PostgreSQL's own parser makes one token of a Chinese sentence, so terms are made
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 import Stemmer  # type: ignore[import-not-found]
@@ -58,6 +58,10 @@ def terms(text: str) -> list[str]:
     return [term for term, meaningful in _scan(text) if meaningful]
 
 
+def is_pair(term: str) -> bool:
+    return len(term) == 2 and not term.isascii()
+
+
 def tsvector(text: str) -> str:
     """A literal to cast. Stop words are in it too, without positions, so that they can be found but never count."""
     positions: dict[str, list[str]] = {}
@@ -72,16 +76,8 @@ def tsvector(text: str) -> str:
 
 def all_terms_query(text: str) -> str | None:
     """A tsquery literal that needs every term, or every stop word if there is nothing else. None for no words."""
-    return _joined(terms(text) or (term for term, _ in _scan(text)), " & ")
-
-
-def any_term_query(wanted: Iterable[str]) -> str | None:
-    """A tsquery literal that needs one of `wanted`, which come from `terms`."""
-    return _joined(wanted, " | ")
-
-
-def _joined(wanted: Iterable[str], operator: str) -> str | None:
-    return operator.join(f"'{term}'" for term in list(dict.fromkeys(wanted))[:MAX_QUERY_TERMS]) or None
+    wanted = dict.fromkeys(terms(text) or (term for term, _ in _scan(text)))
+    return " & ".join(f"'{term}'" for term in list(wanted)[:MAX_QUERY_TERMS]) or None
 
 
 def _scan(text: str) -> Iterator[tuple[str, bool]]:

@@ -61,7 +61,7 @@ def write_next(host: Host, progress: Progress) -> bool:
 def listing(db: Db, user_id: str, cursor: str | None, limit: int) -> list[Episode]:
     at, _, before = (cursor or "").partition("|")
     rows = db.rows(
-        """SELECT id, session_id, text, at FROM episodes
+        """SELECT id, session_id, first_position AS position, text, at FROM episodes
            WHERE user_id = %(user_id)s AND text <> '' AND coalesce((at, id) < (%(at)s, %(before)s), true)
            ORDER BY at DESC, id DESC LIMIT %(limit)s""",
         user_id=user_id,

@@ -162,7 +162,8 @@ def change(host: Host, person: Person, fact_id: str, changes: FactChange) -> Fac
             )
         tx.run(
             """UPDATE facts SET text = %(text)s, kind = %(kind)s, importance = %(importance)s, pinned = %(pinned)s,
-                   origin = %(origin)s, said_at = %(said_at)s, half_life_days = %(half_life)s WHERE id = %(id)s""",
+                   slot = nullif(%(slot)s, ''), origin = %(origin)s, said_at = %(said_at)s,
+                   half_life_days = %(half_life)s WHERE id = %(id)s""",
             half_life=decay.half_life_days(new.kind, new.origin),
             **new.model_dump(),
         )

@@ -23,10 +23,17 @@ def build() -> Feature:
         commands=(commands.command,),
         context=(
             Context("profile", recall.profile, stable=True, data=True, wanted=recall.may_use_memory),
-            Context("recall", recall.recall, data=True, slow=True, wanted=recall.has_more_than_the_window),
+            Context(
+                "recall",
+                recall.recall,
+                data=True,
+                slow=True,
+                wanted=recall.has_more_than_the_window,
+                for_strangers=True,
+            ),
         ),
         tools=TOOLS,
-        stages=(Stage("memory", indexing.after_turn),),
+        stages=(Stage("memory", indexing.after_turn, for_strangers=True),),
         jobs=(
             indexing.INDEX,
             digest.DIGEST,

@@ -17,7 +17,7 @@ from banyan.kernel.host import Host
 from banyan.llm.embeddings import Embedder
 
 _NODES = 120
-_SOURCE = "m.id, m.session_id, s.title AS session_title, m.role, left(m.text, 600) AS text, m.created_at"
+_SOURCE = "m.id, m.session_id, s.title AS session_title, m.position, m.role, left(m.text, 600) AS text, m.created_at"
 
 
 class MemoryStatus(BaseModel):
@@ -109,10 +109,11 @@ def used_for(db: Db, user_id: str, reply_id: str) -> list[MemoryUsed]:
     for use in get_args(Use):
         uses |= {item_id: use for item_id in used.get(use, ()) if item_id not in uses}
     rows = db.rows(
-        f"""SELECT id, text, said_at AS at, NULL::uuid AS session_id, status FROM facts WHERE id = ANY(%(ids)s::uuid[])
-            UNION ALL SELECT id, text, at, session_id, NULL FROM episodes
+        f"""SELECT id, text, said_at AS at, NULL::uuid AS session_id, NULL::integer AS position, status
+            FROM facts WHERE id = ANY(%(ids)s::uuid[])
+            UNION ALL SELECT id, text, at, session_id, first_position, NULL FROM episodes
             WHERE id = ANY(%(ids)s::uuid[]) AND text <> ''
-            UNION ALL SELECT id, left(text, 600), created_at, session_id, NULL FROM messages m
+            UNION ALL SELECT id, left(text, 600), created_at, session_id, position, NULL FROM messages m
             WHERE id = ANY(%(ids)s::uuid[]) AND {REMEMBERED}""",
         ids=list(uses),
     )

@@ -31,6 +31,9 @@ class FactChange(BaseModel):
     kind: FactKind | None = None
     importance: float | None = Field(default=None, ge=0, le=1)
     pinned: bool | None = None
+    slot: str | None = Field(
+        default=None, max_length=60, description="Empty for none, so that it conflicts with nothing"
+    )
 
 
 class FactRival(BaseModel):
@@ -59,6 +62,7 @@ class MemorySource(BaseModel):
     id: str
     session_id: str
     session_title: str
+    position: int
     role: str
     text: str
     created_at: datetime
@@ -72,6 +76,7 @@ class FactDetail(Fact):
 class Episode(BaseModel):
     id: str
     session_id: str
+    position: int
     text: str
     at: datetime
 
@@ -83,6 +88,7 @@ class Recalled(BaseModel):
     score: float
     day: str | None = Field(description="When it was said, in the person's zone")
     session_id: str | None
+    position: int | None
     speaker: str | None = Field(description="A name, or `user` or `assistant`, for a message")
 
 
@@ -91,6 +97,7 @@ class MemoryUsed(BaseModel):
     id: str
     text: str
     at: datetime
-    session_id: str | None = None
+    session_id: str | None
+    position: int | None
     status: FactStatus | None = None
     sources: list[MemorySource] = []

@@ -43,7 +43,10 @@ _HEADINGS: dict[Use, Phrase] = {
     "message": Phrase("以前的原话：", "Said earlier:"),
 }
 _CONFLICT = Phrase("（与“{other}”矛盾，尚未确认哪个对）", ' (conflicts with "{other}"; it is not settled which holds)')
-_CORRECTED = Phrase("（对方后来说这不对）", " (the person later said this was wrong)")
+_DOUBTS = {
+    "corrected": Phrase("（对方后来说这不对）", " (the person later said this was wrong)"),
+    "outdated": Phrase("（后来情况有变）", " (this has changed since)"),
+}
 _WHO = {False: Phrase("对方", "the person"), True: Phrase("你", "you")}
 
 
@@ -177,12 +180,18 @@ def _fact_line(fact: Fact, person: Person, language: Language) -> str:
 def _message_lines(turn: Turn, hits: Sequence[Hit]) -> dict[str, str]:
     if not hits:
         return {}
-    sql = "SELECT array_agg(message_id::text) FROM corrected_messages WHERE message_id = ANY(%(ids)s::uuid[])"
-    corrected, language = turn.host.db.value(sql, ids=[hit.id for hit in hits]) or (), turn.character.language
+    rows = turn.host.db.rows(
+        """SELECT message_id, 'outdated' AS doubt FROM fact_sources JOIN facts ON id = fact_id
+           WHERE message_id = ANY(%(ids)s::uuid[]) AND status = 'superseded'
+           UNION ALL SELECT message_id, 'corrected' FROM corrected_messages WHERE message_id = ANY(%(ids)s::uuid[])""",
+        ids=[hit.id for hit in hits],
+    )
+    language = turn.character.language
+    doubts = {row["message_id"]: _DOUBTS[row["doubt"]].say(language) for row in rows}
     distinct = {hit.text: hit for hit in reversed(hits)}.values()
     return {
         hit.id: f"- [{hit.day}] {hit.speaker or _WHO[hit.by_assistant].say(language)}: {_excerpt(hit.text, turn.text)}"
-        + _CORRECTED.say(language) * (hit.id in corrected)
+        + doubts.get(hit.id, "")
         for hit in sorted(distinct, key=lambda hit: (hit.day, hit.source, hit.position))
     }
 
@@ -205,5 +214,6 @@ def _recalled(hit: Hit, kind: ItemKind) -> Recalled:
         score=hit.score,
         day=hit.day and hit.day.isoformat(),
         session_id=None if kind == "fact" else hit.source,
+        position=None if kind == "fact" else hit.position,
         speaker=(hit.speaker or ("assistant" if hit.by_assistant else "user")) if kind == "message" else None,
     )

@@ -3,7 +3,7 @@
 import re
 
 from banyan.features.memory.models import FactKind
-from banyan.kernel.terms import terms
+from banyan.kernel.terms import is_pair, terms
 
 _VITAL = re.compile(
     r"allerg|anaphyla|intoleran|diabet|asthma|epilep|pacemaker|co?eliac|insulin|warfarin|blood (?:type|thinner)"
@@ -66,7 +66,7 @@ def share_in(text: str, other: str) -> float:
 
 def units(text: str) -> list[str]:
     """Words and single Chinese characters: an inserted character breaks a pair."""
-    return [term for term in terms(text) if len(term) != 2 or term.isascii()]
+    return [term for term in terms(text) if not is_pair(term)]
 
 
 def _turns(text: str) -> list[str]:

@@ -1,8 +1,10 @@
 """What ranking reads from a question, and from the texts that might answer it."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import islice
 
 from banyan.features.search.dates import Days, days_asked_about, periods
 from banyan.features.search.models import Trait
@@ -26,6 +28,9 @@ _LOOKS_BACK = re.compile(
     r"\bwhat (?:did|was|were|happened)\b|\b(?:remember|recall|recap)\b|记得|[聊说谈做干讲生]了?些?(?:什么|啥|哪些)",
     re.IGNORECASE,
 )
+_ABOUT_ASKING = re.compile(
+    r"\byou (?:still )?(?:remember|recall|know)\b|\b(?:remind|tell) me\b|记不?记?得|曾经", re.IGNORECASE
+)
 _TRAITS = {
     Trait.ASKS: re.compile(r"[?？]|吗\W*$"),
     Trait.TELLS_TIME: re.compile(
@@ -42,7 +47,8 @@ _TRAITS = {
 @dataclass(frozen=True)
 class Query:
     text: str
-    terms: list[str]
+    terms: dict[str, int]
+    """How often each occurs, the last first."""
     days: list[Days]
     asks_when: bool
     asks_name: bool
@@ -56,9 +62,10 @@ def read_query(text: str, today: date | None = None) -> Query:
     for period in reversed(periods(text, today) if today else []):
         if not period.relative:
             undated = f"{undated[: period.span[0]]} {undated[period.span[1] :]}"
+    undated = _ABOUT_ASKING.sub(" ", undated)
     return Query(
         text=text,
-        terms=list(dict.fromkeys(reversed(terms(undated) or terms(text))))[:MAX_TERMS],
+        terms=dict(islice(Counter(reversed(terms(undated) or terms(text))).items(), MAX_TERMS)),
         days=days_asked_about(text, today) if today else [],
         asks_when=bool(_ASKS_WHEN.search(text)),
         asks_name=bool(_ASKS_NAME.search(text)),

@@ -12,31 +12,33 @@ Weights = Mapping[str, float]
 
 # From `tests/benchmarks/recall_quality.py --fit`.
 DIALOGUE: Weights = {
-    "meaning": 0.55,
+    "meaning": 0.53,
     "meaning_two_before": 0.26,
     "meaning_after": 0.15,
     "meaning_of_question": 0.25,
-    "meaning_of_sitting": 0.36,
-    "words": 0.91,
-    "words_two_before": 0.64,
+    "meaning_of_sitting": 0.4,
+    "words": 0.94,
+    "words_of_long_query": 1.54,
+    "words_two_before": 0.67,
     "words_of_question": 1.26,
-    "words_of_sitting": 2.05,
-    "words_nearby": 1.58,
-    "words_new": 1.24,
-    "speaker": 2.67,
-    "said_then": 3.34,
+    "words_of_sitting": 1.91,
+    "words_nearby": 1.81,
+    "words_new": 1.27,
+    "speaker": 2.65,
+    "said_then": 3.4,
     "about_then": 1.2,
-    "tells_time": 0.27,
-    "tells_time_asked": 2.09,
-    "has_name": 0.3,
-    "has_name_asked": 1.12,
-    "first_person": 0.52,
-    "length": 0.75,
+    "tells_time": 0.4,
+    "tells_time_asked": 2.05,
+    "has_name": 0.36,
+    "has_name_asked": 1.21,
+    "first_person": 0.54,
+    "length": 0.51,
 }
 TEXTS: Weights = {"meaning": 0.93, "words": 3.17}
 """For what stands alone: facts, episodes and passages."""
 
-RELEVANT = 0.42
+RELEVANT = 0.48
+"""The evidence that a hit needs. `recall_quality.py --unrelated` shows what this keeps and what it lets through."""
 
 
 def rank(query: Query, pool: Pool, weights: Weights, limit: int, *, relevant_only: bool = False) -> list[Hit]:
@@ -45,7 +47,7 @@ def rank(query: Query, pool: Pool, weights: Weights, limit: int, *, relevant_onl
     signals = Signals(query, pool)
     columns = [[weight * value for value in SIGNALS[name](signals)] for name, weight in weights.items()]
     scores = list(map(sum, zip(*columns, strict=True)))
-    order = sorted(range(len(scores)), key=lambda place: (scores[place], place), reverse=True)[: max(limit, 40)]
+    order = sorted(range(len(scores)), key=lambda place: (scores[place], place), reverse=True)[: max(limit, 10)]
     evidence = {place: signals.evidence(place) for place in order}
     best = max(0.01, *evidence.values())
     return [

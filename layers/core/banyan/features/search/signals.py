@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from banyan.features.search.models import Pool, Trait
 from banyan.features.search.query import Query
-from banyan.kernel.terms import terms
+from banyan.kernel.terms import is_pair, terms
 
 T = TypeVar("T")
 Column = Sequence[float]
@@ -24,7 +24,9 @@ class Signals:
         self.query, self.pool, self.rows = query, pool, pool.candidates
         self.length_of_query = min(1, len(query.terms) / LONG_QUERY_TERMS)
         names = {row.speaker: terms(row.speaker) for row in {row.speaker: row for row in self.rows}.values()}
-        places = {name: query.terms.index(own[0]) for name, own in names.items() if own and _names(query, name, own)}
+        places = {
+            name: list(query.terms).index(own[0]) for name, own in names.items() if own and _names(query, name, own)
+        }
         self.named = sorted(places, key=places.__getitem__, reverse=True)
         # A speaker's name mostly occurs in what the others say to them, so it counts as the speaker and not as a word.
         ignored = {term for name in self.named for term in names[name]}
@@ -34,7 +36,9 @@ class Signals:
             term for row, held in zip(self.rows, self.counts, strict=True) if row.seq > pool.sealed for term in held
         )
         self.rarity = {term: _rarity(found[term], pool.size) for term in query.terms if term not in ignored}
-        self.known = {term for term in self.rarity if found[term]}
+        self._whole_query = sum(self.rarity.values()) or 1
+        # Half of a Chinese query's pairs straddle two words, and are found nowhere.
+        self._findable = self._weigh(term for term in self.rarity if found[term] or not is_pair(term)) or 1
         self._places = {(row.sitting, row.seq): place for place, row in enumerate(self.rows)}
 
     @cached_property
@@ -48,10 +52,13 @@ class Signals:
     @cached_property
     def words(self) -> Column:
         """BM25, as a share of the best."""
-        scores = []
+        repeats = self.query.terms
+        worth = {term: rarity * repeats[term] / (repeats[term] + K1) for term, rarity in self.rarity.items()}
+        # The longer the query, the more of it a long text holds by chance.
+        scores, b = [], B + (1 - B) * self.length_of_query
         for row, held in zip(self.rows, self.counts, strict=True):
-            damping = K1 * (1 - B + B * row.length / self.pool.mean_length)
-            scores.append(sum([self.rarity[term] * n / (n + damping) for term, n in held.items()]) if held else 0)
+            damping = K1 * (1 - b + b * row.length / self.pool.mean_length)
+            scores.append(sum([worth[term] * n / (n + damping) for term, n in held.items()]) if held else 0)
         return _shares(scores)
 
     def nearby_words(self) -> Column:
@@ -73,6 +80,11 @@ class Signals:
     def having(self, trait: Trait, wanted: bool = True) -> Column:
         mask = trait.value * wanted
         return [row.traits & mask != 0 for row in self.rows]
+
+    def if_short(self, column: Column) -> Column:
+        """For what helps with a question, but is only noise when the query is a stretch of conversation."""
+        share = 1 - self.length_of_query
+        return [value * share for value in column]
 
     def shifted(self, column: Sequence[T], step: int, missing: T) -> list[T]:
         places = self._neighbours[step]
@@ -100,21 +112,16 @@ class Signals:
 
     def _own_evidence(self, place: int) -> float:
         row, floor = self.rows[place], self.pool.unrelated_cosine
-        share = self._weigh(self.counts[place]) / self._whole_query
+        share = self._weigh(self.counts[place]) / (self._findable if row.cosine is None else self._whole_query)
         # A long message can hold all of a short fact and much else besides.
         if len(held := self.counts[place]) > 1:
             share = max(share, 0.6 * sum(held.values()) / row.length)
         if self.query.looks_back and row.said_then:
-            share = max(share, 0.7)
+            share = max(share, 0.85)
         if row.cosine is None:
             return min(1, 1.1 * share)
         closeness = max(0, row.cosine - floor) / (1 - floor)
         return min(1, max(closeness, 0.75 * closeness + 0.6 * share))
-
-    @cached_property
-    def _whole_query(self) -> float:
-        # Half of a Chinese query's pairs straddle two words, so a term found nowhere counts for less.
-        return sum(rarity if term in self.known else rarity / 3 for term, rarity in self.rarity.items()) or 1
 
     @cached_property
     def _neighbours(self) -> dict[int, list[int | None]]:
@@ -131,20 +138,21 @@ SIGNALS: dict[str, Callable[[Signals], Column]] = {
     "meaning_of_question": lambda s: s.answering(s.meaning),
     "meaning_of_sitting": lambda s: s.best_of_sitting(s.meaning),
     "words": lambda s: s.words,
+    "words_of_long_query": lambda s: [value * s.length_of_query for value in s.words],
     "words_two_before": lambda s: s.shifted(s.words, -2, 0),
     "words_of_question": lambda s: s.answering(s.words),
-    "words_of_sitting": lambda s: [best * (1 - s.length_of_query) for best in s.best_of_sitting(s.words)],
-    "words_nearby": Signals.nearby_words,
-    "words_new": Signals.new_words,
+    "words_of_sitting": lambda s: s.if_short(s.best_of_sitting(s.words)),
+    "words_nearby": lambda s: s.if_short(s.nearby_words()),
+    "words_new": lambda s: s.if_short(s.new_words()),
     "speaker": Signals.speaker,
     "said_then": lambda s: [row.said_then or 0 for row in s.rows],
     "about_then": lambda s: [row.about_then or 0 for row in s.rows],
-    "tells_time": lambda s: s.having(Trait.TELLS_TIME),
+    "tells_time": lambda s: s.if_short(s.having(Trait.TELLS_TIME)),
     "tells_time_asked": lambda s: s.having(Trait.TELLS_TIME, s.query.asks_when),
-    "has_name": lambda s: s.having(Trait.HAS_NAME),
+    "has_name": lambda s: s.if_short(s.having(Trait.HAS_NAME)),
     "has_name_asked": lambda s: s.having(Trait.HAS_NAME, s.query.asks_name),
-    "first_person": lambda s: s.having(Trait.FIRST_PERSON),
-    "length": lambda s: [math.log1p(row.length) * (1 - s.length_of_query) for row in s.rows],
+    "first_person": lambda s: s.if_short(s.having(Trait.FIRST_PERSON)),
+    "length": lambda s: s.if_short([math.log1p(row.length) for row in s.rows]),
 }
 
 

@@ -1,0 +1,89 @@
+"""Recall in one person's long history: its time, what it loses against reading everything, and the rate of import.
+
+    python -m tests.benchmarks.recall_speed DATA.jsonl --filler LINES.jsonl [--sizes 5000 100000] [--cache FILE]
+
+The files are those of recall_quality, in one language. The labelled conversations are spread among filler, which is
+made of LINES joined in twos and threes, with the mean of their vectors.
+"""
+
+import argparse
+import random
+import time
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from statistics import fmean, quantiles
+
+import numpy as np
+
+from banyan.features.memory import recall as memory
+from tests.benchmarks.recall_quality import CachedEmbedder, bench, bring_in, pool_for, recall, rows, texts_in
+
+JOIN = " \u2003"
+SITTING, SITTINGS = 20, 25
+
+
+class FillerEmbedder(CachedEmbedder):
+    def embed(self, texts):
+        sums = [np.sum(CachedEmbedder.embed(self, text.split(JOIN)), axis=0) for text in texts]
+        return [(vector / np.linalg.norm(vector)).round(5).tolist() for vector in sums]
+
+
+def filler(lines, speakers, chance):
+    messages = []
+    for _ in range(SITTINGS):
+        at, pair = datetime(2019, 1, 1, 12, tzinfo=UTC) + timedelta(chance.randrange(2500)), chance.sample(speakers, 2)
+        for place in range(SITTING):
+            text = JOIN.join(chance.sample(lines, chance.choice((2, 3))))
+            messages.append({"id": len(messages), "at": at, "speaker": pair[place % 2], "text": text})
+    return {"id": "filler", "messages": messages, "questions": []}
+
+
+def milliseconds(host, question):
+    """The best of three, which leaves out other programs' share of the machine."""
+    times = []
+    for _ in range(3):
+        began = time.perf_counter()
+        memory.search(host, question.person, question.text, "message", 10)
+        times.append(1000 * (time.perf_counter() - began))
+    return min(times)
+
+
+def measure(still, talks, lines, size, compared):
+    chance, host, person = random.Random(size), still.host, still.person(timezone="UTC", password=None)
+    speakers = sorted({message["speaker"] for talk in talks for message in talk["messages"]})
+    missing = size - sum(len(talk["messages"]) for talk in talks)
+    history = talks + [filler(lines, speakers, chance) for _ in range(round(missing / SITTING / SITTINGS))]
+    chance.shuffle(history)
+    began = time.perf_counter()
+    questions = [question for talk in history for question in bring_in(host, person, talk)]
+    rate = size / (time.perf_counter() - began)
+    still.run()
+    host.db.run("VACUUM ANALYZE")
+    sample = chance.sample(questions, min(compared, len(questions)))
+    indexed, exact = (fmean(recall(q, *pool_for(host, q, exact)) for q in sample) for exact in (False, True))
+    cuts = quantiles([milliseconds(host, question) for question in questions], n=20)
+    print(
+        f"{size} messages: median {cuts[9]:.1f} ms, p95 {cuts[18]:.1f} ms; import {rate:.0f} a second; "
+        f"recall@10 {100 * indexed:.1f} against {100 * exact:.1f} exact, on {len(sample)} questions",
+        flush=True,
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--filler", type=Path, required=True)
+    parser.add_argument("--sizes", type=int, nargs="+", default=[5000, 100_000])
+    parser.add_argument("--compared", type=int, default=150, help="questions to ask of the exact scan, which is slow")
+    parser.add_argument("--cache", type=Path, help="keeps embeddings between runs")
+    arguments = parser.parse_args()
+    talks = rows([arguments.data])
+    lines = random.Random(0).sample(texts_in(rows([arguments.filler]), talks[0]["lang"]), 4000)
+    with bench(embedder := FillerEmbedder(arguments.cache)) as still:
+        for size in arguments.sizes:
+            measure(still, talks, lines, size, arguments.compared)
+    embedder.save()
+
+
+if __name__ == "__main__":
+    main()
