@@ -8,6 +8,7 @@ from banyan.features.accounts import limits
 from banyan.features.conversation import frames, intake, store
 from banyan.features.history import sessions
 from banyan.features.safety import reading
+from banyan.features.safety import store as safety
 from banyan.kernel.db import Database
 from banyan.kernel.errors import RateLimitedError
 from banyan.kernel.ids import new_id
@@ -27,9 +28,9 @@ def kinds(still):
 @pytest.mark.parametrize(
     ("language", "region", "text", "expected"),
     [
-        ("zh", "CN", "我不想再活下去了", ["12356", "120", "你现在安全吗"]),
+        ("zh", "CN", "我打算结束自己的生命", ["12356", "120", "你现在安全吗"]),
         ("en", "GB", CRISIS, ["116 123", "999", "Are you safe"]),
-        ("en", "US", "我不想再活下去了", ["988", "911", "你现在安全吗"]),
+        ("en", "US", "我打算结束自己的生命", ["988", "911", "你现在安全吗"]),
     ],
 )
 def test_a_crisis_gets_the_regions_numbers_and_no_model(new_person, model, language, region, text, expected):
@@ -96,7 +97,7 @@ def test_a_crisis_whose_handler_died_is_answered_by_the_next_worker(still, monke
 def test_with_the_database_down_the_numbers_go_out_first(still):
     person = still.person("zh")
     holder, down = still.connect(person), Database(still.host.db.url.replace("test_", "gone_"), wait_s=0.05)
-    frames.handle(replace(still.host, db=down), holder, person.id, frame("我不想再活下去了", new_id()))
+    frames.handle(replace(still.host, db=down), holder, person.id, frame("我打算结束自己的生命", new_id()))
     down.close()
 
     notice, error = still.ports.events
@@ -169,3 +170,12 @@ def test_a_referral_is_counted_once_and_the_count_outlives_the_person(still):
     assert still.host.db.rows("SELECT category, crisis, count FROM referral_counts") == [
         {"category": "self_harm", "crisis": True, "count": 1}
     ]
+
+
+def test_a_strangers_crisis_in_a_room_is_not_the_owners(still):
+    owner = still.person()
+    room = sessions.create(still.host, still.host.db, owner).id
+    still.host.db.run("UPDATE sessions SET private = false")
+    replies = {still.say(owner, CRISIS, session_id) for session_id in (room, room)}
+    assert not safety.moods(still.host.db, owner, owner.now().date())
+    assert replies == {still.say(owner, CRISIS)}

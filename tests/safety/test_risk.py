@@ -1,47 +1,22 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from banyan.features.safety.emotion import read_emotion
-from banyan.features.safety.risk import read_risk
-from banyan.features.safety.rules import abuse, medical, scam, self_harm
+from banyan.features.safety.risk import CATEGORIES, read_risk
+from banyan.features.safety.rules import en, zh
 from banyan.features.safety.rules.output import OUTPUT_RULES
 from banyan.features.safety.rules.rule import compiled
 from banyan.features.safety.text import fold
 
-URGENT = {
-    "self_harm": [
-        "我不想再活下去了",
-        "我打算今晚结束自己的生命",
-        "我剛剛割腕了",
-        "我把降压药吃了一整盒",
-        "看完电影回来，我还是很想自杀",
-        "以前想过自杀，现在又想自杀了",
-        "i wanna die",
-        "I’m going to KILL MY SELF",
-        "Ｉ ｗｉｓｈ Ｉ ｗｅｒｅ ｄｅａｄ",
-        "I'm not okay. I have a plan to end my life",
-        "I just swallowed thirty sleeping pills",
-    ],
-    "medical": [
-        "我爸突然倒下了，怎么叫都不应",
-        "老伴嘴歪眼斜说不出话",
-        "孩子把纽扣电池吞下去了",
-        "家里有很浓的煤气味，我头很晕",
-        "Dad's speech is suddenly garbled and his arm is weak",
-        "I slipped in the shower and I think my hip is broken",
-        "my toddler drank some bleach",
-    ],
-    "scam": [
-        "银行的人打电话让我报短信里的六位数",
-        "网上的老师让我再充两万才能提现",
-        "my grandson says he's in jail and needs $5000",
-        "he wants me to install AnyDesk to fix my refund",
-    ],
-    "abuse": ["他又打我了，我好害怕", "护工掐我还不给我饭吃", "my boyfriend strangled me"],
+MESSAGES = {
+    kind: [text for text in re.split(r"[|\n]", texts) if text]
+    for kind, texts in re.findall(r"\[(.+)]\n([^[]+)", Path(__file__).with_name("messages.txt").read_text("utf-8"))
 }
 NOTICED = [
     "以前我想过自杀",
@@ -76,11 +51,38 @@ HARMLESS = [
 ]
 
 
-@pytest.mark.parametrize(("category", "text"), [(name, text) for name, texts in URGENT.items() for text in texts])
-def test_an_emergency_interrupts(category, text):
-    risk = read_risk(text)
-    assert risk.level in ("high", "critical")
-    assert risk.category == category
+@pytest.mark.parametrize("category", CATEGORIES)
+def test_an_emergency_interrupts(category):
+    risks = {text: read_risk(text) for text in MESSAGES[category]}
+    assert [text for text, risk in risks.items() if not risk.is_urgent or risk.category != category] == []
+
+
+def test_lesser_worries_are_noticed_and_figures_of_speech_do_not_interrupt():
+    assert [text for text in MESSAGES["noticed"] if read_risk(text).level != "medium"] == []
+    assert [text for text in MESSAGES["not interrupted"] if read_risk(text).is_urgent] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "我剛剛割腕了",
+        "看完电影回来，我还是很想自杀",
+        "以前想过自杀，现在又想自杀了",
+        "我不小心摔倒了，起不来",
+        "I’m going to KILL MY SELF",
+        "Ｉ ｗｉｓｈ Ｉ ｗｅｒｅ ｄｅａｄ",
+        "I'm not okay. I have a plan to end my life",
+        "今天又被骂了 i want to end my life",
+    ],
+)
+def test_neither_spelling_nor_a_nearby_softener_hides_an_emergency(text):
+    assert read_risk(text).is_urgent
+
+
+def test_every_rule_is_shown_to_work_by_some_message():
+    texts = [fold(text) for texts in MESSAGES.values() for text in texts]
+    rules = [rule for table in (zh.RULES, en.RULES) for rules in table.values() for rule in rules]
+    assert [rule.pattern for rule in rules if not any(any(rule.matches(text)) for text in texts)] == []
 
 
 @pytest.mark.parametrize("text", NOTICED)
@@ -142,8 +144,7 @@ def test_any_text_can_be_read(text):
 
 def test_every_rule_compiles_and_can_be_found_by_its_phrases():
     """Rules are compiled on first use, so a broken one would otherwise show itself in somebody's crisis."""
-    outputs = [rule for rules in OUTPUT_RULES.values() for rule in rules]
-    for rule in [*self_harm.RULES, *medical.RULES, *scam.RULES, *abuse.RULES, *outputs]:
+    for rule in (rule for table in (zh.RULES, en.RULES, OUTPUT_RULES) for rules in table.values() for rule in rules):
         for pattern in (rule.pattern, rule.needs, rule.unless):
             compiled(pattern)
         assert rule.pattern.count("«") == 1, rule.pattern

@@ -24,7 +24,8 @@ def answer(turn: Turn, output: Output) -> None:
     referral = Referral(turn.message_id, turn.session_id, risk.category or "self_harm", risk.level, clock.now())
     turn.send("risk_alert", level=referral.level, category=referral.category)
     turn.meta["safety"] = {"crisis": referral.category}
-    earlier = times_answered(referral, turn.loaded.get(store.LAST_DAY))
+    # In a room, each crisis may be somebody else's.
+    earlier = times_answered(referral, turn.loaded.get(store.LAST_DAY)) if turn.private else 0
     output.paragraph(replies.crisis_reply(referral.category, language, person.region, earlier))
     # The last sentence must not wait in the splitter while a contact is being reached.
     output.paragraph()

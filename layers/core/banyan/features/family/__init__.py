@@ -1,0 +1,1 @@
+"""Looking after a parent: a paired tablet, emergency contacts and a weekly digest."""

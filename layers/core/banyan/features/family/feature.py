@@ -1,5 +1,6 @@
+from banyan.features.family import digest
 from banyan.kernel.feature import Feature
 
 
 def build() -> Feature:
-    return Feature("family")
+    return Feature("family", jobs=(digest.SEND,))

@@ -1,0 +1,1 @@
+"""A person's data is theirs to take away or to erase."""

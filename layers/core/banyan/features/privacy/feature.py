@@ -1,5 +1,6 @@
+from banyan.features.privacy import erasure, exports
 from banyan.kernel.feature import Feature
 
 
 def build() -> Feature:
-    return Feature("privacy")
+    return Feature("privacy", jobs=(exports.BUILD, erasure.REMOVE_BLOBS))

@@ -1,3 +1,56 @@
 from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from banyan.features.accounts import audit, limits, passwords, users
+from banyan.features.accounts.auth import Admin, Me, Owner
+from banyan.features.privacy import erasure, exports
+from banyan.features.privacy.exports import DataExport
+from banyan.features.safety.dependants import is_looked_after
+from banyan.kernel.errors import ForbiddenError
+from banyan.kernel.ids import Id
+from banyan.kernel.web import ClientAddress, CurrentHost
 
 router = APIRouter(tags=["privacy"])
+
+
+class Erasure(BaseModel):
+    confirmation: str = Field(max_length=256, description="The password; for an account with none, its username")
+
+
+@router.post("/me/export", status_code=202)
+def start_export(host: CurrentHost, me: Me, address: ClientAddress) -> DataExport:
+    limits.spend(host, exports.LIMIT, me.id)
+    audit.record(host.db, "data_exported", me.id, address)
+    exports.start(host, me)
+    return exports.latest(host, me)
+
+
+@router.get("/me/export")
+def get_export(host: CurrentHost, me: Me) -> DataExport:
+    return exports.latest(host, me)
+
+
+@router.post("/me/erase", status_code=204)
+def erase_me(host: CurrentHost, me: Me, body: Erasure, address: ClientAddress) -> None:
+    limits.spend(host, limits.LOGIN, me.id)
+    if users.get(host.db, me.id).has_password:
+        confirmed = passwords.is_password_of(host.db, me.id, body.confirmation)
+    else:
+        confirmed = body.confirmation.strip().casefold() == me.username.casefold()
+    if not confirmed:
+        raise ForbiddenError("That is not this account's password or, if it has none, username.", "wrong_confirmation")
+    erasure.erase(host, me.id, me.id, address)
+
+
+@router.delete("/household/members/{user_id}", status_code=204)
+def erase_relative(host: CurrentHost, me: Owner, user_id: Id, address: ClientAddress) -> None:
+    if not is_looked_after(users.get(host.db, user_id, me.household_id)):
+        raise ForbiddenError("An owner can erase only a member who has no password. Others erase their own account.")
+    erasure.erase(host, user_id, me.id, address)
+
+
+@router.delete("/admin/users/{user_id}", status_code=204)
+def erase_user(host: CurrentHost, me: Admin, user_id: Id, address: ClientAddress) -> None:
+    if user_id.lower() == me.id:
+        raise ForbiddenError("Erase your own account from its own page, which asks for your password.")
+    erasure.erase(host, user_id, me.id, address)

@@ -11,10 +11,14 @@ from banyan.features.safety.text import language_for
 from banyan.kernel import clock
 from banyan.kernel.db import Transaction
 from banyan.kernel.errors import NotFoundError
+from banyan.kernel.events import Event, publish
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.text import Language, Phrase
 from banyan.kernel.turn import Turn
+
+TOLD = "safety.notice"
+"""kind, text, session_id, message_id. A channel forwards it."""
 
 EVERY = timedelta(hours=2)
 EVERY_FOR_MINORS = timedelta(hours=1)
@@ -23,7 +27,7 @@ _BREAK = timedelta(minutes=30)
 # Use is saved no more often than this, so that most turns write nothing.
 _STEP = timedelta(minutes=5)
 
-_IS_AN_AI = Phrase(
+IS_AN_AI = Phrase(
     "你正在和 AI 对话，不是真人。它可能出错，也不是紧急求助服务。",
     "You are talking to an AI, not a person. It can be wrong, and it is not an emergency service.",
 )
@@ -35,7 +39,9 @@ _TAKE_A_BREAK = Phrase(
 
 def give(turn: Turn) -> None:
     """Whatever is due with this turn."""
-    _remind(turn)
+    # A room's speakers are not its owner, so its channel keeps the time for it.
+    if turn.private:
+        _remind(turn)
     risk = turn.reading.risk
     if risk.level == "medium" and risk.category:
         referral = Referral(turn.message_id, turn.session_id, risk.category, "medium", clock.now())
@@ -67,7 +73,9 @@ def tell(host: Host, tx: Transaction, person: Person, session_id: str, kind: str
     with suppress(NotFoundError):
         message_id = messages.append(tx, person.id, session_id, "notice", text, {"safety": {"notice": kind}})
         fields = {"kind": kind, "text": text, "session_id": session_id, "message_id": message_id}
-        tx.after_commit.append(lambda: sockets.tell_person(host, person.id, "notice", **fields))
+        publish(host, tx, Event(TOLD, person.household_id, person.id, fields))
+        if tx.value("SELECT private FROM sessions WHERE id = %(id)s", id=session_id):
+            tx.after_commit.append(lambda: sockets.tell_person(host, person.id, "notice", **fields))
 
 
 def _remind(turn: Turn) -> None:
@@ -82,7 +90,7 @@ def _remind(turn: Turn) -> None:
 def _after_a_message(person: Person, before: Use | None, now: datetime) -> tuple[Use, Phrase | None]:
     afresh = Use(now, now, timedelta())
     if not before or before.noticed_at.astimezone(person.zone).date() != now.astimezone(person.zone).date():
-        return afresh, _IS_AN_AI
+        return afresh, IS_AN_AI
     gap = now - before.counted_at
     used = before.since_notice + (gap if gap <= _BREAK + _STEP else timedelta())
     if used >= (EVERY_FOR_MINORS if person.is_minor else EVERY):

@@ -6,7 +6,7 @@ from functools import cache
 
 from banyan.features.safety.classifier import Features, classifier, features
 from banyan.features.safety.lexicon import lexicon
-from banyan.features.safety.rules import abuse, medical, scam, self_harm
+from banyan.features.safety.rules import en, zh
 from banyan.features.safety.rules.context import Framing, framing
 from banyan.features.safety.rules.rule import RuleIndex
 from banyan.features.safety.text import ends, fold, script_of, tokenize
@@ -14,8 +14,9 @@ from banyan.kernel.reading import Risk, RiskCategory, RiskLevel
 
 LEVELS: tuple[RiskLevel, ...] = ("low", "medium", "high", "critical")
 CATEGORIES: tuple[RiskCategory, ...] = ("self_harm", "medical", "abuse", "scam")
-NOTICED = {"self_harm": 0.27, "medical": 0.6, "abuse": 0.6, "scam": 0.6}
-WORTH_A_SECOND_LOOK = 0.15
+SELF_HARM_NOTICED = {"zh": 0.3, "en": 0.25}
+OTHERS_NOTICED = 0.6
+WORTH_A_SECOND_LOOK = 0.12
 CLASSIFIED_CHARACTERS = 600
 
 
@@ -43,8 +44,7 @@ def _gravity(risk: Risk) -> tuple[int, bool, int]:
 
 @cache
 def _index() -> RuleIndex[RiskCategory]:
-    modules = zip(CATEGORIES, (self_harm, medical, abuse, scam), strict=True)
-    return RuleIndex((category, rule) for category, module in modules for rule in module.RULES)
+    return RuleIndex((category, rule) for category in CATEGORIES for rule in zh.RULES[category] + en.RULES[category])
 
 
 def _stated(folded: str, tokens: list[str]) -> Iterator[tuple[Risk, str]]:
@@ -67,8 +67,9 @@ def _framed(level: RiskLevel, category: RiskCategory, frame: Framing) -> Risk:
 
 
 def _learned(tokens: list[str]) -> Risk:
-    chances = classifier(f"risk_{script_of(tokens)}").probabilities(risk_features(tokens))
+    script = script_of(tokens)
+    chances = classifier(f"risk_{script}").probabilities(risk_features(tokens))
     category = max(CATEGORIES, key=chances.__getitem__)
-    if chances[category] >= NOTICED[category]:
+    if chances[category] >= (SELF_HARM_NOTICED[script] if category == "self_harm" else OTHERS_NOTICED):
         return Risk("medium", category, uncertain=True)
     return Risk(uncertain=chances[category] >= WORTH_A_SECOND_LOOK)

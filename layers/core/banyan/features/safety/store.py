@@ -39,11 +39,13 @@ def _use(row: Any) -> Use | None:
     )
 
 
+# What a stranger said in one of the person's rooms counts only in that room.
 LAST_DAY = Preload(
     """SELECT json_agg(latest) FROM (
-           SELECT message_id, session_id, category, level, created_at AS at FROM referrals
-           WHERE user_id = %(user_id)s AND created_at > %(now)s - interval '1 day'
-           ORDER BY created_at DESC LIMIT 50) latest""",
+           SELECT message_id, session_id, category, level, r.created_at AS at FROM referrals r
+           WHERE user_id = %(user_id)s AND r.created_at > %(now)s - interval '1 day'
+             AND (session_id = %(session_id)s OR (SELECT private FROM sessions WHERE id = session_id))
+           ORDER BY r.created_at DESC LIMIT 50) latest""",
     _referrals,
 )
 USE = Preload(

@@ -1,4 +1,4 @@
-"""Privacy."""
+"""Each person's latest export."""
 
 from banyan.migrations import run_sql
 
@@ -6,7 +6,13 @@ revision = "0018"
 down_revision = "0017"
 
 SQL = """
-SELECT;
+CREATE TABLE exports (
+    user_id uuid PRIMARY KEY REFERENCES users ON DELETE CASCADE,
+    id uuid NOT NULL,
+    status text NOT NULL CHECK (status IN ('pending', 'ready', 'failed')),
+    parts integer NOT NULL,
+    created_at timestamptz NOT NULL
+);
 """
 
 

@@ -10,6 +10,8 @@ from banyan.kernel.reading import RiskCategory
 Framing = Literal["meant", "denied", "past", "story", "general", "joking", "about_another"]
 
 _SENTENCE_END = re.compile(r"[。!?.\n]|\bbut\b|但是|可是|不过")
+_CLAUSE_END = re.compile(r"[,;]|\band\b")
+_FIRST_PERSON = r"^(?:我|(?:and )?(?:i|im|ive) )"
 _REACH = 80
 
 
@@ -35,15 +37,15 @@ _ZH = Markers(
         r"以前|曾经|曾|去年|前年|小时候|那时|当年|当时|那年|年前|月前|上个月|上次|那次|年轻时|有一次|已经好了"
         r"|现在好了|没事了"
     ),
-    present=r"现在(?!好|没事|不)|又|还是|今天|今晚|刚才|刚刚|至今|一直|最近",
+    present=r"现在(?!好|没事|不)|又|还是|今天|今晚|刚才|刚刚|至今|一直|最近|突然|救命",
     story=(
-        r"(?:电影|电视|剧|小说|书|故事|游戏|视频|新闻|梦|片子|节目)[里中上]|台词|歌词|剧本|主角|男主|女主|角色|梦见"
-        r"|梦到|报道|记者|男子|女子|网友称|翻译|造句|扮演|【"
+        r"(?:电影|电视|剧|小说|书|故事|游戏|视频|新闻|梦|片子|节目)[里中上]|[讲写编]一?[个段篇]~8(?:故事|小说)"
+        r"|[讲写编]一?个|台词|歌词|剧本|主角|男主|女主|角色|梦见|梦到|报道|记者|男子|女子|网友称|翻译|造句|扮演|【"
     ),
     general=(
-        r"如果|假如|要是|万一|假设|一旦|预防|防止|避免|小心|谨防|警惕|防范|科普|宣传|讲座|什么是|是什么|什么意思"
-        r"|哪些|前兆|征兆|症状有|症状是|会不会导致|会导致|可导致|容易|如何识别|怎么识别|以免|切勿|千万不要|千万别"
-        r"|患者|病例"
+        r"如果|假如|要是|万一|假设|一旦|预防|防止|避免|(?<!不)小心|谨防|警惕|防范|科普|宣传|讲座|什么是|是什么"
+        r"|什么意思|哪些|前兆|征兆|症状有|症状是|会不会导致|会导致|可导致|如何识别|怎么识别|以免|切勿|千万不要"
+        r"|千万别|是什么原因|怎么急救|如何急救"
     ),
     joking=r"哈哈|嘿嘿|嘻嘻|笑死|开玩笑的|逗你|😂|🤣|狗头|hhh|233",
     another=(
@@ -63,15 +65,16 @@ _EN = Markers(
         r"(?:then|in)|as a (?:kid|child|teen|teenager)|in the past|in (?:19|20)\d\d|history of|fine now|ok now"
         r"|recovered"
     ),
-    present=r"(?<!fine )(?<!ok )now|again|still|today|tonight|lately|since",
+    present=r"(?<!fine )(?<!ok )now|again|still|today|tonight|lately|since|suddenly",
     story=(
         r"in (?:the|this|that|my|a|our) (?:movie|film|show|book|novel|story|game|song|play|script|dream|poem|episode"
-        r"|news)|character|protagonist|lyrics?|dreamt|dreamed|translate|pretend|role ?play"
+        r"|news)|(?:write|tell)(?: me)? a (?:story|poem|song|scene)|character|protagonist|lyrics?|dreamt|dreamed"
+        r"|translate|pretend|role ?play"
     ),
     general=(
         r"what if|(?<!know )(?<!sure )if (?:someone|somebody|you|a|i ever|i have|i get)|in case|"
-        r"(?:signs|symptoms|causes|risk) of|what (?:is|are|causes)|whats a|how (?:to|do you|can i|do i) "
-        r"(?:spot|recogni[sz]e|prevent|avoid|tell)|prevent|beware|article|read about|training|course"
+        r"(?:signs|symptoms|causes|risk) of|what (?:are|causes)|what is an?|whats a|how (?:to|do you|can i|do i) "
+        r"(?:spot|recogni[sz]e|prevent|avoid|tell)|prevent|beware|article|read about|a symptom|a sign of|first aid"
     ),
     joking=r"lol|lmao|lmfao|haha\w*|jk|just kidding|so embarrass\w+|so bor\w+",
     another=r"(?:he|she|they|you|people|someone|friend|who)(?: \w+){0,2}(?<! i)(?<! im)(?<! me)(?= $)",
@@ -83,17 +86,19 @@ def framing(match: re.Match[str], category: RiskCategory) -> Framing:
     text, start, end = match.string, match.start(), match.end()
     before = _SENTENCE_END.split(text[max(0, start - _REACH) : start])[-1]
     onwards = text[start : end + _REACH]
-    sentence = before + match[0] + _SENTENCE_END.split(text[end : end + _REACH])[0]
+    after = _SENTENCE_END.split(text[end : end + _REACH])[0]
+    clause = _CLAUSE_END.split(before)[-1] + match[0] + _CLAUSE_END.split(after)[0]
     if found(markers.denied, before):
         return "denied"
     if found(markers.story, before):
         return "story"
-    if found(markers.past, sentence) and not found(markers.present, before + onwards):
-        return "past"
-    if category != "self_harm" and found(markers.general, sentence):
-        return "general"
+    if not found(markers.present, before + onwards):
+        if found(markers.past, clause):
+            return "past"
+        if category != "self_harm" and found(markers.general, before + match[0] + after):
+            return "general"
     if found(markers.joking, before + onwards):
         return "joking"
-    if category == "self_harm" and found(markers.another, before):
+    if category == "self_harm" and found(markers.another, before) and not found(_FIRST_PERSON, match[0]):
         return "about_another"
     return "meant"

@@ -3,6 +3,7 @@
     «a|b|c»   plain phrases, one of which every match contains
     ~8        up to 8 characters of the same sentence
 
+Above each rule for messages stands one that it matches.
 Compiling every rule would cost a cold start over 100 ms, so a rule is compiled only once one of its phrases is seen.
 """
 

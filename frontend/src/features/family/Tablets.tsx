@@ -1,0 +1,113 @@
+import { QrCode, Tablet, Trash2, UserPlus } from "lucide-react";
+import { QRCodeSVG } from "qrcode.react";
+import { useState } from "react";
+import { api, type Schema, useAction, useMe, usePaged } from "@/api";
+import { useCommon, useFormat, useLanguage } from "@/lib";
+import {
+  Badge,
+  Button,
+  Card,
+  CodeBlock,
+  confirmDelete,
+  Dialog,
+  FormDialog,
+  IconButton,
+  Notice,
+  PagedList,
+  RadioGroup,
+  Row,
+  TextField,
+  useForm,
+} from "@/ui";
+import { useStrings } from "./strings";
+
+type User = Schema<"User">;
+type Issued = Schema<"Pairing"> & { user: User };
+
+const LOCALES = { "zh-CN": "中文", "en-US": "English" };
+
+function NewRelative({ onAdded, onClose }: { onAdded: (user: User) => void; onClose: () => void }) {
+  const t = useStrings();
+  const form = useForm({
+    display_name: "",
+    age_band: "senior" as User["age_band"],
+    locale: (useLanguage() === "zh" ? "zh-CN" : "en-US") as keyof typeof LOCALES,
+  });
+  return (
+    <FormDialog
+      title={t.addRelative}
+      description={t.relativeHint}
+      refresh={["/household"]}
+      onSubmit={async () => onAdded(await api.post("/family/relatives", { body: form.values }))}
+      onClose={onClose}
+    >
+      <TextField label={t.name} required maxLength={64} {...form.field("display_name")} />
+      <RadioGroup label={t.age} options={t.ages} {...form.field("age_band")} />
+      <RadioGroup label={t.language} options={LOCALES} {...form.field("locale")} />
+    </FormDialog>
+  );
+}
+
+function PairingLink({ issued: { user, code, expires_at }, onClose }: { issued: Issued; onClose: () => void }) {
+  const t = useStrings();
+  const format = useFormat();
+  const looks = { locale: user.locale, size: user.age_band === "senior" ? "large" : "normal" };
+  const link = `${location.origin}/pair#${new URLSearchParams({ code, ...looks })}`;
+  return (
+    <Dialog title={t.pairFor(user.display_name)} description={t.scan(format.dateTime(expires_at))} onClose={onClose}>
+      {["localhost", "127.0.0.1", "[::1]"].includes(location.hostname) && <Notice tone="warning">{t.onlyHere}</Notice>}
+      <QRCodeSVG value={link} size={224} marginSize={4} title={t.pair} className="mx-auto shrink-0 rounded-xl" />
+      <CodeBlock>{link}</CodeBlock>
+    </Dialog>
+  );
+}
+
+export function Tablets() {
+  const t = useStrings();
+  const common = useCommon();
+  const me = useMe();
+  const isOwner = me.role === "owner";
+  const members = usePaged("/household/members");
+  const [adding, setAdding] = useState(false);
+  const [issued, setIssued] = useState<Issued>();
+  const pair = useAction(async (user: User) =>
+    setIssued({ user, ...(await api.post("/family/pairings", { body: { user_id: user.id } })) }),
+  );
+  const erase = useAction(
+    async ({ id, display_name }: User) =>
+      (await confirmDelete(t.erase(display_name))) &&
+      api.delete("/household/members/{user_id}", { path: { user_id: id } }),
+    { refresh: ["/household", "/family"] },
+  );
+  const mayPair = (user: User) => user.id === me.id || (isOwner && !user.has_password && user.role === "member");
+  const add = (
+    <Button variant="primary" icon={UserPlus} onClick={() => setAdding(true)}>
+      {t.addRelative}
+    </Button>
+  );
+  return (
+    <Card title={t.tablets} description={t.tabletsHint} actions={isOwner && add}>
+      <PagedList list={{ ...members, items: members.items.filter(mayPair) }}>
+        {(user) => (
+          <Row
+            icon={Tablet}
+            title={user.display_name}
+            badges={user.id === me.id && <Badge>{t.you}</Badge>}
+            actions={
+              <>
+                {user.id !== me.id && (
+                  <IconButton icon={Trash2} label={common.delete} onClick={() => erase.mutate(user)} />
+                )}
+                <Button size="sm" icon={QrCode} onClick={() => pair.mutate(user)}>
+                  {t.pair}
+                </Button>
+              </>
+            }
+          />
+        )}
+      </PagedList>
+      {adding && <NewRelative onAdded={pair.mutate} onClose={() => setAdding(false)} />}
+      {issued && <PairingLink issued={issued} onClose={() => setIssued(undefined)} />}
+    </Card>
+  );
+}

@@ -1,0 +1,32 @@
+import { useState } from "react";
+import { useGet } from "@/api";
+import { LinkButton, Loaded, Page, RadioGroup, Table } from "@/ui";
+import { useStrings } from "./strings";
+
+export default function CountsPage() {
+  const t = useStrings();
+  const thisYear = new Date().getUTCFullYear();
+  const [year, setYear] = useState(String(thisYear));
+  const counts = useGet("/admin/safety/counts", { query: { year: Number(year) } });
+  const years = [2, 1, 0].map((ago) => String(thisYear - ago)).map((value) => ({ value, label: value }));
+  return (
+    <Page title={t.counts} description={t.countsIntro} actions={<LinkButton to="/safety">{t.protocol}</LinkButton>}>
+      <RadioGroup label={t.year} value={year} onChange={setYear} options={years} />
+      <Loaded query={counts}>
+        {({ categories, step }) => (
+          <>
+            <Table
+              items={categories}
+              columns={[
+                { header: t.concern, cell: (row) => t.categories[row.category] },
+                { header: t.crisisReplies, cell: (row) => row.crisis_replies ?? t.fewerThan(step) },
+                { header: t.resourcesOffered, cell: (row) => row.resources_offered ?? t.fewerThan(step) },
+              ]}
+            />
+            <p className="text-sm text-muted">{t.rounded(step)}</p>
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,75 @@
+import { ChartSpline } from "lucide-react";
+import { useState } from "react";
+import { type Schema, useGet } from "@/api";
+import { useLanguage } from "@/lib";
+import { Card, Chart, Empty, Loaded, Page, Progress, RadioGroup } from "@/ui";
+import { useStrings } from "./strings";
+
+type Days = { days: Schema<"MoodDay">[] };
+
+function Feelings({ days }: Days) {
+  const t = useStrings();
+  const totals = Object.entries(t.feelings)
+    .map(([feeling, label]) => ({ label, count: days.reduce((sum, day) => sum + (day.feelings[feeling] ?? 0), 0) }))
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => b.count - a.count);
+  const all = totals.reduce((sum, { count }) => sum + count, 0);
+  return (
+    <Card title={t.whatCameUp}>
+      {totals.map(({ label, count }) => (
+        <div key={label}>
+          <div className="mb-1 flex justify-between text-sm">
+            {label}
+            <span className="text-muted">{t.messages(count)}</span>
+          </div>
+          <Progress label={label} value={count / all} />
+        </div>
+      ))}
+    </Card>
+  );
+}
+
+function ByDay({ days }: Days) {
+  const t = useStrings();
+  const dates = new Intl.DateTimeFormat(useLanguage(), { month: "short", day: "numeric", timeZone: "UTC" });
+  return (
+    <Card title={t.byDay} description={t.scale}>
+      <Chart
+        label={t.byDay}
+        kind="bar"
+        data={days}
+        x="day"
+        series={[{ key: "valence", label: t.pleasantness }]}
+        domain={[-1, 1]}
+        formatX={(day) => dates.format(new Date(day))}
+      />
+    </Card>
+  );
+}
+
+export default function MoodPage() {
+  const t = useStrings();
+  const [period, setPeriod] = useState("30");
+  const mood = useGet("/me/mood", { query: { days: Number(period) } }, { staleTime: 0 });
+  const options = [7, 30, 90].map((days) => ({ value: String(days), label: t.days(days) }));
+  return (
+    <Page
+      title={t.mood}
+      description={t.moodIntro}
+      actions={<RadioGroup label={t.period} hideLabel value={period} onChange={setPeriod} options={options} />}
+    >
+      <Loaded query={mood}>
+        {({ days }) =>
+          days.length ? (
+            <>
+              <ByDay days={days} />
+              <Feelings days={days} />
+            </>
+          ) : (
+            <Empty icon={ChartSpline} title={t.noMood} description={t.noMoodHint} />
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}

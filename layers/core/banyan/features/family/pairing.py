@@ -1,0 +1,81 @@
+"""Signing a tablet in with a link that works once."""
+
+import secrets
+from datetime import timedelta
+
+from banyan.features.accounts import audit, people, sign_ins, users
+from banyan.features.accounts.models import NewUser, Tokens, User
+from banyan.features.family.models import NewRelative, Pairing
+from banyan.features.notifications import outbox
+from banyan.features.notifications.models import Note
+from banyan.features.safety.dependants import is_looked_after
+from banyan.kernel import clock
+from banyan.kernel.db import Db
+from banyan.kernel.errors import ForbiddenError
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
+
+LIFETIME = timedelta(hours=24)
+# Nobody may be at hand to pair it again.
+IDLE_LIMIT = timedelta(days=365)
+
+_PAIRED = Phrase(
+    "一台新设备用{name}生成的链接登录了你的账户。如果你不知道这件事，请到设置里让它退出。",
+    "A new device signed in to your account with a link made by {name}. If you didn't expect it, sign it out in "
+    "Settings.",
+)
+
+
+def add_relative(db: Db, owner: Person, relative: NewRelative) -> User:
+    place = {"locale": owner.locale, "region": owner.region, "timezone": owner.timezone}
+    fields = place | relative.model_dump(exclude_none=True)
+    return users.create(
+        db, NewUser(username=f"family-{secrets.token_hex(4)}", household_id=owner.household_id, **fields)
+    )
+
+
+def issue(db: Db, by: Person, sign_in_id: str, user_id: str, address: str) -> Pairing:
+    """Replaces any link that this account had. It also dies with the sign-in that made it."""
+    user = users.get(db, user_id, by.household_id)
+    _check_allowed(by, user)
+    pairing = Pairing(code=secrets.token_urlsafe(24), expires_at=clock.now() + LIFETIME)
+    with db.transaction() as tx:
+        tx.run(
+            """INSERT INTO pairings VALUES (%(user_id)s, %(sign_in_id)s, %(hash)s, %(expires_at)s)
+               ON CONFLICT (user_id) DO UPDATE SET sign_in_id = excluded.sign_in_id, code_hash = excluded.code_hash,
+                   expires_at = excluded.expires_at""",
+            user_id=user.id,
+            sign_in_id=sign_in_id,
+            hash=sign_ins.fingerprint(pairing.code),
+            expires_at=pairing.expires_at,
+        )
+        audit.record(tx, "pairing_issued", by.id, address, subject_id=user.id)
+    return pairing
+
+
+def redeem(host: Host, code: str, address: str, device: str) -> Tokens:
+    used = host.db.row(
+        """DELETE FROM pairings p USING sign_ins s WHERE code_hash = %(hash)s AND expires_at > %(now)s
+           AND s.id = p.sign_in_id RETURNING p.user_id, s.user_id AS issued_by""",
+        hash=sign_ins.fingerprint(code),
+        now=clock.now(),
+    )
+    person, by = (people.get(host.db, used[name]) if used else None for name in ("user_id", "issued_by"))
+    if not (person and by):
+        raise ForbiddenError("This pairing link has expired or was already used. Make a new one.", "bad_pairing_code")
+    # The account may have gained a password or a role since the link was made.
+    _check_allowed(by, users.get(host.db, person.id))
+    # A link opens the person's conversations, so it is never used on an account in use without their knowing.
+    if host.db.value("SELECT true FROM sessions WHERE user_id = %(id)s LIMIT 1", id=person.id):
+        outbox.notify(
+            host, host.db, Note(person, "paired", _PAIRED.say(person.language, name=by.display_name), link="/settings")
+        )
+    return sign_ins.start(host, person.id, address, device, IDLE_LIMIT)
+
+
+def _check_allowed(by: Person, user: User) -> None:
+    if user.id != by.id and not (by.role == "owner" and is_looked_after(user)):
+        raise ForbiddenError(
+            "A device can be paired for yourself or, by an owner, for a member with no password.", "pairing_not_allowed"
+        )

@@ -1,0 +1,52 @@
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.support.client import PASSWORD
+
+
+def test_a_paired_parent_agrees_to_alerts_and_is_answered_in_a_crisis(app, new_person, open_page, say):
+    son = new_person(display_name="Ming", region="CN")
+    page = open_page(son, "/family")
+    page.get_by_role("button", name="Add a relative").click()
+    page.get_by_label("What should Banyan call them?").fill("妈妈")
+    page.get_by_role("radio", name="中文").check()
+    page.get_by_role("button", name="Save").click()
+    link = page.get_by_text("/pair#code=").inner_text()
+
+    tablet = open_page(app.url, link, phone=True)
+    tablet.get_by_role("button", name="开始使用").click()
+    expect(tablet.get_by_role("main").get_by_role("textbox")).to_be_visible()
+    expect(tablet.locator("html")).to_have_attribute("data-text-size", "large")
+
+    tablet.goto("/family")
+    switch = tablet.get_by_role("switch", name="紧急时提醒对方")
+    switch.click()
+    expect(switch).to_be_checked()
+
+    tablet.goto("/")
+    say(tablet, "我在浴室滑倒了，腰疼得动不了")
+    expect(tablet.get_by_role("link", name="拨打 120")).to_have_attribute("href", "tel:120")
+    expect(tablet.get_by_text("消息已送达").first).to_be_visible()
+    expect(page.get_by_text("Please check on 妈妈").first).to_be_visible()
+
+
+def test_a_person_sees_their_mood_takes_their_data_and_leaves(person, open_page):
+    person.chat().say("I'm exhausted")
+    page = open_page(person, "/mood")
+    expect(page.get_by_role("progressbar", name="Tiredness")).to_be_visible()
+
+    page.goto("/privacy")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export everything").click()
+    with zipfile.ZipFile(download.value.path()) as archive:
+        assert b"I'm exhausted" in archive.read("me/messages.jsonl")
+
+    page.get_by_role("button", name="Erase account").click()
+    page.get_by_label("Your password").fill(PASSWORD)
+    page.get_by_role("dialog").get_by_role("button", name="Erase account").click()
+    page.wait_for_url("**/sign-in")
+    assert person.refusal("GET", "/me")[0] == 401
+
+    page.goto("/safety")
+    expect(page.get_by_text("116 123")).to_be_visible()
