@@ -1,7 +1,9 @@
 """Speech to text on this machine."""
 
+import copy
 import os
 from pathlib import Path
+from typing import Any
 
 from faster_whisper import WhisperModel  # type: ignore[import-untyped]
 from faster_whisper.vad import VadOptions, get_speech_timestamps  # type: ignore[import-untyped]
@@ -13,6 +15,9 @@ from banyan_app.speech.audio import samples
 PROMPTS = {"zh": "以下是普通话的日常对话，使用简体中文。"}
 # Faster than anybody talks. Without a bound, a model caught in a loop writes on for seconds.
 TOKENS_A_SECOND = 12
+# Whisper pads every clip to 30 s. Padding a short one to 10 s takes a quarter of the time, and gives the same text
+# for clear speech but worse for unclear, so that result is kept only if the model was sure of it.
+SHORT_CLIP_S, SHORT_WINDOW_FRAMES, SURE_LOG_PROBABILITY = 7, 1000, -0.4
 
 
 def has_speech(sound: Sound) -> bool:
@@ -22,16 +27,25 @@ def has_speech(sound: Sound) -> bool:
 class Whisper:
     def __init__(self, folder: Path) -> None:
         self._model = WhisperModel(str(folder), "cpu", compute_type="int8", cpu_threads=min(os.cpu_count() or 1, 4))
+        self._hasty = copy.copy(self._model)
+        self._hasty.encode = lambda features: self._model.encode(features[..., :SHORT_WINDOW_FRAMES])
 
     def transcribe(self, sound: Sound, language: str | None) -> str:
-        segments, _ = self._model.transcribe(
-            samples(sound),
-            language=language if language in self._model.supported_languages else None,
-            initial_prompt=PROMPTS.get(language or ""),
-            beam_size=1,
-            temperature=0,
-            vad_filter=True,
-            without_timestamps=sound.seconds <= 30,  # timestamps are how a longer one is cut between words
-            max_new_tokens=min(220, 16 + int(sound.seconds * TOKENS_A_SECOND)),
-        )
+        segments = _segments(self._hasty, sound, language) if sound.seconds <= SHORT_CLIP_S else []
+        if not segments or any(segment.avg_logprob < SURE_LOG_PROBABILITY for segment in segments):
+            segments = _segments(self._model, sound, language)
         return "".join(segment.text for segment in segments).strip()
+
+
+def _segments(model: Any, sound: Sound, language: str | None) -> list[Any]:
+    segments, _ = model.transcribe(
+        samples(sound),
+        language=language if language in model.supported_languages else None,
+        initial_prompt=PROMPTS.get(language or ""),
+        beam_size=1,
+        temperature=0,
+        vad_filter=True,
+        without_timestamps=sound.seconds <= 30,  # timestamps are how a longer one is cut between words
+        max_new_tokens=min(220, 16 + int(sound.seconds * TOKENS_A_SECOND)),
+    )
+    return list(segments)
