@@ -82,4 +82,4 @@ class FakeAssistant:
         state = {"turn_on": "on", "turn_off": "off", "open_cover": "opening"}.get(service, self.states[entity_id]["s"])
         brightness = {"brightness": round(data["brightness_pct"] * 2.55)} if "brightness_pct" in data else data
         if entity_id != "light.stuck":
-            self.set(entity_id, state, **brightness)
+            self.set(entity_id, state, **({"brightness": None} if state == "off" else brightness))

@@ -59,6 +59,9 @@ def test_exposed_devices_are_heard_changed_and_followed(linked, assistant):
     assert assistant.calls[-1] == ("climate.hall", "set_temperature", {"temperature": 72})
     assert {change["cause"]["kind"] for change in linked.items("/devices/changes")} == {"chat"}
 
+    assert control(linked, "light.sofa", "power", False)["ok"]
+    assert device_of(linked, "light.sofa")["state"]["brightness"] == 40
+
     assistant.set("light.stuck", "on")
     eventually(lambda: device_of(linked, "light.stuck")["state"]["power"])
     assert linked.items("/devices/changes")[0]["cause"]["kind"] == "home_assistant"

@@ -93,6 +93,19 @@ def test_the_model_gets_what_is_not_understood(resident, model):
     assert not state(resident, "kettle")["power"]
 
 
+@pytest.mark.parametrize(
+    ("said", "is_corrected"),
+    [
+        ("I've switched off the desk lamp.", True),
+        ("好的，已经帮你把灯关掉了", True),
+        ("Shall I turn off the lamp?", False),
+    ],
+)
+def test_a_model_that_claims_to_have_acted_without_a_tool_is_corrected(resident, model, said, is_corrected):
+    model.script(text=said)
+    assert ("did not change any device" in resident.chat().say("I won't be needing that lamp").text) == is_corrected
+
+
 def test_unlocking_waits_for_a_yes(resident, model):
     model.script(tools=[("iot_control", UNLOCK)])
     chat = resident.chat()

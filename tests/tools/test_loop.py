@@ -93,7 +93,15 @@ def test_a_retried_turn_repeats_no_side_effect(bench, owner, model):
 
 @pytest.mark.parametrize(
     ("answers", "sent"),
-    [(["Yes, please!"], ["Ann"]), (["确认"], ["Ann"]), (["no", "yes"], []), (["What time is it?", "yes"], [])],
+    [
+        (["Yes, please!"], ["Ann"]),
+        (["确认"], ["Ann"]),
+        (["okay"], ["Ann"]),
+        (["不确定"], []),
+        (["yes?"], []),
+        (["no", "yes"], []),
+        (["What time is it?", "yes"], []),
+    ],
 )
 def test_only_the_very_next_message_confirms(bench, owner, model, answers, sent):
     model.script(tools=[("courier", {"to": "Ann"})], text="Sent!")

@@ -1,5 +1,6 @@
 """A tool: something that a model, a rule or a workflow can have done. `features/tools` is the only one to run it."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -107,6 +108,14 @@ def never(_: Turn) -> bool:
     return False
 
 
+@dataclass(frozen=True)
+class Claim:
+    """Words that say that a tool's work was done, and what is added to a reply that has them but called no tool."""
+
+    pattern: re.Pattern[str]
+    correction: Phrase
+
+
 @dataclass(frozen=True, eq=False)
 class Tool(Generic[A]):
     name: str
@@ -127,6 +136,7 @@ class Tool(Generic[A]):
     """The question that the person must say yes to first, if any. It may raise, to refuse."""
     offered: Callable[[Turn], bool] = always
     """Whether the model is told of it. Keep the answer steady, or the provider's cache is lost."""
+    claim: Claim | None = None
     timeout_s: float = 15
     repeatable: bool = False
     """Running it twice with the same arguments does no harm, so a call that was cut off is run again."""

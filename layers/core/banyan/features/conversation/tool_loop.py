@@ -82,6 +82,8 @@ class ToolLoop:
             self._output.paragraph(self._ledger.facts())
         elif self._exchanged and not call.text.strip():
             self._output.paragraph(self._ledger.facts() or _NO_ANSWER.say(self._turn.character.language))
+        for correction in honesty.unfounded_claims(self._turn, call.text):
+            self._output.paragraph(correction)
 
 
 def _exchange(call: Call, attempts: Sequence[Attempt], rounds: int) -> list[Message]:

@@ -66,8 +66,8 @@ def command(turn: Turn) -> str | None:
         return None
     caller, before = Caller.of(turn), turn.loaded.get(store.DIALOG)
     needs = tools.QUERY if isinstance(meaning, Question) else tools.CONTROL
-    if not permits(caller, needs) and not (isinstance(meaning, Command) and caller.in_private_web_chat):
-        return None  # Even the devices' names are not for this listener.
+    if not permits(caller, needs) and not isinstance(meaning, Command):
+        return None  # An answer would give away names or states. A command is refused in words by the executor.
     dialog = replace(dialog_after(meaning), last_command=before.last_command)
     if isinstance(meaning, Command):
         reply, dialog = _carry_out(turn, meaning.changes), replace(dialog, last_command=turn.message_id)

@@ -49,7 +49,7 @@ def record(
     fresh = {device.id: device for device in seen}
     states, entries, has_new_fields = [], [], False
     for row in store.lock(tx, home, fresh):
-        device = fresh[row["id"]]
+        device = _without_guesses(fresh[row["id"]], row) if home.link else fresh[row["id"]]
         if found := _differences(row, device, {"cause": asdict(cause), "user_id": user_id}):
             states.append({"id": device.id, "state": row["state"] | device.state, "available": device.available})
             entries += found
@@ -64,6 +64,16 @@ def record(
         data = {key: entry[key] for key in ("device", "name", "field", "old", "value", "cause")}
         publish(host, tx, Event(DEVICE_CHANGED, home.household_id, entry["user_id"], data))
     tx.after_commit.append(lambda: announce(host, home, states))
+
+
+def _without_guesses(device: Device, row: Row) -> Device:
+    """Home Assistant does not tell the levels of a device that is off or away, so the stored ones stand."""
+    if device.available and device.state.get("power") is not False:
+        return device
+    untold = ("brightness", "color", "volume", "mode") if device.available else tuple(row["state"])
+    return device.model_copy(
+        update={"state": device.state | {key: row["state"][key] for key in untold if key in row["state"]}}
+    )
 
 
 def _differences(row: Row, device: Device, author: dict[str, Any]) -> list[dict[str, Any]]:

@@ -1,5 +1,6 @@
 """The home's tools. Every change goes through `_change`, whoever asks for it."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -26,7 +27,7 @@ from banyan.features.home.understanding.text import phrase
 from banyan.features.tools.grants import permits
 from banyan.kernel.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
 from banyan.kernel.text import Phrase
-from banyan.kernel.tool import Caller, Tool, never
+from banyan.kernel.tool import Caller, Claim, Tool, never
 
 _LISTED = 50
 _TOLD = {"id", "name", "type", "area", "state", "available"}
@@ -35,6 +36,18 @@ _NOT_FROM_HERE = Phrase(
     "Unlocking is asked for in your own chat or on the Home page, never from a group, a document or a web page.",
 )
 _MAY_NOT_UNLOCK = Phrase("你没有开锁的权限。", "You are not allowed to unlock.")
+_THING = "灯|空调|窗帘|电视|风扇|门锁"
+_ACT = "打开|关|开|调|锁|拉"
+_CLAIM = Claim(
+    re.compile(
+        r"\bI(?:['’]ve| have| just) (?:\w+ )?(?:turned|switched|dimmed|locked|unlocked|set)\b[^.!?]{0,40}"
+        r"\b(?:lights?|lamps?|AC|air conditioner|thermostat|door|TV|fan)\b"
+        rf"|已经?(?:帮|为|给|替)[你您]\w{{0,8}}(?:(?:{_THING})\w{{0,3}}(?:{_ACT})|(?:{_ACT})\w{{0,6}}(?:{_THING}))"
+        rf"|(?:{_THING})已经?(?:帮|为|给|替)[你您](?:{_ACT})",
+        re.IGNORECASE,
+    ),
+    Phrase("更正：我这次没有操作任何设备。", "Correction: I did not change any device just now."),
+)
 _WORDS: dict[str, Value] = {"true": True, "on": True, "false": False, "off": False}
 
 
@@ -177,6 +190,7 @@ CONTROL = Tool(
     access="everyone",
     title=Phrase("控制设备", "Control devices"),
     confirm=lambda caller, control: _ask_before_opening(caller, [control]),
+    claim=_CLAIM,
     timeout_s=30,
     repeatable=True,
 )

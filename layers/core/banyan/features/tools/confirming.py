@@ -13,13 +13,12 @@ from banyan.kernel.turn import Turn
 
 MAX_RESULT_CHARACTERS = 16_000
 
+_COURTESY = r"(?:吧|啊|呀|please|thanks|\W)*"
 _YES = re.compile(
-    r"(?:yes|yeah|yep|y|ok|okay|sure|confirm(?:ed)?|go ahead|do it|please do"
-    r"|[确確][认認定]|是的?|[对對]的?|好的?|可以|行|同意|没错|[执執]行)(?:吧|啊|呀|please|thanks|\W)*"
+    r"(?:(?:yes|yeah|yep|y|ok|okay|sure|confirm|confirmed|go ahead|do it"
+    rf"|[确確][认認定]|是的?|[对對]的?|好的?|可以|行|同意|没错|[执執]行){_COURTESY})+"
 )
-_NO = re.compile(
-    r"(?:no|nope|n|cancel|stop|don'?t|never ?mind|不[用要行]?了?|[别別]|否|取消|算了)(?:吧|啊|please|thanks|\W)*"
-)
+_NO = re.compile(rf"(?:(?:no|nope|n|cancel|stop|don'?t|never ?mind|不[用要行]?了?|[别別]|否|取消|算了){_COURTESY})+")
 _HOW = Phrase("回复“确认”执行，或“取消”。", "Say “yes” to go ahead, or “no”.")
 _ELSEWHERE = Phrase("这需要主人在应用里确认。", "The owner has to confirm that in the app.")
 
@@ -36,9 +35,7 @@ def _answer(text: str) -> bool | None:
     text = text.strip().lower()
     if len(text) > 30 or text.endswith(("?", "？")):
         return None
-    if not _YES.sub("", text) and text:
-        return True
-    return False if not _NO.sub("", text) and text else None
+    return True if _YES.fullmatch(text) else False if _NO.fullmatch(text) else None
 
 
 def _decided(turn: Turn) -> list[tuple[ToolCallRecord, ToolResult]]:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from banyan.features.tools import registry, store
 from banyan.features.tools.models import UNCERTAIN, ToolFailure
 from banyan.features.tools.rounds import Attempt
 from banyan.kernel.text import Language, Phrase
+from banyan.kernel.turn import Turn
 
 _ADMITS = re.compile(
     r"\b(?:can ?not|unable|fail(?:ed|s|ure)?|offline|unavailable|unreachable|timed out|not (?:\w+ )?(?:able|allowed"
@@ -68,6 +70,14 @@ class Ledger:
 def _makes_up_for(later: Attempt, failed: Attempt, error: ToolFailure) -> bool:
     """Better arguments mend a mistaken call. They do not mend a device that is offline."""
     return later.name == failed.name and (later.arguments == failed.arguments or error.code not in _NOT_A_MISTAKE)
+
+
+def unfounded_claims(turn: Turn, reply: str) -> list[str]:
+    """Corrections for a model that says it has acted without calling anything, as small ones do."""
+    if "tools" in turn.meta or turn.loaded.get(store.RECENT).made:
+        return []
+    claims = (tool.claim for tool in registry.built_in(turn.host.catalog).values() if tool.claim)
+    return [claim.correction.say(turn.character.language) for claim in claims if claim.pattern.search(reply)]
 
 
 def claims_success(text: str) -> bool:

@@ -10,22 +10,22 @@ from banyan.kernel.turn import Turn
 
 
 @lru_cache(maxsize=8)
-def _built_in(catalog: Catalog) -> dict[str, Tool[Any]]:
+def built_in(catalog: Catalog) -> dict[str, Tool[Any]]:
     return {tool.name: tool for tool in catalog.collect(lambda feature: feature.tools)}
 
 
 def all_tools(caller: Caller) -> list[Tool[Any]]:
     """Always in the same order, which the provider's cache depends on. An added tool never shadows a built-in one."""
     catalog = caller.host.catalog
-    built_in = _built_in(catalog)
+    own = built_in(catalog)
     sources = catalog.collect(lambda feature: feature.tool_sources)
-    added = {tool.name: tool for source in sources for tool in source(caller) if tool.name not in built_in}
-    return [*built_in.values(), *(added[name] for name in sorted(added))]
+    added = {tool.name: tool for source in sources for tool in source(caller) if tool.name not in own}
+    return [*own.values(), *(added[name] for name in sorted(added))]
 
 
 def find(caller: Caller, name: str) -> Tool[Any] | None:
-    built_in = _built_in(caller.host.catalog).get(name)
-    return built_in or next((tool for tool in all_tools(caller) if tool.name == name), None)
+    own = built_in(caller.host.catalog).get(name)
+    return own or next((tool for tool in all_tools(caller) if tool.name == name), None)
 
 
 def is_held(turn: Turn) -> bool:

@@ -12,6 +12,7 @@ import orjson
 
 from banyan.features.home.models import Change, Outcome
 from banyan.kernel.errors import UnavailableError
+from banyan.kernel.logs import log_failure
 
 if TYPE_CHECKING:
     from websockets.sync.client import ClientConnection
@@ -77,9 +78,7 @@ class AssistantSocket:
         return event
 
     def _receive(self, wait_s: float) -> dict[str, Any]:
-        message = orjson.loads(self._connection.recv(max(0, wait_s)))
-        if not isinstance(message, dict):
-            raise AssistantError("That address does not answer as Home Assistant does.")
+        message: dict[str, Any] = orjson.loads(self._connection.recv(max(0, wait_s)))
         return message
 
 
@@ -102,8 +101,11 @@ def connect(url: str, token: str, address: str | None = None) -> Iterator[Assist
             yield opened
     except TimeoutError as error:
         raise AssistantError("Home Assistant did not answer in time.", "timeout") from error
-    except (OSError, WebSocketException, orjson.JSONDecodeError) as error:
+    except (OSError, WebSocketException) as error:
         raise AssistantError("Home Assistant cannot be reached at that address.") from error
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        log_failure("Home Assistant", error)
+        raise AssistantError("That address does not answer as Home Assistant does.") from error
 
 
 def _blocking(raw: socket.socket) -> socket.socket:
