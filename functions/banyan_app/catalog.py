@@ -34,6 +34,7 @@ FEATURES = [
     "skills",
     "workflows",
     "setup",
+    "channels",
 ]
 
 
