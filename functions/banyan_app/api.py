@@ -44,6 +44,7 @@ ROUTES = [
     "skills",
     "workflows",
     "setup",
+    "channels",
 ]
 
 
