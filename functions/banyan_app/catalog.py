@@ -35,6 +35,7 @@ FEATURES = [
     "workflows",
     "setup",
     "channels",
+    "completions",
 ]
 
 

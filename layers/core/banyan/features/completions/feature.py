@@ -1,0 +1,5 @@
+from banyan.kernel.feature import Feature
+
+
+def build() -> Feature:
+    return Feature("completions")
