@@ -45,6 +45,7 @@ ROUTES = [
     "workflows",
     "setup",
     "channels",
+    "completions",
 ]
 
 
