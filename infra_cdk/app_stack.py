@@ -45,6 +45,7 @@ class AppStack(Stack):
         self._migrate_first()
         self._monitor()
         CfnOutput(self, "Url", value=self._url)
+        CfnOutput(self, "MigrateFunction", value=self._functions["migrate"].function_arn)
         CfnOutput(self, "CloudFrontDomain", value=self._web.distribution.distribution_domain_name)
 
     def _environment(self) -> dict[str, str]:
@@ -72,6 +73,7 @@ class AppStack(Stack):
         functions = self._functions
         self._socket.route(functions["authorizer"], functions["socket"])
         self._http.route("/api/{proxy+}", "Http", functions["http"])
+        self._http.route("/v1/{proxy+}", "OpenAiCompatible", functions["http"])
         if "voice" in functions:
             for verb in ("stt", "tts"):
                 self._http.route(f"/api/v1/voice/{verb}", verb.title(), functions["voice"])

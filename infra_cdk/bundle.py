@@ -21,7 +21,17 @@ from infra_cdk.options import BUNDLES, ROOT
 PYTHON = Program("python", ("python 3.13.*",))
 # Every other dependency goes into the layer. One of these still does if a package there needs it.
 SERVER_ONLY = {"click", "gguf", "httptools", "ml-dtypes", "py-rattler", "rich", "uv", "uvicorn", "uvloop"}
-ENGINES = {"faster-whisper", "numpy", "onnx", "onnxruntime", "safetensors", "sentencepiece", "tokenizers"}
+ENGINES = {
+    "edge-tts",
+    "faster-whisper",
+    "numpy",
+    "onnx",
+    "onnxruntime",
+    "opencc",
+    "safetensors",
+    "sentencepiece",
+    "tokenizers",
+}
 # Only migrations load these, and nobody waits for those, so their bytecode would be wasted space.
 NOT_COMPILED = "/(alembic|mako|sqlalchemy)/"
 NEVER_LOADED = ("*.pyi", "*.pyx", "*.pxd", "*.pxi", "*.c", "*.h", "*.dist-info/RECORD", "*.dist-info/sboms/*")

@@ -117,8 +117,10 @@ class Functions(Construct):
             properties |= {"dead_letter_queue": self._dead_letters, "recursive_loop": lambda_.RecursiveLoop.ALLOW}
         if name == "voice":
             image = lambda_.DockerImageCode.from_image_asset(
-                str(self._options.bundle / "voice"), platform=ecr_assets.Platform.LINUX_ARM64
+                str(self._options.bundle / "voice"), platform=ecr_assets.Platform.LINUX_AMD64
             )
+            # onnxruntime aborts on Lambda's arm64 machines, which hide the processor's description.
+            properties["architecture"] = lambda_.Architecture.X86_64
             return lambda_.DockerImageFunction(scope, "Function", code=image, **properties)
         handler = f"banyan_app.handlers.{name}.handler"
         return lambda_.Function(

@@ -41,12 +41,13 @@ class Web(Construct):
         )
         accept(bucket, "S1", because="It holds only the public web app.")
         static = origins.S3BucketOrigin.with_origin_access_control(bucket)
+        api = self._api(api_domain)
         certificate = options.certificate_arn
         self.distribution = cloudfront.Distribution(
             self,
             "Distribution",
             default_behavior=self._pages(static),
-            additional_behaviors={"/assets/*": self._assets(static), "/api/*": self._api(api_domain)},
+            additional_behaviors={"/assets/*": self._assets(static), "/api/*": api, "/v1/*": api},
             domain_names=[options.domain] if options.domain else None,
             certificate=acm.Certificate.from_certificate_arn(self, "Certificate", certificate) if certificate else None,
             http_version=cloudfront.HttpVersion.HTTP2_AND_3,

@@ -1,24 +1,14 @@
-import json
-import subprocess
-import sys
+import platform
+from contextlib import closing
 
 import pytest
 from filelock import FileLock
 
-from infra_cdk.options import ROOT
-from tests.infra.offline import offline
-from tests.infra.templates import Templates
-
-
-def synthesise(folder, **context):
-    """Run the CDK app over a bundle of placeholders: a template holds only the digests of what it ships."""
-    for part in ("dependencies", "core", "function", "sandbox", "web", "voice"):
-        (folder / "bundle" / part).mkdir(parents=True, exist_ok=True)
-        (folder / "bundle" / part / "Dockerfile").write_text(part)
-    context["bundle"] = str(folder / "bundle")
-    environment = offline(CDK_OUTDIR=str(folder), CDK_CONTEXT_JSON=json.dumps(context))
-    command = [sys.executable, "scripts/with_node.py", sys.executable, "-m", "infra_cdk.app"]
-    subprocess.run(command, cwd=ROOT, env=environment, check=True)
+from banyan_app import runtime
+from infra_cdk import bundle
+from tests.infra.aurora import Aurora
+from tests.infra.cloud import Cloud
+from tests.infra.templates import Templates, synthesise
 
 
 @pytest.fixture(scope="session")
@@ -31,3 +21,36 @@ def templates(tmp_path_factory, worker_id):
             synthesise(folder)
             (folder / "complete").touch()
     return Templates(folder)
+
+
+@pytest.fixture(scope="session")
+def account(templates):
+    # Imported here, so that a run without these tests does not load moto.
+    from tests.infra.account import Account
+
+    with closing(Account(templates)) as account:
+        yield account
+
+
+@pytest.fixture
+def aurora(new_database):
+    with closing(Aurora(new_database())) as database:
+        yield database
+
+
+@pytest.fixture
+def cloud(account, aurora, model, monkeypatch):
+    for name, value in account.prepare(aurora.login, model.url).items():
+        monkeypatch.setenv(name, value)
+    with closing(Cloud(account)) as cloud:
+        # By thread, because the local server of other tests may be running in this process.
+        others = runtime.current
+        monkeypatch.setattr(runtime, "current", lambda: getattr(cloud.running, "host", None) or others())
+        yield cloud
+    assert cloud.services.denied == [], "A handler made a call that its role does not allow"
+
+
+@pytest.fixture(scope="session")
+def own_bundle():
+    """The bundle as it would be if Lambda had this computer's processor."""
+    return bundle.build(platform.machine())

@@ -4,22 +4,13 @@ import os
 import signal
 import socket
 import subprocess
-import time
 from contextlib import contextmanager
 
 import trustme
 
 from infra_cdk import tools
 from tests.infra.offline import offline
-
-
-def eventually(find, seconds=60):
-    """Poll something that runs in other processes, on the real clock."""
-    deadline = time.monotonic() + seconds
-    while not (found := find()):
-        assert time.monotonic() < deadline, f"Nothing within {seconds} s"
-        time.sleep(0.2)
-    return found
+from tests.support.client import eventually
 
 
 def _listening(port):
@@ -61,7 +52,7 @@ def ministack(folder):
     with (folder / "ministack.log").open("w") as log:
         process = subprocess.Popen([program], env=confined, cwd=folder, stdout=log, stderr=log, start_new_session=True)
     try:
-        eventually(lambda: _listening(port))
+        eventually(lambda: _listening(port), 60)
         yield client
     finally:
         os.killpg(process.pid, signal.SIGKILL)

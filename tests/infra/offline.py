@@ -18,5 +18,5 @@ OFFLINE = {
 
 
 def offline(**extra):
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("AWS_", "BANYAN_", "CDK_"))}
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("AWS_", "CDK_"))}
     return inherited | OFFLINE | extra

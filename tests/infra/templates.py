@@ -1,12 +1,28 @@
 """The synthesised templates, read as CloudFormation would read them."""
 
 import json
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
+
+from infra_cdk.options import ROOT
+from tests.infra.offline import offline
 
 REGION = "us-east-1"
 ACCOUNT = "123456789012"
 PSEUDO = {"AWS::Region": REGION, "AWS::AccountId": ACCOUNT, "AWS::Partition": "aws", "AWS::URLSuffix": "amazonaws.com"}
+
+
+def synthesise(folder, **context):
+    """Run the CDK app, by default over placeholders: a template holds only the digests of what it ships."""
+    for part in ("dependencies", "core", "function", "sandbox", "web", "voice"):
+        (folder / "bundle" / part).mkdir(parents=True, exist_ok=True)
+        (folder / "bundle" / part / "Dockerfile").write_text(part)
+    context.setdefault("bundle", str(folder / "bundle"))
+    environment = offline(CDK_OUTDIR=str(folder), CDK_CONTEXT_JSON=json.dumps(context))
+    command = [sys.executable, "scripts/with_node.py", sys.executable, "-m", "infra_cdk.app"]
+    subprocess.run(command, cwd=ROOT, env=environment, check=True)
 
 
 def listed(value):

@@ -34,13 +34,16 @@ def test_the_layer_holds_whatever_the_shipped_code_imports():
     layer = installed_with(bundle.requirements(bundle.SERVER_ONLY | bundle.ENGINES))
     assert not {"numpy", "onnxruntime", "py-rattler", "uvloop", "aws-cdk-lib", "moto"} & layer
     shipped = [*bundle.CORE.rglob("*.py"), *(bundle.APP / "aws").glob("*.py"), *(bundle.APP / "handlers").glob("*.py")]
+    # Only the voice function, which has the engines, runs that feature's work.
+    image = installed_with(bundle.requirements(bundle.SERVER_ONLY))
     distributions = packages_distributions()
     own = {"banyan", "banyan_app", *sys.stdlib_module_names}
     missing = {
         (path.name, module)
         for path in shipped
         for module in set(imported_by(path)) - own
-        if not layer & {canonicalize_name(name) for name in distributions.get(module, [])}
+        if not (image if "voice" in (path.stem, path.parent.name) else layer)
+        & set(map(canonicalize_name, distributions.get(module, [])))
     }
     assert missing == set()
 

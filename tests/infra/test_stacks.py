@@ -139,7 +139,7 @@ def test_every_answer_from_cloudfront_has_security_headers_and_the_api_is_never_
         ({"settings": {"PATH": "/"}}, "not a Banyan setting"),
         ({"domain": "chat.example.com"}, "go together"),
         ({"egress": "none"}, "'instance' or 'gateway'"),
-        ({"emulator": "http://example.com:4566"}, "should match"),
+        ({"emulator": "https://example.com:4566"}, "should match"),
     ],
 )
 def test_a_bad_option_is_refused_with_its_cause(chosen, cause):

@@ -5,6 +5,7 @@ request made here against the one that botocore makes, signature included.
 """
 
 import os
+import ssl
 from collections.abc import Container, Mapping
 from typing import Any
 
@@ -29,6 +30,7 @@ RETRY = urllib3.Retry(
 class AwsError(Exception):
     def __init__(self, service: str, response: urllib3.BaseHTTPResponse) -> None:
         super().__init__(f"{service} answered {response.status}: {response.data[:500].decode(errors='replace')}")
+        self.code = response.headers.get("x-amzn-errortype", "").partition(":")[0]
 
 
 class Client:
@@ -42,7 +44,8 @@ class Client:
             session_token=os.environ.get("AWS_SESSION_TOKEN", ""),
         )
         self._emulator = os.environ.get("AWS_ENDPOINT_URL")
-        self._http = urllib3.PoolManager(maxsize=8)
+        # One context for all, or each new connection would parse the root certificates again.
+        self._http = urllib3.PoolManager(maxsize=8, ssl_context=ssl.create_default_context())
 
     def endpoint(self, service: str) -> str:
         return self._emulator or f"https://{service}.{self._signer.region}.amazonaws.com"

@@ -7,13 +7,12 @@ the same time again, which is now near enough for a delayed message. That early 
 import math
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from http import HTTPStatus
 from uuid import uuid4
 
 import orjson
 
 from banyan.kernel import clock
-from banyan_app.aws.client import Client
+from banyan_app.aws.client import AwsError, Client
 from banyan_app.aws.deployment import Deployment
 
 # SQS could wait for 15 minutes, but Aurora pauses after 5 and would then make the job late.
@@ -62,4 +61,8 @@ class ScheduledWake:
         }
         url = f"{self._client.endpoint('scheduler')}/schedules/wake-{minute:%Y%m%d-%H%M}"
         headers = {"content-type": "application/json"}
-        self._client.request("scheduler", "POST", url, orjson.dumps(schedule), headers, {HTTPStatus.CONFLICT})
+        try:
+            self._client.request("scheduler", "POST", url, orjson.dumps(schedule), headers)
+        except AwsError as error:
+            if error.code != "ConflictException":
+                raise

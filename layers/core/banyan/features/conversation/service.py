@@ -14,10 +14,11 @@ from banyan.features.safety import notices
 from banyan.features.safety.guard import BreachError
 from banyan.features.traces import store as traces
 from banyan.kernel import clock, protocol
+from banyan.kernel.db import DatabaseDownError
 from banyan.kernel.errors import BanyanError, RateLimitedError
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
-from banyan.kernel.logs import log_failure
+from banyan.kernel.logs import log, log_failure
 from banyan.kernel.person import Person
 from banyan.kernel.preload import Loaded
 from banyan.kernel.reading import Reading
@@ -94,7 +95,7 @@ def _produce(turn: Turn, claim: store.Claim, output: Output) -> str:
     except LeaseLostError:
         raise
     except Exception as error:
-        if isinstance(error, BanyanError) and error.code == "database_down":
+        if isinstance(error, DatabaseDownError):
             # Nothing can be committed now. The turn stays open, and its job brings it back.
             raise
         status = _fail(turn, output, error)
@@ -142,6 +143,7 @@ def _commit(turn: Turn, claim: store.Claim, output: Output, status: str) -> None
         signals = store.finish(host.db, claim, **params)
     live.obey(signals)
     live.stream.final(status, finished.reply_id, live.ttft_ms, total_ms)
+    log.info("turn finished", extra={"turn": {"id": turn.id, "status": status, "ttft_ms": live.ttft_ms}})
     if stages:
         host.stages.start(turn.id, {str(payload["stage"]): job_id for job_id, payload in stages.items()})
 

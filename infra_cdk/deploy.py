@@ -1,0 +1,66 @@
+"""Deploys what `make synth` wrote, and says where to go next."""
+
+import json
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import botocore.session
+from botocore.config import Config
+
+from infra_cdk import tools
+from infra_cdk.options import ROOT
+
+NO_DOCKER = """The voice function is a container image, and Docker is not running here to build it.
+Start Docker, or set "voice" to false in cdk.json to deploy without speech."""
+
+
+def cdk(assembly: Path, environment: Mapping[str, str], *arguments: str) -> None:
+    command = [str(tools.cdk()), "--no-notices", f"--app={assembly}", *arguments]
+    if subprocess.run(command, cwd=ROOT, env=environment, check=False).returncode:
+        raise SystemExit(f"cdk {arguments[0]} failed; its reason is above.")
+
+
+def deploy_stack(assembly: Path, environment: Mapping[str, str], *selection: str) -> dict[str, str]:
+    """Returns the outputs of what was deployed."""
+    file = assembly / "outputs.json"
+    cdk(assembly, environment, "deploy", *selection, "--require-approval=never", f"--outputs-file={file}")
+    return {name: value for outputs in json.loads(file.read_text()).values() for name, value in outputs.items()}
+
+
+def greeting(outputs: Mapping[str, str], session: botocore.session.Session) -> str:
+    """Asks the migrate function whether an account exists, so the master key never leaves AWS."""
+    function = outputs["MigrateFunction"]
+    client: Any = session.create_client("lambda", function.split(":")[3], config=Config(read_timeout=300))
+    answer = client.invoke(FunctionName=function)
+    result = json.load(answer["Payload"])
+    if "FunctionError" in answer:
+        raise SystemExit(
+            f"Deployed, but the database check failed ({result['errorMessage']}). See the log of {function}."
+        )
+    lines = [f"Banyan is running at {outputs['Url']}"]
+    if code := result["setup_code"]:
+        lines.append(f"Open this link to create the first account: {outputs['Url']}/setup#code={code}")
+    return "\n".join(lines)
+
+
+def _check_docker(assembly: Path) -> None:
+    """Before anything is made, rather than a quarter of an hour into it."""
+    if not any(json.loads(file.read_text()).get("dockerImages") for file in assembly.glob("*.assets.json")):
+        return
+    try:
+        subprocess.run([os.environ.get("CDK_DOCKER", "docker"), "info"], capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        raise SystemExit(NO_DOCKER) from None
+
+
+def main(assembly: Path) -> None:
+    _check_docker(assembly)
+    cdk(assembly, os.environ, "bootstrap")
+    print(greeting(deploy_stack(assembly, os.environ, "--all"), botocore.session.get_session()))
+
+
+if __name__ == "__main__":
+    main(ROOT / "cdk.out")

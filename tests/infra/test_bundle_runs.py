@@ -1,0 +1,58 @@
+"""The built bundle, under AWS's runtime client on Python 3.13. Part of `make test-aws`."""
+
+import json
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from infra_cdk import bundle
+from tests.infra.lambda_runtime import BundledCloud
+from tests.infra.samples import FOLDER, sample
+from tests.infra.test_bundle import imported_by
+
+pytestmark = [pytest.mark.optional, pytest.mark.timeout(900)]
+
+LOAD_EVERYTHING = """
+import importlib, sys
+for name in sys.argv[1:]:
+    importlib.import_module(name)
+"""
+
+
+def test_the_bundle_for_lambda_fits_and_is_built_for_arm():
+    built = bundle.build("aarch64")
+    assert bundle.check_size(built) <= bundle.SIZE_LIMIT
+    machines = {library.read_bytes()[18] for library in (built / "dependencies").rglob("*.so")}
+    assert machines == {0xB7}, "ELF's number for AArch64"
+
+
+def test_a_chat_passes_through_functions_that_are_frozen_between_events(account, aurora, model, own_bundle, tmp_path):
+    environment = account.prepare(aurora.login, model.url)
+    with (tmp_path / "log").open("w") as log, closing(BundledCloud(account, own_bundle, environment, log)) as cloud:
+        tab = cloud.open_tab()
+        for text in ("a private word", "今天有点累"):
+            tab.say(text)
+            cloud.deliver()
+            # As after a quiet spell: every frozen function now holds a dead connection.
+            aurora.pause()
+            aurora.awake.set()
+        assert tab.texts() == ["a private word", "Mm-hm.", "今天有点累", "Mm-hm."]
+        for path in FOLDER.glob("*.json"):
+            if path.stem not in ("voice-job", "migrate-deploy"):
+                cloud.run(path.stem.partition("-")[0], sample(path.stem))
+    assert cloud.services.denied == []
+    logged = (tmp_path / "log").read_text()
+    assert "private word" not in logged
+    lines = [json.loads(line) for line in logged.splitlines()]
+    assert [line for line in lines if line.get("level") == "ERROR"] == []
+    assert sum("TurnsFailed" in line for line in lines) == 2
+
+
+def test_every_library_that_is_loaded_late_loads_from_the_layer(own_bundle):
+    dependencies = own_bundle / "dependencies" / "python"
+    wanted = {module for path in bundle.CORE.rglob("*.py") for module in imported_by(path)}
+    present = sorted(wanted & {path.name.partition(".")[0] for path in dependencies.iterdir()})
+    assert {"psycopg", "alembic"} < set(present)
+    command = [bundle.python(), "-SB", "-c", LOAD_EVERYTHING, *present]
+    subprocess.run(command, env={"PYTHONPATH": str(dependencies)}, cwd=dependencies, check=True)
