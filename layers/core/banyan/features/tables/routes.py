@@ -11,7 +11,7 @@ from banyan.features.tables import rows, store, transfer
 from banyan.features.tables.importing.sheets import ImportOptions
 from banyan.features.tables.models import DataTable, Filters, RowValues, TableChange, TableDraft, TableGrant, TableRow
 from banyan.features.tables.selection import Selection
-from banyan.kernel.errors import InvalidError, found
+from banyan.kernel.errors import InvalidError, explain, found
 from banyan.kernel.ids import Id
 from banyan.kernel.web import CurrentHost, Page, Paging, attachment
 
@@ -44,7 +44,7 @@ def _selection(
     try:
         return Selection(table, _FILTERS.validate_json(filters), q.strip())
     except ValidationError as error:
-        raise InvalidError(f"`filters` is not valid: {error.errors()[0]['msg']}.") from None
+        raise InvalidError(f"`filters` is not valid: {explain(error.errors())}") from None
 
 
 @router.post("", status_code=201)

@@ -57,9 +57,14 @@ class NodeFilter(BaseModel):
     value: str | float | bool | None = None
 
 
-class _TableNode(CallNode):
+class TableNode(CallNode):
     table: Needed
     for_caller: bool = Field(False, description="Only the rows of the customer for whom the workflow runs")
+
+    def columns_named(self) -> list[str]:
+        settings = self.settings()
+        filtered = [each["column"] for each in settings.get("filters", ())]
+        return [name for name in (*filtered, *settings.get("values", ()), settings.get("sort")) if name]
 
     def tool_call(self, filled: dict[str, Any], scope: Scope) -> tuple[str, dict[str, Any]]:
         if self.for_caller and not scope["caller"]["customer"]:
@@ -75,7 +80,7 @@ class _TableNode(CallNode):
         return result | {"rows": rows, "first": rows[0] if rows else None}
 
 
-class TableQueryNode(_TableNode):
+class TableQueryNode(TableNode):
     """Gives count, rows and first."""
 
     calls = "table_query"
@@ -86,7 +91,7 @@ class TableQueryNode(_TableNode):
     limit: int = Field(20, ge=1, le=200)
 
 
-class TableInsertNode(_TableNode):
+class TableInsertNode(TableNode):
     """Gives the row, with its id."""
 
     calls = "table_insert"
@@ -94,7 +99,7 @@ class TableInsertNode(_TableNode):
     values: Values = {}
 
 
-class TableUpdateNode(_TableNode):
+class TableUpdateNode(TableNode):
     """Gives count, rows and first."""
 
     calls = "table_update"

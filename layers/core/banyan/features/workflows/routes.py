@@ -10,7 +10,7 @@ from banyan.features.workflows.inputs import input_model
 from banyan.features.workflows.runs import WorkflowRun, WorkflowRunLog
 from banyan.features.workflows.store import Workflow, WorkflowSummary
 from banyan.features.workflows.templates import as_text
-from banyan.kernel.errors import InvalidError
+from banyan.kernel.errors import InvalidError, explain
 from banyan.kernel.ids import Id
 from banyan.kernel.tool import Caller, Cause
 from banyan.kernel.web import Created, CurrentHost, Page, Paging
@@ -63,8 +63,7 @@ def start_run(host: CurrentHost, me: Owner, workflow: Own, request: RunRequest) 
     try:
         given = input_model(workflow.inputs).model_validate(request.input).model_dump(by_alias=True)
     except ValidationError as error:
-        problem = error.errors()[0]
-        raise InvalidError(f"Input `{problem['loc'][0]}`: {problem['msg']}.") from None
+        raise InvalidError(explain(error.errors())) from None
     return Created(id=engine.start(Caller.acting(host, me, Cause("page")), workflow, given)[0])
 
 

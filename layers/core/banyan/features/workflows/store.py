@@ -46,8 +46,8 @@ class Workflow(WorkflowSummary):
     graph: WorkflowGraph
 
 
-def create(host: Host, db: Db, author: Person, draft: WorkflowDraft, workflow_id: str | None = None) -> Workflow:
-    workflow_id = workflow_id or new_id()
+def create(host: Host, db: Db, author: Person, draft: WorkflowDraft) -> Workflow:
+    workflow_id = new_id()
     with db.transaction() as tx:
         added = tx.run(
             """INSERT INTO workflows
