@@ -9,11 +9,15 @@ from banyan.features.reminders import schedule, store, wording
 from banyan.features.reminders.models import Reminder
 from banyan.kernel import clock
 from banyan.kernel.db import Db, Row
+from banyan.kernel.events import Event, publish
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
 from banyan.when.wording import say_time
 
+UNANSWERED = "reminder.unanswered"
+DONE = "reminder.done"
+"""Both carry reminder_id, kind and text. The first comes when the repeats are used up, contacts or no."""
 _BATCH = 20
 _MISSED = Phrase(
     "{name}还没有确认“{what}”（{when}）。请联系一下。",
@@ -51,6 +55,8 @@ def _step(host: Host, db: Db, reminder: Reminder, occurrence: Row) -> None:
         acknowledge(host, db, reminder, person, occurrence)
         return
     step = occurrence["step"] + (not occurrence["snoozed"])
+    if care and step == care.repeats + 1 and not occurrence["snoozed"]:
+        _announce(host, db, UNANSWERED, reminder, person)
     if not care or occurrence["snoozed"] or step <= care.repeats:
         meant_at = datetime.fromisoformat(occurrence["next_at"])
         outbox.notify(host, db, wording.note(reminder, person, occurrence["id"], meant_at, step or 1))
@@ -63,6 +69,11 @@ def _step(host: Host, db: Db, reminder: Reminder, occurrence: Row) -> None:
     )
     if again:
         schedule.wake(host, db, again)
+
+
+def _announce(host: Host, db: Db, name: str, reminder: Reminder, person: Person) -> None:
+    data = {"reminder_id": reminder.id, "kind": reminder.kind, "text": reminder.text}
+    publish(host, db, Event(name, person.household_id, person.id, data))
 
 
 def _has_spoken(db: Db, person: Person, since: str) -> bool:
@@ -100,6 +111,7 @@ def _escalate(host: Host, db: Db, reminder: Reminder, person: Person, occurrence
 
 def acknowledge(host: Host, db: Db, reminder: Reminder, person: Person, occurrence: Row) -> None:
     store.update_occurrence(db, occurrence["id"], status="done", done_at=clock.now(), next_at=None, snoozed=False)
+    _announce(host, db, DONE, reminder, person)
     told = {each["contact_id"] for each in occurrence["told"]}
     for sender, contact in _ladder(db, reminder, person) if told else ():
         if contact.id in told:

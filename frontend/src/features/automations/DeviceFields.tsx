@@ -1,0 +1,85 @@
+import type { ReactNode } from "react";
+import { useDevices, type Value } from "@/features/home/devices";
+import { useStrings as useHomeStrings } from "@/features/home/strings";
+import { useValues } from "@/features/home/values";
+import { type Bound, OptionalNumberField, Select, TextField } from "@/ui";
+import { useStrings } from "./strings";
+
+export interface Setting {
+  device?: string | null;
+  field?: string | null;
+  value?: Value | null;
+}
+
+const READINGS = ["value", "battery", "current_temperature"];
+const USES = {
+  set: (field: string) => !READINGS.includes(field),
+  watch: () => true,
+  measure: (_: string, value: Value) => typeof value === "number",
+};
+
+interface Props extends Bound<Setting> {
+  use: keyof typeof USES;
+  /** Any value will do, unless one is chosen. */
+  optional?: boolean;
+  /** Goes between the property and its value. */
+  children?: ReactNode;
+}
+
+/** A device, one of its properties, and a value in the form that suits it. */
+export function DeviceFields({ value: setting, onChange, use, optional, children }: Props) {
+  const t = useStrings();
+  const home = useHomeStrings();
+  const { show } = useValues();
+  const fieldsOf = (state: Record<string, Value>) =>
+    Object.entries(state)
+      .filter(([field, value]) => field !== "unit" && USES[use](field, value))
+      .map(([field]) => field)
+      .sort((a, b) => Number(b === "power") - Number(a === "power"));
+  const devices = (useDevices().data ?? []).filter(({ state }) => fieldsOf(state).length);
+  const stateOf = (id?: string | null) => devices.find((device) => device.id === id)?.state ?? {};
+  const choose = (device?: string | null, field = fieldsOf(stateOf(device))[0] ?? "") => {
+    const now = stateOf(device)[field];
+    onChange({ device, field, value: typeof now === "boolean" ? true : optional ? null : now });
+  };
+  const field = setting.field ?? "value";
+  const sample = stateOf(setting.device)[field];
+  const shared = { label: use === "measure" ? t.limit : t.value, required: !optional };
+  const set = (value: Value | null) => onChange({ ...setting, value });
+  return (
+    <>
+      <Select
+        label={t.device}
+        required
+        placeholder={t.choose}
+        options={devices.map(({ id, name }) => ({ value: id, label: name }))}
+        value={setting.device ?? ""}
+        onChange={choose}
+      />
+      {setting.device && (
+        <>
+          <Select
+            label={t.field}
+            options={fieldsOf(stateOf(setting.device)).map((value) => ({ value, label: home.fields[value] ?? value }))}
+            value={field}
+            onChange={(next) => choose(setting.device, next)}
+          />
+          {children}
+          {typeof sample === "boolean" ? (
+            <Select
+              {...shared}
+              placeholder={optional ? t.any : undefined}
+              options={{ true: show(field, true), false: show(field, false) }}
+              value={String(setting.value ?? "")}
+              onChange={(text) => set(text ? text === "true" : null)}
+            />
+          ) : typeof sample === "number" ? (
+            <OptionalNumberField {...shared} value={setting.value as number | null} onChange={set} />
+          ) : (
+            <TextField {...shared} value={String(setting.value ?? "")} onChange={(text) => set(text || null)} />
+          )}
+        </>
+      )}
+    </>
+  );
+}

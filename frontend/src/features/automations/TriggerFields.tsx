@@ -1,0 +1,118 @@
+import type { Schema } from "@/api";
+import { WhenField } from "@/features/reminders/fields";
+import { useFormat } from "@/lib";
+import { type Bound, Grid, NumberField, Select, TextField } from "@/ui";
+import { DeviceFields } from "./DeviceFields";
+import { useStrings } from "./strings";
+
+/** `words` become `repeat` when the rule is saved. */
+export type Trigger = Schema<"RuleTrigger"> & { words?: string };
+
+const EVENTS = ["reminder.unanswered", "reminder.done", "device.changed", "session.created", "tool.awaiting"];
+
+function Threshold({ value, onChange }: Bound<Trigger>) {
+  const t = useStrings();
+  const way = value.below === undefined || value.above != null ? "above" : "below";
+  const limit = value[way] ?? null;
+  const write = (side: string, number: unknown) => ({ above: undefined, below: undefined, [side]: number });
+  return (
+    <>
+      <DeviceFields
+        use="measure"
+        value={{ ...value, value: limit }}
+        onChange={({ device, field, value: next }) => onChange({ ...value, device, field, ...write(way, next) })}
+      >
+        <Select
+          label={t.compare}
+          options={{ above: t.compares.above, below: t.compares.below }}
+          value={way}
+          onChange={(side) => onChange({ ...value, ...write(side, limit) })}
+        />
+      </DeviceFields>
+      <NumberField
+        label={t.hysteresis}
+        hint={t.hysteresisHint}
+        min={0}
+        value={value.hysteresis ?? 1}
+        onChange={(hysteresis) => onChange({ ...value, hysteresis })}
+      />
+    </>
+  );
+}
+
+function Details({ value, onChange }: Bound<Trigger>) {
+  const t = useStrings();
+  const format = useFormat();
+  const set = (changes: Partial<Trigger>) => onChange({ ...value, ...changes });
+  switch (value.type) {
+    case "device":
+      return <DeviceFields use="watch" optional value={value} onChange={set} />;
+    case "threshold":
+      return <Threshold {...{ value, onChange }} />;
+    case "schedule":
+      return (
+        <WhenField
+          required={!value.repeat}
+          hint={value.repeat ? t.keepTime : t.repeatHint}
+          value={value.words ?? ""}
+          onChange={(words) => set({ words })}
+        />
+      );
+    case "interval":
+    case "offset":
+      return (
+        <NumberField
+          label={t.minutes}
+          required
+          min={1}
+          value={(value.seconds ?? 0) / 60}
+          onChange={(minutes) => set({ seconds: Math.round(minutes * 60) })}
+        />
+      );
+    case "once":
+      return (
+        <TextField
+          type="datetime-local"
+          label={t.at}
+          required
+          value={value.at ? format.toInput(value.at) : ""}
+          onChange={(at) => set({ at: at ? format.fromInput(at) : null })}
+        />
+      );
+    case "cron":
+      return (
+        <TextField
+          label={t.expression}
+          hint={t.expressionHint}
+          required
+          placeholder="0 8 * * 1-5"
+          value={value.expression ?? ""}
+          onChange={(expression) => set({ expression })}
+        />
+      );
+    case "event":
+      return (
+        <TextField
+          label={t.event}
+          required
+          suggestions={EVENTS}
+          value={value.event ?? ""}
+          onChange={(event) => set({ event })}
+        />
+      );
+    case "webhook":
+      return <p className="self-end pb-2.5 text-sm text-muted">{t.hookLater}</p>;
+  }
+}
+
+export function TriggerFields({ value, onChange }: Bound<Trigger>) {
+  const t = useStrings();
+  const choose = (type: Trigger["type"]) =>
+    onChange({ type, seconds: ["interval", "offset"].includes(type) ? 3600 : null });
+  return (
+    <Grid>
+      <Select label={t.trigger} options={t.triggers} value={value.type} onChange={choose} />
+      <Details {...{ value, onChange }} />
+    </Grid>
+  );
+}

@@ -1,0 +1,22 @@
+import { useNavigate } from "react-router";
+import { refresh } from "@/api";
+import { useRefreshOn, useSocketEvent } from "@/socket";
+import { toast } from "@/ui";
+import type { Arrival } from "./arrival";
+import { useStrings } from "./strings";
+
+/** Toasts what arrives while a page is open. A reminder stays up until it is answered, so it has its own card. */
+export default function Arrivals() {
+  const t = useStrings();
+  const navigate = useNavigate();
+  useRefreshOn("connected", "/notifications");
+  useSocketEvent<Arrival>("notification", ({ text, link, quiet, meta }) => {
+    refresh("/notifications");
+    if (quiet || meta.reminder_id) return;
+    toast(text.length > 160 ? `${text.slice(0, 160)}…` : text, {
+      label: t.open,
+      run: () => navigate(link || "/notifications"),
+    });
+  });
+  return null;
+}

@@ -1,0 +1,79 @@
+import { Bell, CheckCheck, Trash2 } from "lucide-react";
+import { api, type Schema, useAction, useGet, usePaged } from "@/api";
+import { useCommon } from "@/lib";
+import { Badge, Button, IconButton, Inline, Page, PagedList, Row, Tabs, Time } from "@/ui";
+import { Contacts } from "./Contacts";
+import { Delivery } from "./Delivery";
+import { useStrings } from "./strings";
+
+const STALE = { refresh: ["/notifications"] };
+const TONES = { pending: "warning", delivered: "success", failed: "danger" } as const;
+
+function Attempt({ label, status, error, next_at }: Schema<"NotificationDelivery">) {
+  const t = useStrings();
+  return (
+    <Inline className="mt-1 text-xs text-muted">
+      <Badge tone={TONES[status]}>{`${label}: ${t.statuses[status]}`}</Badge>
+      {error}
+      {next_at && (
+        <span>
+          {t.nextTry} <Time at={next_at} as="time" />
+        </span>
+      )}
+    </Inline>
+  );
+}
+
+function Inbox() {
+  const t = useStrings();
+  const common = useCommon();
+  const remove = useAction(
+    (id: string) => api.delete("/notifications/{notification_id}", { path: { notification_id: id } }),
+    STALE,
+  );
+  return (
+    <PagedList list={usePaged("/notifications")} empty={{ icon: Bell, title: t.empty, description: t.emptyHint }}>
+      {(each) => (
+        <Row
+          title={each.sent_to ? t.sentTo(each.sent_to) : each.title || common.appName}
+          to={each.link || undefined}
+          badges={!each.read_at && !each.sent_to && <Badge tone="info">{t.isNew}</Badge>}
+          description={<Time at={each.created_at} />}
+          actions={<IconButton icon={Trash2} label={common.delete} onClick={() => remove.mutate(each.id)} />}
+        >
+          <p className="text-sm whitespace-pre-wrap wrap-anywhere">{each.text}</p>
+          {each.deliveries.map((delivery, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: the list never reorders, and labels can repeat
+            <Attempt key={index} {...delivery} />
+          ))}
+        </Row>
+      )}
+    </PagedList>
+  );
+}
+
+export default function NotificationsPage() {
+  const t = useStrings();
+  const unread = useGet("/notifications/unread").data?.count;
+  const readAll = useAction(() => api.post("/notifications/read"), STALE);
+  return (
+    <Page
+      title={t.title}
+      actions={
+        !!unread && (
+          <Button icon={CheckCheck} onClick={() => readAll.mutate()}>
+            {t.readAll}
+          </Button>
+        )
+      }
+    >
+      <Tabs
+        tabs={[
+          { id: "inbox", label: t.tabs.inbox, content: <Inbox /> },
+          { id: "delivery", label: t.tabs.delivery, content: <Delivery /> },
+          { id: "contacts", label: t.tabs.contacts, content: <Contacts /> },
+        ]}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,60 @@
+import { api, type Schema, useMe, usePaged } from "@/api";
+import { useFormat } from "@/lib";
+import { Checkbox, FormDialog, Select, Switch, TextField, useForm } from "@/ui";
+import { STALE } from "./actions";
+import { type Care, CareFields, WhenField } from "./fields";
+import { useStrings } from "./strings";
+
+const USUAL_CARE: Care = { wait_minutes: 10, repeats: 2, contact_ids: [] };
+
+export function ReminderDialog({ reminder, onClose }: { reminder?: Schema<"ReminderView">; onClose: () => void }) {
+  const t = useStrings();
+  const me = useMe();
+  const format = useFormat();
+  const members = usePaged("/household/members").items.filter(({ id }) => id !== me.id && me.role === "owner");
+  const wasDue = reminder ? format.toInput(reminder.due_at) : "";
+  const form = useForm({
+    text: reminder?.text ?? "",
+    when: "",
+    due: wasDue,
+    repeats: true,
+    member: "",
+    needsAck: !!reminder?.care,
+    care: { ...USUAL_CARE, ...reminder?.care },
+  });
+  const { text, when, due, repeats, member, needsAck, care } = form.values;
+  const save = () => {
+    const timing = when.trim() ? { when } : due !== wasDue ? { due_at: format.fromInput(due) } : {};
+    const body = { text, care: needsAck ? care : null, ...timing };
+    if (!reminder) return api.post("/reminders", { body: { ...body, user_id: member || null } });
+    return api.patch("/reminders/{reminder_id}", {
+      path: { reminder_id: reminder.id },
+      body: repeats ? body : { ...body, repeat: null },
+    });
+  };
+  return (
+    <FormDialog title={reminder ? t.edit : t.add} onClose={onClose} onSubmit={save} {...STALE}>
+      <TextField
+        label={t.what}
+        required={!reminder}
+        maxLength={500}
+        disabled={reminder?.kind === "action"}
+        {...form.field("text")}
+      />
+      <WhenField required={!due} {...form.field("when")} />
+      {!when && <TextField type="datetime-local" label={t.orPick} {...form.field("due")} />}
+      {reminder?.repeat_text && <Checkbox label={t.keepRepeating(reminder.repeat_text)} {...form.field("repeats")} />}
+      {!reminder && members.length > 0 && (
+        <Select
+          label={t.forWhom}
+          hint={member && needsAck ? t.youAreTold : undefined}
+          placeholder={t.me}
+          options={members.map(({ id, display_name }) => ({ value: id, label: display_name }))}
+          {...form.field("member")}
+        />
+      )}
+      {reminder?.kind !== "action" && <Switch label={t.needsAck} hint={t.needsAckHint} {...form.field("needsAck")} />}
+      {needsAck && <CareFields {...form.field("care")} />}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,88 @@
+import { AlarmClock, X } from "lucide-react";
+import { useState } from "react";
+import { api, refresh } from "@/api";
+import type { Arrival } from "@/features/notifications/arrival";
+import { useCommon } from "@/lib";
+import { useSocketEvent } from "@/socket";
+import { Button, IconButton, Inline } from "@/ui";
+import { useComplete, useSnooze } from "./actions";
+import { useStrings } from "./strings";
+
+const MAX_SHOWN = 3;
+
+function chime(): void {
+  // Browsers allow sound only on a page that has been touched.
+  if (!navigator.userActivation?.hasBeenActive) return;
+  const audio = new AudioContext();
+  const tone = new OscillatorNode(audio, { frequency: 880 });
+  const volume = new GainNode(audio, { gain: 0.2 });
+  tone.frequency.setValueAtTime(1175, 0.2);
+  volume.gain.exponentialRampToValueAtTime(0.001, 1.2);
+  tone.connect(volume).connect(audio.destination);
+  tone.onended = () => audio.close();
+  tone.start();
+  tone.stop(1.2);
+}
+
+function Ring({ arrival: { id, kind, text, meta }, onClose }: { arrival: Arrival; onClose: () => void }) {
+  const t = useStrings();
+  const common = useCommon();
+  const [complete, snooze] = [useComplete(), useSnooze()];
+  const reminder = meta.reminder_id ?? "";
+  const onSuccess = () => {
+    onClose();
+    // At worst it stays unread.
+    api.post("/notifications/{notification_id}/read", { path: { notification_id: id } }).then(
+      () => refresh("/notifications"),
+      () => {},
+    );
+  };
+  return (
+    <div
+      role="alert"
+      className="pointer-events-auto flex w-full max-w-sm animate-rise gap-3 rounded-2xl border bg-surface p-4 shadow-float"
+    >
+      <AlarmClock className="mt-0.5 size-5 shrink-0 text-accent" />
+      <div className="flex min-w-0 grow flex-col gap-3">
+        <p className="wrap-anywhere">{text}</p>
+        <Inline>
+          <Button
+            variant="primary"
+            busy={complete.isPending}
+            onClick={() => complete.mutate({ id: reminder, occurrence_id: meta.occurrence_id }, { onSuccess })}
+          >
+            {kind === "check_in" ? t.fine : t.done}
+          </Button>
+          {kind !== "check_in" && (
+            <Button busy={snooze.isPending} onClick={() => snooze.mutate(reminder, { onSuccess })}>
+              {t.snooze}
+            </Button>
+          )}
+        </Inline>
+      </div>
+      <IconButton icon={X} size="sm" label={common.close} onClick={onClose} />
+    </div>
+  );
+}
+
+export default function Ringing() {
+  const [ringing, setRinging] = useState<Arrival[]>([]);
+  const others = (than: Arrival) => (all: Arrival[]) =>
+    all.filter(({ meta }) => meta.reminder_id !== than.meta.reminder_id);
+  useSocketEvent<Arrival>("notification", (arrival) => {
+    refresh("/reminders");
+    if (!arrival.meta.reminder_id) return;
+    setRinging((all) => [...others(arrival)(all), arrival]);
+    chime();
+  });
+  useSocketEvent<{ tool: string }>("tool_result", ({ tool }) => {
+    if (tool.startsWith("reminder_")) refresh("/reminders");
+  });
+  return (
+    <div className="pointer-events-none fixed inset-x-4 top-16 z-40 flex flex-col items-end gap-2">
+      {ringing.slice(-MAX_SHOWN).map((arrival) => (
+        <Ring key={arrival.id} arrival={arrival} onClose={() => setRinging(others(arrival))} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.support.client import eventually
+
+
+def test_a_reminder_set_on_the_page_rings_and_is_acknowledged(open_page, person):
+    page = open_page(person, "/reminders")
+    page.get_by_role("button", name="New reminder").click()
+    page.get_by_label("What").fill("Take the drops")
+    page.get_by_label("When", exact=True).fill("every Friday at 8am")
+    expect(page.get_by_text("every Friday at 8:00 am")).to_be_visible()
+    page.get_by_label("When", exact=True).fill("in 1 second")
+    page.get_by_role("switch", name="Needs acknowledging").click()
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("alert").filter(has_text="Take the drops").get_by_role("button", name="Done").click()
+    page.get_by_role("tab", name="Log").click()
+    expect(page.get_by_role("listitem").filter(has_text="Take the drops")).to_contain_text("confirmed")
+
+
+def test_a_rule_built_in_the_form_runs_and_is_logged(open_page, person):
+    page = open_page(person, "/automations")
+    page.get_by_role("button", name="New rule").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Name").fill("Curtain follows")
+    dialog.get_by_label("Device", exact=True).first.select_option(label="Bedroom Light")
+    dialog.get_by_label("Device", exact=True).last.select_option(label="Living Room Curtain")
+    dialog.get_by_label("Value").last.fill("30")
+    dialog.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("When Bedroom Light is on: set Living Room Curtain position to 30")).to_be_visible()
+    page.get_by_role("tab", name="Runs").click()
+    person.post("/tools/iot_control/run", arguments={"device": "light-bedroom", "field": "power", "value": True})
+    expect(page.get_by_role("listitem").filter(has_text="Bedroom Light → on")).to_contain_text("Done")
+
+
+def test_the_service_worker_shows_a_push(open_page, person):
+    page = open_page(person, "/notifications", service_workers="allow", permissions=["notifications"])
+    page.evaluate("navigator.serviceWorker.ready.then(() => true)")
+    devtools, registrations = page.context.new_cdp_session(page), []
+    devtools.on("ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"]))
+    devtools.send("ServiceWorker.enable")
+    eventually(lambda: page.evaluate("true") and registrations)
+    data = json.dumps({"id": "1", "title": "Reminder", "text": "关火", "link": "/reminders", "meta": {}})
+    push = {"origin": person.url, "registrationId": registrations[0]["registrationId"], "data": data}
+    devtools.send("ServiceWorker.deliverPushMessage", push)
+    shown = "navigator.serviceWorker.ready.then(r => r.getNotifications()).then(all => all.map(n => n.body))"
+    assert eventually(lambda: page.evaluate(shown)) == ["关火"]
