@@ -83,8 +83,13 @@ def many(db, people, count, spread_s):
            woken AS (INSERT INTO jobs (id, kind, payload, run_at)
                      SELECT gen_random_uuid(), %(job)s, '{}', due_at FROM made GROUP BY due_at)
            SELECT * FROM made""",
-        people=[each.id for each in people], size=len(people), first=first, spread=spread_s, count=count, job=schedule.JOB,
-    )  # fmt: skip
+        people=[each.id for each in people],
+        size=len(people),
+        first=first,
+        spread=spread_s,
+        count=count,
+        job=schedule.JOB,
+    )
     # Any job that runs has the server look for its next.
     people[0].post(
         "/automation/rules", name="wake", trigger={"type": "offset", "seconds": 1}, actions=[{"tool": "iot_query"}]
