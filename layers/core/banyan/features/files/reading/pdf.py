@@ -1,77 +1,64 @@
 """PDF: pages of lines, turned back into paragraphs under the headings of the file's bookmarks."""
 
-import logging
+import json
+import os
 import re
-import time
+import subprocess
+import sys
+import threading
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from io import BytesIO
 from typing import Any
 
-from pypdf import PdfReader
+from banyan.features.files.reading import pdf_text
+from banyan.features.files.reading.sections import Outline, Reason, UnreadableError
 
-from banyan.features.files.reading.sections import Outline, UnreadableError
+MAX_SECONDS = 120
 
-MAX_PAGES = 3000
-MAX_CPU_S = 180
-
-# Its warnings about sloppy files quote their content.
-logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-
+_READERS = threading.BoundedSemaphore(3)
+_FAILURES: dict[Reason, str] = {
+    "broken": "The PDF is damaged or incomplete. Export it again.",
+    "encrypted": "The PDF has a password. Remove it and upload the file again.",
+    "scanned": "The PDF holds pictures of pages and no text. Run text recognition (OCR) on it.",
+    "too_large": f"The PDF has more than {pdf_text.MAX_PAGES:,} pages, or takes too long to read. Split it.",
+}
 # Ligatures, and the radicals that some fonts map common Chinese characters to.
 _LOOK_ALIKES = re.compile("[\ufb00-\ufb06\u2e80-\u2fdf]")
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:page |第 ?)?(\d{1,4}) ?页?(?: ?(?:/|of|，?共) ?\d+ ?页?)?[-–— ]*", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"[•·●▪*-] |\d{1,2}[.)] |\d{1,2}、|[（(]\w{1,2}[)）]|[一二三四五六七八九十]+、")
 
-Bookmarks = dict[int, list[tuple[int, str]]]
-
 
 def read_pdf(content: bytes, outline: Outline) -> None:
-    try:
-        pages, bookmarks = _extract(content)
-    except UnreadableError:
-        raise
-    except Exception as error:  # a damaged file surfaces from the parser as almost any built-in error
-        raise UnreadableError("broken", "The PDF is damaged or incomplete. Export it again.") from error
-    pages = _without_margins(pages)
+    extracted = _extract(content)
+    pages = _without_margins([_lines(text) for text in extracted.get("pages", ())])
     outline.pages_without_text = sum(not lines for lines in pages)
     if outline.pages_without_text == len(pages):
-        raise UnreadableError(
-            "scanned", "The PDF holds pictures of pages and no text. Run text recognition (OCR) on it."
-        )
+        reason: Reason = extracted.get("failure", "scanned")
+        raise UnreadableError(reason, _FAILURES[reason])
+    bookmarks = defaultdict(list)
+    for index, level, title in extracted["bookmarks"]:
+        bookmarks[index].append((level, title))
     for index, lines in enumerate(pages):
         outline.turn_page()
-        _read_page(lines, bookmarks.get(index, []), outline)
+        _read_page(lines, bookmarks[index], outline)
 
 
-def _extract(content: bytes) -> tuple[list[list[str]], Bookmarks]:
-    reader = PdfReader(BytesIO(content))
-    # Many files are encrypted only to forbid editing, and open with an empty password.
-    if reader.is_encrypted and not reader.decrypt(""):
-        raise UnreadableError("encrypted", "The PDF has a password. Remove it and upload the file again.")
-    if len(reader.pages) > MAX_PAGES:
-        raise UnreadableError("too_large", f"The PDF has more than {MAX_PAGES:,} pages. Split it.")
-    deadline = time.thread_time() + MAX_CPU_S
-    pages = []
-    for page in reader.pages:
-        text = _LOOK_ALIKES.sub(lambda match: unicodedata.normalize("NFKC", match[0]), page.extract_text())
-        pages.append([" ".join(line.split()) for line in text.splitlines() if line.strip()])
-        if time.thread_time() > deadline:
-            raise UnreadableError("too_large", "The PDF takes too long to read. Split it.")
-    bookmarks: Bookmarks = defaultdict(list)
-    for level, entry in _flattened(reader.outline, 1):
-        if (index := reader.get_destination_page_number(entry)) is not None:
-            bookmarks[index].append((level, str(entry.title)))
-    return pages, bookmarks
+def _extract(content: bytes) -> dict[str, Any]:
+    # Lambda adds the layer to the path only inside its own process. Nothing else of ours is passed on.
+    env = {"PYTHONPATH": os.pathsep.join(sys.path), "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", "")}
+    command = [sys.executable, "-P", pdf_text.__file__]
+    try:
+        with _READERS:
+            done = subprocess.run(command, input=content, env=env, cwd="/", capture_output=True, timeout=MAX_SECONDS)
+    except subprocess.TimeoutExpired:
+        return {"failure": "too_large"}
+    return dict(json.loads(done.stdout)) if done.returncode == 0 else {"failure": "broken"}
 
 
-def _flattened(entries: Sequence[Any], level: int) -> Iterator[tuple[int, Any]]:
-    for entry in entries:
-        if isinstance(entry, list):
-            yield from _flattened(entry, level + 1)
-        else:
-            yield level, entry
+def _lines(text: str) -> list[str]:
+    # PDFium rejoins a word that was hyphenated at the margin, and leaves a mark there.
+    text = _LOOK_ALIKES.sub(lambda match: unicodedata.normalize("NFKC", match[0]), re.sub("[\x02\ufffe]", "", text))
+    return [" ".join(line.split()) for line in text.splitlines() if line.strip()]
 
 
 def _without_margins(pages: list[list[str]]) -> list[list[str]]:
@@ -98,7 +85,8 @@ def _without_margins(pages: list[list[str]]) -> list[list[str]]:
 
 def _read_page(lines: list[str], bookmarks: list[tuple[int, str]], outline: Outline) -> None:
     squeezed = ["".join(line.split()) for line in lines]
-    width = max(map(_width, lines), default=0)
+    # Not the longest, which may be two lines that a hyphen joined.
+    width = sorted(map(_width, lines))[len(lines) * 3 // 4] if lines else 0
     start = 0
     for level, title in bookmarks:
         if (wanted := "".join(title.split())) in squeezed[start:]:
@@ -113,10 +101,9 @@ def _unwrapped(lines: list[str], width: int) -> str:
     """Rejoin lines that ended only because they reached the margin. Chinese wraps in the middle of words."""
     pieces = []
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
-        if not following or _width(line) < max(0.8 * width, 30) or _LIST_ITEM.match(following):
+        is_short = _width(line) < max(0.8 * width, 30)
+        if is_short or not following or line[-1] in "。！？" or _LIST_ITEM.match(following):
             pieces.append(line + "\n")
-        elif line.endswith("-") and following[0].islower():
-            pieces.append(line[:-1])
         else:
             pieces.append(line if _is_wide(line[-1]) or _is_wide(following[0]) else line + " ")
     return "".join(pieces)
