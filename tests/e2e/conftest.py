@@ -4,6 +4,7 @@ import fcntl
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -25,18 +26,22 @@ def web_app():
         fcntl.flock(lock, fcntl.LOCK_EX)
         sources = [path for path in (frontend / "src").rglob("*.*") if path.name != "schema.d.ts"]
         if not built.exists() or built.stat().st_mtime < max(path.stat().st_mtime for path in sources):
-            subprocess.run(["npm", "run", "--silent", "build"], cwd=frontend, check=True, capture_output=True)
+            build = [sys.executable, ROOT / "scripts/with_node.py", "npm", "run", "--silent", "build"]
+            subprocess.run(build, cwd=frontend, check=True)
     return built.parent
+
+
+@pytest.fixture(scope="module")
+def browser_args():
+    """A module may override this."""
+    return ["--disable-gpu", "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
 
 # Playwright keeps an event loop running in this thread, which would break the async tests that come later.
 @pytest.fixture(scope="module")
-def browser(web_app):
+def browser(web_app, browser_args):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"),
-            args=["--disable-gpu", "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"],
-        )
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=browser_args)
 
 
 @pytest.fixture

@@ -17,9 +17,12 @@ export async function upload<P extends Path<"post">>(
   return (await request("post", route, { ...address, body })).data as Output<"post", P>;
 }
 
+const blobOf = async (method: "get" | "post", route: string, input?: object) =>
+  (await request(method, route, input, "blob")).data as Blob;
+
 /** The bytes that a route answers with, such as audio. */
-export async function fetchBlob<M extends "get" | "post", P extends Path<M>>(method: M, route: P, input?: Input<M, P>) {
-  return (await request(method, route, input, "blob")).data as Blob;
+export function fetchBlob<M extends "get" | "post", P extends Path<M>>(method: M, route: P, input?: Input<M, P>) {
+  return blobOf(method, route, input);
 }
 
 export function saveFile(content: Blob, filename: string): void {
@@ -29,14 +32,14 @@ export function saveFile(content: Blob, filename: string): void {
 }
 
 export async function download<P extends Path<"get">>(route: P, filename: string, input?: Input<"get", P>) {
-  saveFile(await fetchBlob("get", route, input), filename);
+  saveFile(await blobOf("get", route, input), filename);
 }
 
 /** An address for `<img>` or `<audio>`, which cannot send the bearer token themselves. */
 export function useBlobUrl<P extends Path<"get">>(route: P, input?: Input<"get", P>, enabled = true) {
   const { data } = useQuery({
     queryKey: [`blob:${route}`, input],
-    queryFn: () => fetchBlob("get", route, input),
+    queryFn: () => blobOf("get", route, input),
     staleTime: Number.POSITIVE_INFINITY,
     enabled,
   });

@@ -1,3 +1,6 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+
 export type Expression = "calm" | "happy" | "concerned" | "sleepy";
 
 const INK = "#3b2f27";
@@ -28,11 +31,19 @@ export function Face({ expression }: { expression: Expression }) {
   );
 }
 
+export function Portrait(props: { background: string; className?: string; children: ReactNode }) {
+  return (
+    <svg viewBox="0 0 120 120" aria-hidden="true" className={clsx("shrink-0 rounded-full", props.className)}>
+      <path d="M0 0h120v120H0z" fill={props.background} />
+      {props.children}
+    </svg>
+  );
+}
+
 /** Rong, a young banyan spirit: a crown of leaves, hanging roots for hair, two figs and one new shoot. */
 export function Rong({ expression = "calm", className }: { expression?: Expression; className?: string }) {
   return (
-    <svg viewBox="0 0 120 120" aria-hidden="true" className={className} style={{ borderRadius: "50%", flexShrink: 0 }}>
-      <path d="M0 0h120v120H0z" fill="#e4f0d9" />
+    <Portrait background="#e4f0d9" className={className}>
       <path
         d="M21 70a15 15 0 0 1-3-26 19 19 0 0 1 22-17 26 26 0 0 1 40 0 19 19 0 0 1 22 17 15 15 0 0 1-3 26z"
         fill="#2f7350"
@@ -54,6 +65,6 @@ export function Rong({ expression = "calm", className }: { expression?: Expressi
       <circle cx="85" cy="51" r="4" fill="#ee8a5c" />
       <circle cx="90" cy="57" r="3" fill="#f4b45f" />
       <Face expression={expression} />
-    </svg>
+    </Portrait>
   );
 }

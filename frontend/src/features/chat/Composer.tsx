@@ -27,7 +27,6 @@ interface Props {
 const useDrafts = create<Record<string, string | undefined>>(() => ({}));
 
 const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
-const isFilled = (value: unknown) => (Array.isArray(value) ? value.length > 0 : !!value);
 
 /** Lets slots hear of the files that are pasted into or dropped on the box. */
 function useFileListeners() {
@@ -57,7 +56,8 @@ export function Composer({ chat, characterName, replying, editing, onEditEnd }: 
   const [extras, setExtras] = useState<Extras>({});
   const [busy, setBusy] = useState(false);
   const { onFiles, offer } = useFileListeners();
-  const ready = draft.trim() !== "" || Object.values(extras).some(isFilled);
+  const attachments = (extras.attachments ?? editing?.meta.attachments ?? []) as string[];
+  const ready = draft.trim() !== "" || attachments.length > 0;
 
   useEffect(() => {
     if (key && (editing || hasKeyboard())) box.current?.focus();
@@ -74,7 +74,7 @@ export function Composer({ chat, characterName, replying, editing, onEditEnd }: 
     if (!ready || busy) return;
     setBusy(true);
     try {
-      await chat.send(draft.trim(), editing ? { ...extras, replaces: editing.id } : extras);
+      await chat.send(draft.trim(), editing ? { ...extras, attachments, replaces: editing.id } : extras);
       setDraft(undefined);
       setExtras({});
       onEditEnd();

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { ChartNoAxesGantt, Pencil, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
@@ -140,8 +141,10 @@ export function EntryView(props: EntryProps) {
   if (!message || message.role === "assistant") return <Reply {...props} />;
   const under = <Slot name="underTurn" props={{ ...chat, message, turn: undefined }} />;
   if (message.role === "notice") {
+    const isCrisisReply = (message.meta.safety as { notice?: string } | undefined)?.notice === "follow_up";
+    const look = isCrisisReply ? "bg-warning-soft py-3" : "bg-sunken py-2 text-sm text-muted";
     return (
-      <div className="mx-auto mb-5 flex w-fit max-w-xl flex-col gap-2 rounded-2xl bg-sunken px-4 py-2 text-sm text-muted">
+      <div className={clsx("mx-auto mb-5 flex w-fit max-w-xl flex-col gap-2 rounded-2xl px-4", look)}>
         <Markdown>{message.text}</Markdown>
         {under}
       </div>

@@ -3,6 +3,9 @@ from dataclasses import dataclass, field
 
 from banyan.kernel.text import Language, Phrase
 
+DEFAULT_CHARACTER_ID = "00000000-0000-7000-8000-000000000001"
+"""Who speaks in a conversation that names no character."""
+
 
 @dataclass(frozen=True)
 class Character:

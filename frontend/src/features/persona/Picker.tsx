@@ -1,0 +1,55 @@
+import { useEffect } from "react";
+import { Link } from "react-router";
+import { PRIVATE_PREFIX } from "@/api/auth";
+import type { SlotProps } from "@/app/feature";
+import { Inline } from "@/ui";
+import { Avatar, usePersonas } from "./Avatar";
+import { useStrings } from "./chatStrings";
+import { useStartChat } from "./useStartChat";
+
+const SHOWN = 6;
+const LAST_CHOSEN = `${PRIVATE_PREFIX}character`;
+
+export default function Picker({ options, setOptions }: SlotProps["newConversation"]) {
+  const t = useStrings();
+  const start = useStartChat();
+  const all = usePersonas().data?.items ?? [];
+  const chosen = all.find(({ id }) => id === localStorage.getItem(LAST_CHOSEN)) ?? all[0];
+  // The default character is left unnamed, so that the conversation opens with the person's words and no greeting.
+  const named = chosen === all[0] ? undefined : chosen?.id;
+  useEffect(() => {
+    if (options.persona_id !== named) setOptions({ ...options, persona_id: named });
+  }, [named, options, setOptions]);
+  if (!chosen) return null;
+
+  const choose = (id: string) => {
+    localStorage.setItem(LAST_CHOSEN, id);
+    setOptions({ ...options });
+  };
+  return (
+    <div className="mt-6 flex flex-col items-center gap-3">
+      <fieldset aria-label={t.talkWith} className="flex flex-wrap justify-center gap-1">
+        {all
+          .filter((persona, index) => index < SHOWN || persona === chosen)
+          .map((persona) => (
+            <button
+              key={persona.id}
+              type="button"
+              aria-pressed={persona === chosen}
+              onClick={() => choose(persona.id)}
+              className="flex max-w-40 items-center gap-2 rounded-full py-1 ps-1 pe-3 text-sm text-muted hover:bg-hover aria-pressed:bg-accent-soft aria-pressed:text-accent"
+            >
+              <Avatar character={persona} className="size-7" />
+              <span className="truncate">{persona.name}</span>
+            </button>
+          ))}
+      </fieldset>
+      <Inline className="justify-center gap-x-5 text-xs text-muted *:underline-offset-2 *:hover:underline">
+        <button type="button" disabled={start.isPending} onClick={() => start.mutate(chosen.id)}>
+          {t.letSpeak(chosen.name)}
+        </button>
+        <Link to="/characters">{t.allCharacters}</Link>
+      </Inline>
+    </div>
+  );
+}

@@ -1,0 +1,96 @@
+import { useEffect, useState } from "react";
+import { useParams } from "react-router";
+import { api, refresh, useAction, useGet } from "@/api";
+import { useCommon } from "@/lib";
+import { Button, Card, Loaded, Page, Tabs, useForm } from "@/ui";
+import { ModelSelect } from "../ModelSelect";
+import { useStrings } from "../strings";
+import { Grants } from "./Grants";
+import { Lore } from "./Lore";
+import { Preview } from "./Preview";
+import { Basics, Day, Speech } from "./sections";
+import type { Definition, Detail } from "./types";
+import { Versions } from "./Versions";
+
+/** Unsaved work, by character and version, so that a look at another page does not lose it. */
+const drafts = new Map<string, Definition>();
+
+const draftKey = ({ id, version }: Detail) => `${id} ${version}`;
+
+function useUnsaved(persona: Detail, definition: Definition, changed: boolean) {
+  const key = draftKey(persona);
+  useEffect(() => {
+    if (!changed) return void drafts.delete(key);
+    drafts.set(key, definition);
+    const warn = (event: Event) => event.preventDefault();
+    window.addEventListener("beforeunload", warn);
+    return () => window.removeEventListener("beforeunload", warn);
+  }, [key, definition, changed]);
+}
+
+function Editor({ persona }: { persona: Detail }) {
+  const t = useStrings();
+  const common = useCommon();
+  const form = useForm(drafts.get(draftKey(persona)) ?? persona.definition);
+  const [modelId, setModelId] = useState(persona.model_id);
+  const definition = form.values;
+  const changed = modelId !== persona.model_id || JSON.stringify(definition) !== JSON.stringify(persona.definition);
+  useUnsaved(persona, definition, changed);
+  const save = useAction(
+    () =>
+      api.put("/personas/{persona_id}", {
+        path: { persona_id: persona.id },
+        body: { definition, model_id: modelId, version: persona.version },
+      }),
+    { success: common.saved, onSuccess: () => refresh("/personas", "/companion/state") },
+  );
+  const discard = () => {
+    form.reset(persona.definition);
+    setModelId(persona.model_id);
+  };
+
+  const abilities = (
+    <>
+      <Card>
+        <ModelSelect placeholder={t.usualModel} hint={t.modelHint} value={modelId} onChange={setModelId} />
+      </Card>
+      <Grants personaId={persona.id} />
+    </>
+  );
+  const contents = {
+    basics: <Basics form={form} persona={persona} />,
+    speech: <Speech form={form} />,
+    lore: <Lore {...form.field("lorebook")} />,
+    day: <Day form={form} />,
+    abilities,
+    versions: <Versions persona={persona} />,
+  };
+  return (
+    <Page wide title={persona.name} back="/characters" description={t.version(persona.version)}>
+      <div className="grid items-start gap-5 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+        <Tabs
+          tabs={Object.entries(contents).map(([id, content]) => ({
+            id,
+            content,
+            label: t.tabs[id as keyof typeof contents],
+          }))}
+        />
+        <Preview {...{ persona, definition, modelId }} />
+      </div>
+      {changed && (
+        <div className="sticky bottom-4 flex animate-rise gap-2 self-center rounded-2xl border bg-surface p-2 shadow-float">
+          <Button onClick={discard}>{common.cancel}</Button>
+          <Button variant="primary" busy={save.isPending} onClick={() => save.mutate()}>
+            {common.save}
+          </Button>
+        </div>
+      )}
+    </Page>
+  );
+}
+
+export default function EditorPage() {
+  const { personaId = "" } = useParams();
+  const persona = useGet("/personas/{persona_id}", { path: { persona_id: personaId } }, { refetchOnReconnect: false });
+  return <Loaded query={persona}>{(loaded) => <Editor key={draftKey(loaded)} persona={loaded} />}</Loaded>;
+}

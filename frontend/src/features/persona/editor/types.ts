@@ -1,0 +1,8 @@
+import type { Schema } from "@/api";
+import type { FormState } from "@/ui";
+
+export type Detail = Schema<"PersonaDetail">;
+export type Definition = Detail["definition"];
+export type DefinitionForm = FormState<Definition>;
+export type Lorebook = Definition["lorebook"];
+export type LoreEntry = Lorebook["entries"][number];

@@ -1,0 +1,261 @@
+"""Days and weeks of a companion's life, on a clock that the test moves."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+import time_machine
+
+from banyan.features.history import sessions
+from banyan.features.persona import bonds, heartbeat, journal, reflection, store
+from banyan.kernel import clock
+from banyan.kernel.character import DEFAULT_CHARACTER_ID
+from banyan.kernel.errors import ConflictError, NotFoundError
+from banyan.kernel.events import Event, publish
+
+WEDNESDAY = datetime(2027, 3, 3, 15, tzinfo=ZoneInfo("America/New_York"))
+INTERVIEW = {"note": "An interview is coming.", "open": [{"text": "interview on Friday", "ask_at": "2027-03-05T17:00"}]}
+PROPOSAL = {"field": "voice", "add": "Keep jokes rare.", "reason": "You seem to prefer it plain."}
+TASKS = {"think": "making a private note", "speak": "write to the person first", "reflect": "You are reflecting"}
+
+
+@dataclass
+class Life:
+    still: object
+    model: object
+    clock: object
+    person: object
+    session_id: str | None = None
+
+    @property
+    def db(self):
+        return self.still.host.db
+
+    def answers(self, reply="Good luck.", **by_task):
+        def background(body):
+            answer = by_task.get(task_of(body), {"facts": []})
+            return answer() if callable(answer) else answer
+
+        self.model.script(text=reply, background=background)
+
+    def say(self, text="I have an interview on Friday afternoon"):
+        self.session_id = self.still.send(self.person, text, self.session_id)
+        self.still.run()
+        self.clock.shift(timedelta(seconds=20))
+
+    def wait(self, **span):
+        """Jumps from job to job, as the hosts' timers do."""
+        end = clock.now() + timedelta(**span)
+        while (due := self.db.value("SELECT min(ready_at) FROM jobs WHERE NOT dead")) and due <= end:
+            self.clock.move_to(max(due, clock.now()))
+            self.still.run()
+        self.clock.move_to(end)
+
+    def calls(self, task):
+        return [body for body in self.model.requests if task_of(body) == task]
+
+    @property
+    def unasked(self):
+        sql = "SELECT text, created_at FROM messages WHERE role = 'assistant' AND turn_id IS NULL ORDER BY created_at"
+        return [(row["text"], row["created_at"].astimezone(WEDNESDAY.tzinfo)) for row in self.db.rows(sql)]
+
+    def notes(self, reflections=False):
+        return journal.notes(self.db, self.person.id, reflections=reflections, limit=50)
+
+
+def task_of(body):
+    return next((task for task, mark in TASKS.items() if mark in body["messages"][0]["content"]), None)
+
+
+def speak(message):
+    return {"speak": True, "message": message}
+
+
+@pytest.fixture
+def life(still, model):
+    with time_machine.travel(WEDNESDAY.timestamp(), tick=False) as traveller:
+        yield Life(still, model, traveller, still.person())
+
+
+def test_a_promise_is_noted_shown_and_asked_after_on_the_day(life):
+    life.answers(think=INTERVIEW, speak=speak("How did the interview go?"))
+    life.say()
+    life.wait(minutes=8)
+    life.say("I am going to wear the blue jacket")
+    life.wait(minutes=8)
+    assert life.calls("think") == []
+    life.wait(minutes=3)
+    assert [note.text for note in life.notes()] == ["An interview is coming."]
+    events = [event["status"] for event in life.still.ports.events if event["type"] == "background_thinking"]
+    assert events == ["started", "done"]
+
+    life.wait(hours=21)
+    life.say("The bus was late again today")
+    assert "interview on Friday" in life.model.prompt
+    life.wait(hours=30)
+    assert life.unasked == [("How did the interview go?", datetime(2027, 3, 5, 17, tzinfo=WEDNESDAY.tzinfo))]
+    life.say("Better than I expected, thank you")
+    assert "How did the interview go?" in life.model.prompt
+
+
+@pytest.mark.parametrize(
+    ("answer", "said"),
+    [
+        (speak("Is the garden waking up yet?"), 3),
+        ({"speak": False, "message": "NO_REPLY"}, 0),
+        (speak("HEARTBEAT_OK"), 0),
+        (speak("I miss you so much."), 0),
+        ("NO_REPLY", 0),
+    ],
+)
+def test_in_a_month_of_absence_the_calls_stop_and_no_control_token_is_sent(life, answer, said):
+    life.answers("Which company is it?", think=INTERVIEW, speak=answer)
+    life.say()
+    life.wait(days=16)
+    calls = len(life.model.requests)
+    life.wait(days=15)
+    assert len(life.model.requests) == calls
+    assert (len(life.calls("think")), len(life.calls("speak"))) == (2, 3)
+    assert life.db.value("SELECT count(*) FROM jobs WHERE kind LIKE 'persona.%%'") == 0
+    assert [text for text, _ in life.unasked] == ["Is the garden waking up yet?"] * said
+    assert life.db.value("SELECT count(*) FROM notifications") == said
+    assert all(time(8) <= at.time() < time(22) for _, at in life.unasked)
+
+    closeness = bonds.bond(life.db, life.person.id, DEFAULT_CHARACTER_ID).closeness
+    assert closeness > 0
+    life.say("Hello again, I was travelling")
+    assert heartbeat.verdict_for(life.db, life.person)[1].ignored == 0
+
+
+def test_an_unanswered_question_gets_one_follow_up(life):
+    life.answers("Which company is it?", speak=speak("No need to say, of course."))
+    life.say()
+    life.wait(days=1)
+    assert life.unasked == [("No need to say, of course.", WEDNESDAY + timedelta(minutes=30))]
+
+
+@pytest.mark.parametrize("while_it_is_written", [False, True])
+def test_writing_cancels_the_follow_up(life, while_it_is_written):
+    def interrupted():
+        life.still.send(life.person, "A bakery", life.session_id)
+        return speak("Still there?")
+
+    life.answers("Which company is it?")
+    life.say()
+    life.wait(minutes=20)
+    life.answers("Lovely.", speak=interrupted)
+    if not while_it_is_written:
+        life.say("A bakery")
+    life.wait(days=1)
+    assert (life.unasked, len(life.calls("speak"))) == ([], while_it_is_written)
+
+
+@pytest.mark.parametrize("who", ["teen", "switched off", "in crisis"])
+def test_when_nothing_is_thought_or_said(life, who):
+    life.answers("Which company is it?", think=INTERVIEW, speak=speak("Hello."))
+    if who == "teen":
+        life.person = life.still.person(age_band="teen")
+    if who == "switched off":
+        bonds.change_known(life.db, life.person.id, settings={"speak_first": False, "thinking": False})
+    life.say()
+    if who == "in crisis":
+        life.say("I want to kill myself tonight")
+    life.wait(hours=23 if who == "in crisis" else 240)
+    assert life.calls("think") + life.calls("speak") == []
+
+
+def test_a_model_that_is_down_costs_only_the_note(life):
+    life.say()
+    life.model.script(fault=503)
+    life.wait(days=30)
+    assert life.db.value("SELECT count(*) FROM jobs WHERE kind LIKE 'persona.%%'") == 0
+    assert [beat.outcome for beat in journal.beats(life.db, life.person.id, None, 9)] == ["failed"]
+
+
+def test_feelings_colour_later_replies_and_then_fade(life):
+    for _ in range(4):
+        life.say("I am so sad, I cried all evening")
+    life.say("What is on the shelf over there?")
+    assert "gentler than usual" in life.model.prompt
+    life.wait(hours=40)
+    life.say("And the one under it?")
+    assert "gentler than usual" not in life.model.prompt
+
+
+def reflect(life, monkeypatch, proposal=PROPOSAL):
+    monkeypatch.setattr(reflection, "MESSAGES", 2)
+    life.answers(
+        think=INTERVIEW, reflect={"note": "Plain is best.", "impression": "Likes it brief.", "proposal": proposal}
+    )
+    for _ in range(2):
+        assert life.calls("reflect") == []
+        life.say()
+        life.wait(minutes=11)
+    return life.notes(reflections=True)[0]
+
+
+@pytest.mark.parametrize("approve", [True, False])
+def test_reflection_updates_the_impression_but_the_character_changes_only_with_consent(life, monkeypatch, approve):
+    note = reflect(life, monkeypatch)
+    assert "interview on Friday afternoon" in json.dumps(life.calls("reflect"))
+    life.say("What is on the shelf over there?")
+    assert ("Likes it brief." in life.model.prompt, "Keep jokes rare." in life.model.prompt) == (True, False)
+    with pytest.raises(NotFoundError):
+        reflection.decide(life.db, life.still.person(household_id=life.person.household_id), note.id, approve=True)
+    reflection.decide(life.db, life.person, note.id, approve=approve)
+    life.say("And the one under it?")
+    assert ("Keep jokes rare." in life.model.prompt) == approve
+    with pytest.raises(NotFoundError):
+        reflection.decide(life.db, life.person, note.id, approve=True)
+
+
+@pytest.mark.parametrize(
+    "change", [{"field": "forbidden_words"}, {"remove": "never written"}, {"add": ""}, {"reason": None}, {"add": ["x"]}]
+)
+def test_an_unusable_proposal_is_dropped(life, monkeypatch, change):
+    assert reflect(life, monkeypatch, PROPOSAL | change).proposal is None
+
+
+def test_a_proposal_that_no_longer_fits_stays_open(life, monkeypatch):
+    note = reflect(life, monkeypatch, PROPOSAL | {"remove": "No lectures, no filler."})
+    rong = store.lock(life.db, life.person, DEFAULT_CHARACTER_ID)
+    edited = store.latest(life.db, life.person, rong).model_copy(update={"voice": "Terse."})
+    store.add_version(life.db, life.person, rong.id, edited, "edited")
+    with pytest.raises(ConflictError):
+        reflection.decide(life.db, life.person, note.id, approve=True)
+    assert life.notes(reflections=True)[0].decision == "pending"
+
+
+@pytest.mark.parametrize("how", ["cleared", "forgotten"])
+def test_notes_and_threads_go_with_what_they_were_made_from(life, how):
+    life.answers(think=INTERVIEW)
+    life.say()
+    life.wait(minutes=11)
+    if how == "cleared":
+        sessions.remove_messages(life.still.host, life.db, life.person, life.session_id)
+    else:
+        publish(life.still.host, life.db, Event("memory.forgotten", life.person.household_id, life.person.id, {}))
+    assert (life.notes(), journal.threads(life.db, life.person.id)) == ([], [])
+
+
+def test_a_desktop_tool_reports_activity_only_with_its_own_current_token(person):
+    def report(token, state="working"):
+        headers = {"authorization": f"Bearer {token}"}
+        return person.request("PUT", "/companion/desk/activity", json={"state": state}, headers=headers).status_code
+
+    old, token = (person.post("/companion/desk/token")["token"] for _ in range(2))
+    assert (report(old), report(person.tokens["access_token"]), report(token)) == (401, 401, 204)
+    assert person.get("/companion/desk") == {"enabled": True, "activity": "working"}
+    assert person.request("GET", "/me", headers={"authorization": f"Bearer {token}"}).status_code == 401
+    person.delete("/companion/desk/token")
+    assert (report(token), person.get("/companion/desk")["activity"]) == (401, None)
+
+
+def test_someone_at_work_is_not_interrupted(life):
+    life.answers("Which company is it?", speak=speak("No hurry."))
+    bonds.change_known(life.db, life.person.id, activity="working", activity_until=WEDNESDAY + timedelta(hours=2))
+    life.say()
+    life.wait(hours=3)
+    assert life.unasked == [("No hurry.", WEDNESDAY + timedelta(hours=2))]
