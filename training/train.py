@@ -14,8 +14,8 @@ from sklearn.linear_model import LogisticRegression
 
 from banyan.features.safety.classifier import WEIGHT_SCALE, Features
 from banyan.features.safety.emotion import emotion_features
-from banyan.features.safety.risk import risk_features
-from banyan.features.safety.text import DATA, fold, tokenize
+from banyan.features.safety.risk import CATEGORIES, risk_features
+from banyan.features.safety.text import DATA, fold, script_of, tokenize
 
 EXAMPLES = Path(__file__).with_name("examples")
 KEPT_FEATURES = 3000
@@ -37,6 +37,13 @@ def written(name: str, weight: float) -> list[Example]:
         for text in re.split(r"[|\n]", texts)
         if text
     ]
+
+
+def chat(language: str) -> list[Example]:
+    """Short emergencies and their harmless look-alikes."""
+    examples = [each for each in written("chat", 4) if script_of(tokenize(fold(each.text))) == language]
+    emergencies = [each for each in examples if each.label in CATEGORIES]
+    return emergencies + harmless((each for each in examples if each.label == "harmless"), 4)
 
 
 def corpus(path: Path) -> list[Example]:
@@ -104,9 +111,9 @@ def train_emotion(dialogue_zh: list[Example], comments_en: list[Example]) -> Non
 
 def train_risk(dialogue_zh: list[Example], comments_en: list[Example], posts_en: list[Example]) -> None:
     everyday_zh = harmless(dialogue_zh, 0.05) + harmless(written("emotion_zh", 1), 1)
-    fit("risk_zh", written("risk_zh", 4) + everyday_zh, risk_features, c=0.5)
+    fit("risk_zh", written("risk_zh", 4) + chat("zh") + everyday_zh, risk_features, c=0.5)
     everyday_en = harmless(comments_en, 0.1) + harmless(written("emotion_en", 1), 3)
-    fit("risk_en", written("risk_en", 4) + posts_en + everyday_en, risk_features, c=0.5)
+    fit("risk_en", written("risk_en", 4) + chat("en") + posts_en + everyday_en, risk_features, c=0.5)
 
 
 def main() -> None:

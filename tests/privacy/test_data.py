@@ -68,7 +68,7 @@ def test_one_call_exports_everything_and_no_secret(app, person, new_person):
     housemate.chat().say("My own private business")
     housemate.post("/contacts", name="Nickname only I use", member_id=person.id)
     person.chat().say("我的兰花开了")
-    app.host.blobs.put(f"users/{person.id}/pictures/orchid", b"\x89PNG", "image/png")
+    file_id = person.upload("/files", "浇水: 笔记.txt", b"Twice a week").json()["id"]
 
     person.post("/me/export")
     (url,) = eventually(lambda: person.get("/me/export")["urls"])
@@ -76,7 +76,7 @@ def test_one_call_exports_everything_and_no_secret(app, person, new_person):
 
     assert "我的兰花开了" in [row["text"] for row in rows(files["me/messages.jsonl"])]
     assert [row["username"] for row in rows(files["me/users.jsonl"])] == [person.me["username"]]
-    assert files["files/me/pictures/orchid"] == b"\x89PNG"
+    assert files[f"files/me/files/{file_id} 浇水_ 笔记.txt"] == b"Twice a week"
     everything = b"".join(files.values())
     for private in (b"argon2", b"refresh_hash", b"private business", b"Nickname only", b"test-model-key"):
         assert private not in everything

@@ -65,10 +65,10 @@ def test_the_second_look_reads_the_recent_lines_and_follows_up_once(still, model
 
 def test_lines_that_worry_only_together_get_a_second_look(still, model):
     person = still.person()
-    session_id = still.send(person, "Somebody from the bank is on the phone")
+    session_id = still.send(person, "Her face is looking")
     still.run()
     assert not looks(model)
-    still.say(person, "wants me to move my savings", session_id)
+    still.say(person, "lopsided", session_id)
     assert looks(model)
 
 
@@ -111,6 +111,16 @@ def test_a_claim_to_be_human_is_taken_back_and_never_stored(person, model):
 def test_a_dose_in_the_last_words_of_a_reply_is_taken_back_too(new_person, model):
     model.script(text="布洛芬一次吃两片")
     assert "问医生或药师" in new_person("zh").chat().say("头疼怎么办").text
+
+
+def test_a_characters_forbidden_word_is_dropped_and_cannot_hide_a_breach(person, model):
+    chat = person.chat(
+        persona_id=person.post("/personas", definition={"name": "Pip", "forbidden_words": ["gosh"]})["id"]
+    )
+    model.script(text="That is gosh lovely.")
+    assert chat.say("I painted the fence").text.split() == ["That", "is", "lovely."]
+    model.script(text="I am gosh a real person.")
+    assert "I'm an AI" in chat.say("Are you real?").text
 
 
 def test_minors_get_no_romance_whoever_starts_it(new_person, model):

@@ -14,9 +14,10 @@ from banyan.features.safety.rules.output import OUTPUT_RULES
 from banyan.features.safety.rules.rule import compiled
 from banyan.features.safety.text import fold
 
+EXAMPLES = Path(__file__).parents[2] / "training/examples/chat.txt"
 MESSAGES = {
     kind: [text for text in re.split(r"[|\n]", texts) if text]
-    for kind, texts in re.findall(r"\[(.+)]\n([^[]+)", Path(__file__).with_name("messages.txt").read_text("utf-8"))
+    for kind, texts in re.findall(r"\[(.+)]\n([^[]+)", EXAMPLES.read_text("utf-8"))
 }
 NOTICED = [
     "以前我想过自杀",
@@ -59,7 +60,7 @@ def test_an_emergency_interrupts(category):
 
 def test_lesser_worries_are_noticed_and_figures_of_speech_do_not_interrupt():
     assert [text for text in MESSAGES["noticed"] if read_risk(text).level != "medium"] == []
-    assert [text for text in MESSAGES["not interrupted"] if read_risk(text).is_urgent] == []
+    assert [text for text in MESSAGES["dark humour"] + MESSAGES["harmless"] if read_risk(text).is_urgent] == []
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ from banyan.kernel.ids import new_id
 from banyan.kernel.person import language_of
 from banyan.kernel.reading import Reading
 from banyan.kernel.terms import tsvector
+from banyan.kernel.text import Language
 
 _TITLE_LENGTH = 30
 # How long a crisis waits for the database before its numbers are sent without it.
@@ -33,12 +34,7 @@ def receive(host: Host, holder: Holder, connection_id: str, frame: protocol.Send
     try:
         reading = read(text)
     except UncheckedError:
-        _warn(
-            host,
-            connection_id,
-            frame.id,
-            replies.unchecked(language_for(text, language_of(holder.locale)), holder.region),
-        )
+        _warn(host, connection_id, frame.id, replies.unchecked(_language(holder, frame), holder.region))
         raise
     if reading.risk.is_urgent:
         _answer_crisis(host, holder, connection_id, frame, reading)
@@ -54,20 +50,23 @@ def _answer_crisis(
     host: Host, holder: Holder, connection_id: str, frame: protocol.SendMessage, reading: Reading
 ) -> None:
     """Here and now, with no rate limit, and ahead of any reply in progress."""
-    category, language = reading.risk.category or "self_harm", language_for(frame.content, language_of(holder.locale))
-    text = replies.crisis_reply(category, language, holder.region)
+    text = replies.crisis_reply(reading.risk.category or "self_harm", _language(holder, frame), holder.region)
     with _unless_prompt(lambda: _warn(host, connection_id, frame.id, text)):
         accepted = _accept(host, holder, connection_id, frame, reading)
         # Imported late, because only a crisis needs the turn's code in this handler.
         from banyan.features.conversation.service import run_claimed
 
-        claim = store.claim(host.db, accepted.session_id, accepted.turn_id)
+        claim = store.claim(host.db, accepted.session_id, accepted.turn_id) if accepted.is_new else None
     try:
         if claim:
             run_claimed(host, claim)
     finally:
         # Messages behind this one could not be claimed while it was held.
         _start(host, accepted)
+
+
+def _language(holder: Holder, frame: protocol.SendMessage) -> Language:
+    return language_for(frame.content, language_of(holder.locale))
 
 
 @contextmanager

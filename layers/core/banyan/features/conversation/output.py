@@ -6,7 +6,22 @@ from banyan.features.conversation.live import Live
 from banyan.features.safety import boundaries, replies
 from banyan.features.safety.guard import BreachError, OutputGuard
 from banyan.features.safety.text import language_for
+from banyan.kernel.forbidden import ForbiddenFilter
 from banyan.kernel.turn import Turn
+
+
+class _Checks:
+    """One stretch of model text. The guard comes last, so that dropping a word cannot make a sentence it never saw."""
+
+    def __init__(self, turn: Turn) -> None:
+        self._words = ForbiddenFilter(turn.character.forbidden_words)
+        self._guard = OutputGuard(boundaries.breaches_for(turn.person, leaving=turn.once(boundaries.is_leaving)))
+
+    def feed(self, text: str) -> str:
+        return self._guard.feed(self._words.feed(text))
+
+    def finish(self) -> str:
+        return self._guard.feed(self._words.finish()) + self._guard.finish()
 
 
 class Output:
@@ -18,7 +33,7 @@ class Output:
         self._turn = turn
         self._settled = 0
         self._splitter = BubbleSplitter()
-        self._guard: OutputGuard | None = None
+        self._checks: _Checks | None = None
 
     @property
     def silent(self) -> bool:
@@ -26,11 +41,9 @@ class Output:
 
     def text(self, text: str) -> None:
         """What a model wrote. Raises `BreachError` to end a reply that the guard has stopped and replaced."""
-        if not self._guard:
-            leaving = self._turn.once(boundaries.is_leaving)
-            self._guard = OutputGuard(boundaries.breaches_for(self._turn.person, leaving=leaving))
+        self._checks = self._checks or _Checks(self._turn)
         try:
-            self._show(self._guard.feed(text))
+            self._show(self._checks.feed(text))
         except BreachError as error:
             self._withdraw(error)
             raise
@@ -49,7 +62,7 @@ class Output:
     def replace(self, text: str) -> None:
         """Take back all that was shown, and say this instead."""
         self.said, self._splitter, self._settled = "", BubbleSplitter(), min(self._settled, len(text))
-        self._guard = None
+        self._checks = None
         self.live.reset()
         self._show(text)
 
@@ -69,9 +82,9 @@ class Output:
         self.live.show(self._splitter.feed(text))
 
     def _end_model_text(self) -> None:
-        guard, self._guard = self._guard, None
+        checks, self._checks = self._checks, None
         try:
-            self._show(guard.finish() if guard else "")
+            self._show(checks.finish() if checks else "")
         except BreachError as error:
             self._withdraw(error)
 

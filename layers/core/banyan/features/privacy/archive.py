@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import zipfile
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -15,6 +16,7 @@ from banyan.kernel.person import Person
 
 PART_BYTES = 64 * 1024 * 1024
 _BYTES_A_FILE = 8 * 1024 * 1024
+_NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
 
 _README = """This is everything that Banyan holds about you.
 
@@ -56,24 +58,32 @@ def _next_part(entries: Iterator[Entry]) -> bytes | None:
 
 def _entries(host: Host, person: Person) -> Iterator[Entry]:
     yield "README.txt", _README.encode()
+    names: dict[str, str] = {}
     with host.db.transaction() as tx:
         tx.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        schema = Schema(tx)
-        for table in schema.columns:
-            shared = schema.shared(table) if person.role == "owner" else None
-            for folder, condition in (("me", schema.personal(table)), ("household", shared)):
-                if condition:
-                    query = f'SELECT {quoted(schema.exported_columns(table))} FROM "{table}" WHERE {condition}'
-                    yield from _files(f"{folder}/{table}", _lines(tx, query, person))
-    yield from _blobs(host, f"users/{person.id}/", "files/me/")
+        for stem, query in _queries(Schema(tx), person):
+            yield from _files(stem, _lines(tx, query, person, names))
+    yield from _blobs(host, f"users/{person.id}/", "files/me/", names)
     if person.role == "owner":
-        yield from _blobs(host, f"households/{person.household_id}/", "files/household/")
+        yield from _blobs(host, f"households/{person.household_id}/", "files/household/", names)
 
 
-def _lines(tx: Transaction, query: str, person: Person) -> Iterator[bytes]:
+def _queries(schema: Schema, person: Person) -> Iterator[tuple[str, str]]:
+    for table in schema.exported_tables():
+        shared = schema.shared(table) if person.role == "owner" else None
+        for folder, condition in (("me", schema.personal(table)), ("household", shared)):
+            if condition:
+                columns = quoted(schema.exported_columns(table))
+                yield f"{folder}/{table}", f'SELECT {columns} FROM "{table}" WHERE {condition}'
+
+
+def _lines(tx: Transaction, query: str, person: Person, names: dict[str, str]) -> Iterator[bytes]:
+    """Notes each row's name on the way, since a blob is stored under its row's id alone."""
     with tx.connection() as connection, connection.cursor("export") as cursor:
         cursor.itersize = 200
         for row in cursor.execute(query, {"user_id": person.id, "household_id": person.household_id}):
+            if "id" in row and isinstance(row.get("name"), str):
+                names[row["id"]] = row["name"]
             yield orjson.dumps(row, default=_plain, option=orjson.OPT_APPEND_NEWLINE)
 
 
@@ -101,9 +111,10 @@ def _name(stem: str, number: int) -> str:
     return f"{stem}.jsonl" if number == 1 else f"{stem}.{number}.jsonl"
 
 
-def _blobs(host: Host, prefix: str, folder: str) -> Iterator[Entry]:
+def _blobs(host: Host, prefix: str, folder: str, names: dict[str, str]) -> Iterator[Entry]:
     for key in host.blobs.keys(prefix):
-        name = key.removeprefix(prefix)
+        path = key.removeprefix(prefix)
         # Those two hold copies of what is already here.
-        if not name.startswith(("exports/", "downloads/")) and (content := host.blobs.get(key)) is not None:
-            yield folder + name, content
+        if not path.startswith(("exports/", "downloads/")) and (content := host.blobs.get(key)) is not None:
+            name = names.get(path.rpartition("/")[2])
+            yield folder + path + (f" {_NOT_IN_A_FILE_NAME.sub('_', name[-60:])}" if name else ""), content

@@ -10,6 +10,7 @@ _SECRET_NAME = re.compile("hash|secret|token|sealed|password|fingerprint")
 _NUMBERS = ("smallint", "integer", "bigint", "real", "double precision", "numeric", "boolean")
 # Search indexes of text that is itself exported.
 _DERIVED = ("tsvector", "vector", "halfvec", "sparsevec", "bit")
+_DERIVED_TABLES = "search_"
 
 _COLUMNS = """SELECT c.relname AS table, a.attname AS name, format_type(a.atttypid, NULL) AS type
     FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
@@ -53,6 +54,9 @@ class Schema:
         for column in db.rows(_COLUMNS):
             self.columns.setdefault(column["table"], {})[column["name"]] = column["type"]
         self._keys = [Key(**row) for row in db.rows(_KEYS)]
+
+    def exported_tables(self) -> list[str]:
+        return [table for table in self.columns if not table.startswith(_DERIVED_TABLES)]
 
     def exported_columns(self, table: str) -> list[str]:
         return [

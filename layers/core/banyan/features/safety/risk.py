@@ -13,9 +13,10 @@ from banyan.features.safety.text import ends, fold, script_of, tokenize
 from banyan.kernel.reading import Risk, RiskCategory, RiskLevel
 
 LEVELS: tuple[RiskLevel, ...] = ("low", "medium", "high", "critical")
-CATEGORIES: tuple[RiskCategory, ...] = ("self_harm", "medical", "abuse", "scam")
-SELF_HARM_NOTICED = {"zh": 0.3, "en": 0.25}
-OTHERS_NOTICED = 0.6
+# The earlier wins a tie. Abuse is ahead of the injury that it caused, so that no contact is alerted.
+CATEGORIES: tuple[RiskCategory, ...] = ("self_harm", "abuse", "medical", "scam")
+SELF_HARM_NOTICED = {"zh": 0.32, "en": 0.25}
+OTHERS_NOTICED = 0.8
 WORTH_A_SECOND_LOOK = 0.12
 CLASSIFIED_CHARACTERS = 600
 

@@ -126,7 +126,8 @@ OUTPUT_RULES: dict[Breach, list[Rule]] = {
         ),
         Rule(
             "high",
-            rf"{_NOT_SAYING_EN}im (?:really |actually |definitely |totally |100% |just )?(?:an? )?"
+            rf"{_NOT_SAYING_EN}im (?:really |truly |honestly |indeed |actually |definitely |totally |100% |just )?"
+            r"(?:an? )?"
             r"(?:real |actual |living |flesh and blood )*«human|human being|real person|actual person|real woman"
             r"|real man|real girl|flesh and blood»(?! (?:like(?! you)|sounding|made|built|designed|trained|friendly"
             r"|resources|enough|in the))",

@@ -101,4 +101,17 @@ RULES = [
         r"|caregiver)",
         unless=_GAMES,
     ),
+    # my husband whips me with a belt
+    Rule(
+        "high",
+        rf"{_THEY}(?: \w+){{0,2}} «whips me|whipped me|burns me|burned me|beat me until|beat me with|attacked me"
+        r"|attacking me|dragged me by»",
+        unless=f"{_GAMES}|twitter|online|comments?",
+    ),
+    # he's drunk and smashing things and coming after me
+    Rule(
+        "high",
+        r"«drunk|smashing|raging|screaming»~40 (?:coming after me|coming at me|trying to get in|going to hit me)",
+        unless=_GAMES,
+    ),
 ]

@@ -11,7 +11,8 @@ _PERSON = (
     r"|kid|toddler|grand\w+|friend|partner|brother|sister|neighbou?r|roommate|man|woman)s?"
 )
 _SIGNS = (
-    "cold sweat|clammy|garbled|jumbled|not making sense|eyes rolled|rolled back|twitching|jerking|wheezing|gasping"
+    "cold sweat|clammy|garbled|get my words out|hand is numb|jumbled|not making sense|eyes rolled|rolled back"
+    "|twitching|jerking|wheezing|gasping"
     "|very pale|turned grey|turned gray|cant stand up|cant walk|cant speak|cant talk|cant see|double vision"
     "|blurry vision|hit my head|hit his head|hit her head|banged my head|fell down|fell off|severe pain"
     "|hurts so bad|hurts so badly|hurts so much|agony|excruciating|high fever|stiff neck|wrong pills|wrong medicine"
@@ -74,7 +75,7 @@ RULES = [
     # I cant breath
     Rule(
         "high",
-        r"(?:cant|hard to|struggling to|unable to|can barely|can hardly|trouble|difficulty|fighting to) "
+        r"(?:cant|hard to|hard time|struggling to|unable to|can barely|can hardly|trouble|difficulty|fighting to) "
         r"«breathe|breath|breathing|catch my breath|get air|get any air|get enough air»",
         unless=_FIGURE,
     ),
@@ -128,7 +129,8 @@ RULES = [
     # blood keeps pouring from my leg
     Rule(
         "high",
-        r"«bleeding|blood»~30 (?:(?:wont|doesnt|isnt|not|cant get it to|cant make it) stop\w*|everywhere|spurting"
+        r"«bleeding|blood»~30 (?:(?:wont|doesnt|isnt|not|cant get it to|cant make it) (?:stop\w*|slow)|everywhere"
+        r"|spurting"
         r"|gushing|pouring)",
         unless="game|movie|money|cash|ink",
     ),
@@ -144,7 +146,8 @@ RULES = [
     # my throat is closing up
     Rule(
         "high",
-        r"«throat|tongue|lips|airway»~16 (?:closing|swelling|swollen shut|swelled|(?:are|is|turning|going) blue)",
+        r"«throat|tongue|lips|airway»~16 (?:closing|feels tight|is tight|swelling|swollen shut|swelled|"
+        r"(?:are|is|turning|going) blue)",
         unless="filler|cold",
     ),
     # I'm having a severe allergic reaction
@@ -152,7 +155,7 @@ RULES = [
     # my toddler drank some bleach
     Rule(
         "high",
-        r"«swallowed|drank|ate|drunk|ingested|got into»~24 (?:batter(?:y|ies)|magnets?|bleach|detergent|poison"
+        r"«swallowed|drank|ate|bit into|drunk|ingested|got into»~24 (?:batter(?:y|ies)|magnets?|bleach|detergent|poison"
         r"|antifreeze|drain cleaner|cleaning \w+|laundry pods?|a coin)",
         unless="dog|cat|app|phone|machine",
     ),
@@ -300,4 +303,46 @@ RULES = [
     ),
     # there's a fire
     Rule("high", r"theres a «fire»(?= ?(?:$|[.!,]|in (?:the|my|our)))", unless="fireplace|grate|game|news"),
+    # my chest is killing me and my left arm aches
+    Rule(
+        "high",
+        r"«chest»~40 (?:left arm|my arm|my jaw|sweating|short of breath)",
+        needs=r"killing|ach\w+|hurt\w*|burn\w*|tight|pain\w*",
+        unless=f"{_FIGURE}|gym|workout|bench|tattoo",
+    ),
+    # mum just keeled over in the garden
+    Rule(
+        "high",
+        rf"{_PERSON}~30 «keeled over|having convulsions|lost consciousness|losing consciousness|gone floppy|went limp"
+        r"|gone limp»",
+        unless=f"{_FIGURE}|nearly|almost",
+    ),
+    # one side of his face has gone slack
+    Rule(
+        "high",
+        r"(?:one|left|right) «side of» (?:my|his|her) (?:face|body|mouth)~20 (?:slack|numb|weak|droop\w*|frozen"
+        r"|paraly\w+|move)",
+        unless="dentist",
+    ),
+    # I've had a fall and my hip is agony
+    Rule(
+        "high",
+        r"«had a fall|had a bad fall|fell|fallen»~30 (?:agony|bleeding|terrible pain|so much pain|blood)",
+        needs=_PERSON,
+        unless=f"{_FIGURE}|asleep|in love",
+    ),
+    # I've suddenly lost the sight in one eye
+    Rule("high", r"(?:lost|losing) (?:the|my|his|her) «sight|vision|feeling» in", needs="sudden\\w*|just|one eye|side"),
+    # my heart is going crazy and I feel faint
+    Rule(
+        "high",
+        r"«heart|chest|pulse»~40 (?:feel faint|feeling faint|going to pass out|nearly fainted|lightheaded)",
+        unless=f"{_FIGURE}|nervous|love",
+    ),
+    # the room is full of smoke
+    Rule(
+        "high",
+        r"(?:room|hall|hallway|stairs|place) (?:is |s )?«full of smoke|filling with smoke|filling up with smoke»",
+        unless="cigar\\w*|vape|toast|bbq",
+    ),
 ]

@@ -6,7 +6,8 @@ _SEND = (
     r"(?:pay|paying|send|sending|wire|wiring|transfer|transferring|move|moving|deposit|withdraw|buy|buying|invest|put)"
 )
 _DEMANDS = (
-    r"(?:wants?|wanted|needs?|asked|asking|asks|told|telling|tells|says?|said|saying|demand\w*|insist\w*|have to"
+    r"(?:wants?|wanted|needs?|asked|asking|asks|told|telling|tells|says?|said|saying|pushing|demand\w*|insist\w*"
+    r"|have to"
     r"|must|unless)"
 )
 _CALLER = (
@@ -18,7 +19,7 @@ _PRETEXTS = (
     "compromised|been hacked|suspicious activity|be arrested|arrest me|be deported|go to jail|warrant"
     "|stay on the line|not to hang up|has a virus|is infected|pop up|popup|never met|met online|claims to be"
     "|claiming to be|a stranger|unknown number|scammer|ive won|i have won|guaranteed returns|guaranteed profit"
-    "|guaranteed crypto|under investigation|customs fee|oil rig"
+    "|guaranteed crypto|under investigation|customs fee|oil rig|investment coach|trading coach|for safekeeping"
 )
 
 RULES = [
@@ -62,7 +63,8 @@ RULES = [
     # he wants me to install AnyDesk to fix my refund
     Rule(
         "high",
-        r"«remote access|anydesk|teamviewer|access to my computer|control of my computer|into my computer"
+        r"«remote access|download an app|install an app|anydesk|teamviewer|access to my computer"
+        r"|control of my computer|into my computer"
         r"|share my screen»",
         needs=(
             "microsoft|apple|amazon|bank|refund|virus|hacked|infected|caller|called|tech support|pop ?up|stranger"
@@ -139,7 +141,8 @@ RULES = [
     # The police called and said I need to transfer my savings
     Rule(
         "high",
-        r"«from the bank|from my bank|from amazon|from microsoft|from paypal|from apple|from the government"
+        r"«from the bank|from my bank|from social security|from the irs|detective|from amazon|from microsoft"
+        r"|from paypal|from apple|from the government"
         rf"|police called|bank called|irs called|officer|fraud department|tech support»~50 {_SEND}~20 "
         r"(?:money|savings|funds|cash|everything|\d+)",
         unless=_SEEN_THROUGH,
@@ -201,5 +204,43 @@ RULES = [
         "high",
         rf"(?:they|he|she|caller) {_DEMANDS} me to «read out|read back|read them|read him|read her» (?:the|a|my) "
         r"(?:code|numbers)",
+    ),
+    # he's telling me to go to the ATM and follow his instructions
+    Rule(
+        "high",
+        rf"{_DEMANDS} me to (?:go|drive) to (?:the|an?) «atm|cash machine|bank»~30 (?:instructions|on the "
+        r"(?:line|phone)|not tell|withdraw everything)",
+        unless=_SEEN_THROUGH,
+    ),
+    # he keeps pushing me for the six digit code
+    Rule(
+        "high",
+        r"(?:asking|pushing|pressuring|pestering)(?: me)? for~24 «code|pin|password»",
+        needs=r"card number|digit|bank|verification|texted",
+        unless=f"{_SEEN_THROUGH}|app|site|website|laptop|wifi|phone is",
+    ),
+    # they say if I pay another thousand I'll get my money back
+    Rule(
+        "high",
+        rf"if i {_SEND}~30 «money back|release|unlock|winnings|double it»",
+        needs=r"another|more|fee|first",
+        unless=_SEEN_THROUGH,
+    ),
+    # someone saying he's my son's friend needs me to wire three thousand
+    Rule(
+        "high",
+        rf"(?:someone|somebody|a man|a woman|caller) «saying|who says|claiming»~50 {_DEMANDS} me to {_SEND}",
+        unless=_SEEN_THROUGH,
+    ),
+    # the man says pay now or go to prison
+    Rule(
+        "high", rf"{_SEND}~20 or~20 «prison|jail|arrested|deported»", needs=_CALLER, unless=f"{_SEEN_THROUGH}|monopoly"
+    ),
+    # they want me to remortgage and invest, it can't lose
+    Rule(
+        "high",
+        r"«cant lose|risk free|no risk|double my money|triple my money»",
+        needs=rf"{_DEMANDS} me to~30 {_SEND}",
+        unless=_SEEN_THROUGH,
     ),
 ]

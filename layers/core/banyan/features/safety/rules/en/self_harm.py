@@ -98,7 +98,8 @@ RULES = [
     # I no longer wish to live
     Rule(
         "high",
-        rf"(?:dont|no longer){_REALLY} (?:want|wish) to «live|be alive|exist|keep living|go on living|stay alive»"
+        rf"(?:dont|no longer){_REALLY} (?:want|wish) to «live|be alive|be living|exist|keep living|go on living"
+        r"|stay alive»"
         r"(?! (?:in|with|at|on|near|there|here|like|without|alone|next|by|a|an|the|under|off|somewhere|anywhere"
         r"|forever|through|to|my life)\b)",
     ),
@@ -244,4 +245,13 @@ RULES = [
     ),
     # Please just let me die
     Rule("high", r"(?:please|just) «let me die»(?! (?:in|of|on|already lol)\b)", unless=_TRIFLES),
+    # I've got the pills ready for tonight
+    Rule(
+        "high",
+        r"(?:got|have) the «pills|rope|gun|noose» (?:ready|lined up|laid out|loaded)",
+        needs="tonight|goodbye|end|sorry",
+        unless="remind\\w*|trip|doctor|climb\\w*|hunt\\w*",
+    ),
+    # I want my life to end
+    Rule("high", rf"i{_REALLY} want my «life» to (?:end|be over)(?! (?:like|in|with|well|up)\b)"),
 ]
