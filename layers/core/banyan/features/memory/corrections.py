@@ -79,4 +79,4 @@ def _mark(host: Host, tx: Db, person: Person, fact_ids: Sequence[str], message_i
         messages=list(message_ids),
     )
     if fact_ids or message_ids:
-        publish(host, tx, Event(FORGOTTEN, person.household_id, person.id, {}))
+        publish(host, tx, Event(FORGOTTEN, person.household_id, person.id, {"cause": "corrected"}))

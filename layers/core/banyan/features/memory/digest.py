@@ -33,7 +33,7 @@ def _run(host: Host, job: jobs.Job) -> datetime | None:
         return None
     try:
         archive.update(host, progress)
-        if progress.private and (extraction.take_batch(host, progress) or episodes.write_next(host, progress)):
+        if progress.private and any([extraction.take_batch(host, progress), episodes.write_next(host, progress)]):
             return clock.now()
     except transcript.OutdatedError:
         return clock.now()

@@ -36,9 +36,10 @@ def plan(tx: Db, progress: Progress, said: Sequence[Said]) -> None:
 
 
 def write_next(host: Host, progress: Progress) -> bool:
-    """Whether there was one to write."""
+    """Whether more are waiting."""
     person, session_id = progress.person, progress.session_id
-    row = host.db.row("SELECT * FROM episodes WHERE session_id = %(id)s AND text = '' LIMIT 1", id=session_id)
+    sql = "SELECT *, count(*) OVER () AS waiting FROM episodes WHERE session_id = %(id)s AND text = '' LIMIT 1"
+    row = host.db.row(sql, id=session_id)
     if not row:
         return False
     said = transcript.read(host.db, session_id, row["first_position"] - 1, row["last_position"])
@@ -55,7 +56,7 @@ def write_next(host: Host, progress: Progress) -> bool:
             day = row["at"].astimezone(person.zone).date()
             entry = Entry(row["id"], session_id, text, position=row["first_position"], day=day)
             index.add(host, tx, scopes.collection(person.id, "episode"), [entry], user_id=person.id)
-    return True
+    return bool(row["waiting"] > 1)
 
 
 def listing(db: Db, user_id: str, cursor: str | None, limit: int) -> list[Episode]:

@@ -64,7 +64,7 @@ class _Proposal(BaseModel):
 
 
 def take_batch(host: Host, progress: Progress) -> bool:
-    """Whether there was one."""
+    """Whether more is waiting."""
     if progress.extracted >= progress.indexed:
         return False
     through = min(progress.indexed, progress.extracted + 2 * BATCH)
@@ -77,7 +77,7 @@ def take_batch(host: Host, progress: Progress) -> bool:
             transcript.advance(host.db, progress.session_id, failures=progress.failures + 1)
             raise
         _set_aside(host, progress, through, error.code)
-    return True
+    return through < progress.indexed
 
 
 def learn(host: Host, progress: Progress, after: int, through: int) -> None:

@@ -17,7 +17,7 @@ from banyan.kernel.person import Person
 from banyan.kernel.terms import all_terms_query
 
 FORGOTTEN = "memory.forgotten"
-"""No data. Something was forgotten or marked as wrong, so what was built from the person's memory is out of date."""
+"""cause: forgotten, corrected or messages (they are being deleted). What was built from memory is out of date."""
 
 _END = 2**31 - 1
 # Of a message `m`: it is a reply that was given one of `ids` by recall.
@@ -143,7 +143,7 @@ def on_messages_deleting(host: Host, tx: Db, event: Event) -> None:
     index.remove(tx, scopes.collection(person.id, "message"), ids=ids)
     if any(row["own_words"] for row in rows):
         _delete_facts_told_only_in(host, tx, person, ids)
-        _announce(host, tx, person)
+        _announce(host, tx, person, "messages")
 
 
 def _outdate(host: Host, tx: Db, person: Person, session_id: str, positions: Sequence[int]) -> None:
@@ -196,7 +196,7 @@ def _delete_facts(host: Host, tx: Db, person: Person, ids: Sequence[str]) -> Non
             facts.reinstate(host, tx, person, [fact.id])
 
 
-def _announce(host: Host, tx: Db, person: Person) -> None:
+def _announce(host: Host, tx: Db, person: Person, cause: str = "forgotten") -> None:
     # Any prompt may have held it, through recall, the profile or a tool.
     forget_prompts(tx, person.id)
-    publish(host, tx, Event(FORGOTTEN, person.household_id, person.id, {}))
+    publish(host, tx, Event(FORGOTTEN, person.household_id, person.id, {"cause": cause}))

@@ -12,25 +12,32 @@ from banyan.features.search.query import Query, day_terms
 from banyan.kernel.db import Db
 
 SKETCH_BITS = 384
-BY_TERMS, BY_VECTOR = 60, 30
+_BY_TERMS, _BY_VECTOR, _SAMPLE = 60, 30, 48
+_FARTHEST = 0.4
+"""The share of differing bits beyond which a sketch is not worth sorting: a cosine of about 0.3."""
 _POSTINGS_READ = 30_000
 
+# Every parameter goes through `asked`, where the planner cannot see it. It then keeps one plan, and planning this
+# costs more than running it on a small collection.
 _STATEMENT = f"""
 WITH asked AS MATERIALIZED (
-    SELECT vector, binary_quantize(subvector(vector, 1, {SKETCH_BITS})) AS sketch, %(days)s::datemultirange AS days
+    SELECT vector, binary_quantize(subvector(vector, 1, {SKETCH_BITS})) AS sketch, %(model)s::text AS model,
+           %(terms)s::text[] AS terms, %(day_terms)s::text[] AS day_terms, %(days)s::datemultirange AS days,
+           %(collections)s::uuid[] AS collections, %(shown_source)s::uuid AS shown_source,
+           %(shown_after)s::int AS shown_after, %(limit)s::int AS wanted, %(exact)s::boolean AS exact
     FROM CAST(%(vector)s AS halfvec) vector
 )
 SELECT c.id AS collection, c.live AS size, greatest(c.total_length::float8 / greatest(c.live, 1), 1) AS mean_length,
        reach.sealed, reach.stride, c.model, c.unrelated_cosine, found.sealed_frequencies, found.candidates
-FROM asked, search_collections c,
+FROM asked JOIN search_collections c ON c.id = ANY(asked.collections),
 LATERAL (
-    SELECT CASE WHEN %(exact)s THEN 0 ELSE c.sealed END AS sealed,
-           CASE WHEN %(exact)s OR c.sealed = 0 THEN 1 ELSE (c.last_seq / 48) | 1 END AS stride
+    SELECT CASE WHEN exact THEN 0 ELSE c.sealed END AS sealed,
+           CASE WHEN exact OR c.sealed = 0 THEN 1 ELSE (c.last_seq / {_SAMPLE}) | 1 END AS stride
 ) reach,
 LATERAL (
     WITH frequency AS MATERIALIZED (
         SELECT term, sum(size) AS size, sum(sum(size)) OVER (ORDER BY sum(size), term) AS with_rarer
-        FROM search_postings WHERE reach.sealed > 0 AND collection = c.id AND term = ANY(%(indexed_terms)s::text[])
+        FROM search_postings WHERE reach.sealed > 0 AND collection = c.id AND term = ANY(asked.terms || day_terms)
         GROUP BY term
     ), by_terms AS (
         SELECT seq FROM (
@@ -38,29 +45,28 @@ LATERAL (
                 SELECT seqs, ln((c.live + 1)::float8 / f.size::float8) AS rarity
                 FROM search_postings WHERE collection = c.id AND term = f.term OFFSET 0
             ) p WHERE f.with_rarer <= {_POSTINGS_READ}
-        ) held GROUP BY seq ORDER BY sum(rarity) DESC, seq DESC LIMIT %(by_terms)s
+        ) held GROUP BY seq ORDER BY sum(rarity) DESC, seq DESC LIMIT greatest(wanted, {_BY_TERMS})
     ), by_vector AS (
         SELECT seq FROM search_sketches
-        WHERE reach.sealed > 0 AND collection = c.id AND c.model = %(model)s AND seq <= c.embedded
-          AND bits <~> asked.sketch < (SELECT 0.4::float8 * length(asked.sketch))
-        ORDER BY bits <~> asked.sketch LIMIT %(by_vector)s
+        WHERE reach.sealed > 0 AND c.model = asked.model AND collection = c.id AND seq <= c.embedded
+          AND bits <~> sketch < (SELECT {_FARTHEST}::float8 * length(sketch))
+        ORDER BY bits <~> sketch LIMIT greatest(wanted, {_BY_VECTOR})
     ), chosen AS (
         SELECT seq + step AS seq FROM (TABLE by_terms UNION TABLE by_vector) best, unnest('{{-1,0,1,2}}'::int[]) step
         UNION ALL SELECT generate_series(reach.stride, reach.sealed, reach.stride)
         UNION ALL SELECT generate_series(reach.sealed + 1, c.last_seq)
     )
     SELECT coalesce((SELECT json_object_agg(term, size) FROM frequency), '{{}}') AS sealed_frequencies,
-    json_agg(json_build_array(
-        seq, sitting, speaker, length, traits, day <@ asked.days, about && asked.days,
-        CASE WHEN model = %(model)s THEN round(-(embedding <#> asked.vector) * 1e4) / 1e4 END,
-        nullif(ts_filter(setweight(terms, 'A', %(terms)s::text[]), '{{a}}')::text, ''),
-        id, source, day, text, heading, position
-    )) AS candidates
-    FROM search_entries
+           json_agg(json_build_array(
+               seq, sitting, speaker, length, traits, day <@ days, about && days,
+               CASE WHEN e.model = asked.model THEN -(embedding <#> vector)::real END,
+               nullif(ts_filter(setweight(e.terms, 'A', asked.terms), '{{a}}')::text, ''),
+               e.id, source, day, text, heading, position
+           )) AS candidates
+    FROM search_entries e
     WHERE collection = c.id AND seq = ANY(ARRAY(TABLE chosen))
-      AND (source = %(shown_source)s::uuid AND position > %(shown_after)s) IS NOT TRUE
+      AND (source = shown_source AND position > shown_after) IS NOT TRUE
 ) found
-WHERE c.id = ANY(%(collections)s::uuid[])
 """
 
 
@@ -82,10 +88,9 @@ def pools(
         vector=vector and vector.literal,
         exact=exact,
         terms=list(query.terms),
-        indexed_terms=[*query.terms, *day_terms(query.days)],
+        day_terms=day_terms(query.days),
         days="{" + ",".join(f"[{first},{last}]" for first, last in query.days) + "}",
-        by_terms=max(limit, BY_TERMS),
-        by_vector=max(limit, BY_VECTOR),
+        limit=limit,
         shown_source=shown and shown[0],
         shown_after=shown[1] if shown else 0,
     )
