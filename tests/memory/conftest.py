@@ -6,13 +6,24 @@ import pytest
 import time_machine
 
 from banyan.features.history import sessions
-from banyan.features.memory import facts, recall
+from banyan.features.memory import consolidation, episodes, extraction, facts, recall, summaries
 from banyan.features.memory.models import NewFact
 from banyan.kernel import clock
 from banyan.kernel.person import Person
 from banyan.llm import embeddings
 from tests.support.model import ScriptedModel
 from tests.support.still import Still
+
+TASKS = {
+    extraction._INSTRUCTIONS: "facts",
+    consolidation._INSTRUCTIONS: "merge",
+    episodes._INSTRUCTIONS: "episode",
+    summaries._INSTRUCTIONS: "summary",
+}
+
+
+def task_of(body):
+    return TASKS.get(body["messages"][0]["content"])
 
 
 @dataclass
@@ -29,17 +40,7 @@ class Companion:
         self.model.script(background=self._answer)
 
     def _answer(self, body):
-        instructions = body["messages"][0]["content"]
-        task = (
-            "facts"
-            if '"facts"' in instructions
-            else "merge"
-            if '"merge"' in instructions
-            else "episode"
-            if "diary" in instructions
-            else "summary"
-        )
-        return self.answers.get(task, {"facts": [], "merge": [], "summary": ""})
+        return self.answers.get(task_of(body), {"facts": [], "merge": [], "summary": ""})
 
     def replies(self, text):
         self.model.script(text=text, background=self._answer)
@@ -83,9 +84,9 @@ class Companion:
         return [item.text for item in recall.search(self.host, self.person, text, kind, 50)]
 
     def asked_in_background(self):
-        return json.dumps(
-            [body["messages"] for body in self.model.requests if not body.get("stream")], ensure_ascii=False
-        )
+        """By memory: characters think in the background too."""
+        asked = [body["messages"] for body in self.model.requests if task_of(body)]
+        return json.dumps(asked, ensure_ascii=False)
 
     def archive(self):
         keys = self.host.blobs.keys(f"users/{self.person.id}/memory/")

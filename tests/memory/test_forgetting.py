@@ -52,6 +52,12 @@ def test_a_fact_also_said_elsewhere_stays_and_a_replaced_one_returns(companion):
     assert companion.texts() == companion.search("Acme", "fact") == ["I work at Acme"]
 
 
+def test_a_fact_entered_on_the_page_outlives_a_conversation_that_repeated_it(companion):
+    companion.add("I like green tea")
+    sessions.delete(companion.host, companion.person, companion.tell("I like green tea"))
+    assert companion.texts() == ["I like green tea"]
+
+
 def test_what_is_deleted_while_the_model_reads_it_is_not_stored(companion):
     session = companion.talk("I own a zebra")
 

@@ -64,7 +64,9 @@ def test_a_failed_download_is_logged_and_never_blocks(url, tmp_path, caplog):
 def test_the_built_in_model_matches_meaning_across_languages():
     embedder = BuiltInEmbedder(LocalSettings())
     embedder.prepare()
-    question, *others = embedder.embed(["Am I allergic to peanuts?", "对花生严重过敏", "明天去修自行车", "", "字" * 9000])
+    question, *others = embedder.embed(
+        ["Am I allergic to peanuts?", "对花生严重过敏", "明天去修自行车", "", "字" * 9000]
+    )
     close, *far = (sum(a * b for a, b in zip(question, other, strict=True)) for other in others)
     assert close > 0.6
     assert max(far) < 0.35

@@ -5,6 +5,13 @@ from typing import Any, NamedTuple
 
 from banyan.kernel.preload import Preload
 
+# Conditions on a message `m`. Forgetting one also forgets the reply after it, even one that is written later.
+_NOT_FORGOTTEN = """NOT EXISTS (SELECT FROM forgotten_messages gone WHERE gone.session_id = m.session_id
+    AND gone.position IN (m.position, m.position - (m.role = 'assistant')::int))"""
+REMEMBERED = f"""m.role <> 'notice' AND m.status <> 'failed' AND m.text <> '' AND {_NOT_FORGOTTEN} AND NOT EXISTS (
+    SELECT FROM memory_pauses pause WHERE pause.user_id = m.user_id AND m.created_at <@ tstzrange(began, ended))"""
+"""Whatever learns from a person's messages must read only these."""
+
 
 class Line(NamedTuple):
     position: int
@@ -27,12 +34,13 @@ def _parse(raw: Any) -> Window:
 
 # The oldest line moves on a hundred positions at a time, so that the provider's cache holds in between.
 WINDOW = Preload(
-    """SELECT json_build_array(CASE WHEN summary_through < %(position)s THEN summary ELSE '' END, ARRAY(
+    f"""SELECT json_build_array(CASE WHEN summary_through < %(position)s THEN summary ELSE '' END, ARRAY(
            SELECT json_build_array(position, role, speaker, concat_ws(E'\\n', text, meta ->> 'for_model'))
-           FROM messages
+           FROM messages m
            WHERE session_id = s.id AND role <> 'notice' AND status <> 'failed' AND (text <> '' OR meta ? 'for_model')
              AND position < %(position)s AND position > greatest((%(position)s - 200) / 100 * 100,
                  CASE WHEN summary_through < %(position)s THEN summary_through END)
+             AND (NOT (SELECT EXISTS (SELECT FROM forgotten_messages WHERE session_id = s.id)) OR {_NOT_FORGOTTEN})
            ORDER BY position))
        FROM sessions s WHERE id = %(session_id)s""",
     _parse,

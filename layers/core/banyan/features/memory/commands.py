@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from banyan.features.history.window import REMEMBERED
 from banyan.features.memory import corrections, facts, forgetting, recall, scopes, wording
 from banyan.features.memory.models import Fact, NewFact
 from banyan.features.memory.requests import Request, read_request
-from banyan.features.memory.transcript import REMEMBERED
 from banyan.features.search.finder import find
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person

@@ -28,7 +28,8 @@ def mark_last_used(turn: Turn) -> list[str]:
         return []
     used = reply["used"]
     ids = [fact_id for use in ("fact", "related", "profile") for fact_id in used.get(use, ())]
-    given = {fact.id: fact.text for fact in facts.by_ids(db, person.id, ids) if fact.status == "active"}
+    # One that is already marked still counts, or a retried turn would move on to the next best.
+    given = {fact.id: fact.text for fact in facts.by_ids(db, person.id, ids) if fact.status in ("active", "corrected")}
     wrong_facts = _drawn_on(given, reply["text"])
     rows = db.rows("SELECT id, text FROM messages WHERE id = ANY(%(ids)s::uuid[])", ids=used.get("message", []))
     wrong_messages = _drawn_on({row["id"]: row["text"] for row in rows}, reply["text"])

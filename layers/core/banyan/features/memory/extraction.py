@@ -9,7 +9,6 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from banyan.features.memory import episodes, facts, links, scopes, transcript, wording
 from banyan.features.memory.models import Fact, FactKind, FactText
 from banyan.features.memory.transcript import Progress, Said
-from banyan.features.search.dates import with_dates_resolved
 from banyan.features.search.finder import find
 from banyan.kernel import clock
 from banyan.kernel.db import Db
@@ -23,6 +22,7 @@ BATCH = 24
 """Messages of both sides."""
 TRIES = 3
 _KNOWN = 30
+_GROUNDED = 0.2
 # An outage is not the batch's fault, and does not count against it.
 _FAULTS_OF_THE_BATCH = ("bad_answer", "rejected", "empty")
 
@@ -131,11 +131,11 @@ def _store(
     host: Host, tx: Db, person: Person, proposal: _Proposal, own: Sequence[Said], known: dict[int, Fact]
 ) -> str | None:
     sources = [said for number, said in enumerate(own, 1) if number in proposal.lines]
-    if not wording.share_in(proposal.text, " ".join(said.text for said in sources)):
+    if wording.share_in(proposal.text, " ".join(said.text for said in sources)) < _GROUNDED:
         return None  # not the person's words: invented, or copied from a known note
     said_at, old = sources[-1].created_at, known.get(proposal.replaces or 0)
     draft = facts.Draft(
-        text=with_dates_resolved(proposal.text, said_at.astimezone(person.zone).date()),
+        text=wording.dated(proposal.text, said_at.astimezone(person.zone).date()),
         kind="health" if wording.is_vital(proposal.text) else proposal.kind,
         origin="model",
         said_at=said_at,

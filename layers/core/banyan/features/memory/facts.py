@@ -8,7 +8,6 @@ from typing import Literal
 from banyan.features.memory import decay, scopes, wording
 from banyan.features.memory.models import Fact, FactChange, FactKind, FactStatus, NewFact, Origin
 from banyan.features.search import candidates, index, ranking
-from banyan.features.search.dates import with_dates_resolved
 from banyan.features.search.models import Entry
 from banyan.features.search.query import read_query
 from banyan.kernel import clock
@@ -76,7 +75,7 @@ def lock(tx: Db, user_id: str) -> None:
 
 def remember(host: Host, person: Person, new: NewFact, sources: Sequence[str] = (), origin: Origin = "person") -> Fact:
     """Store something said just now, with no model."""
-    text, slot = with_dates_resolved(new.text, person.now().date()), wording.slot_of(new.text)
+    text, slot = wording.dated(new.text, person.now().date()), wording.slot_of(new.text)
     draft = Draft(
         text, new.kind or wording.kind_of(text), origin, clock.now(), new.importance, slot, new.pinned, sources
     )
@@ -106,12 +105,13 @@ def insert(tx: Db, user_id: str, draft: Draft) -> str:
     fact_id = new_id()
     tx.run(
         """INSERT INTO facts (id, user_id, text, kind, slot, importance, origin, pinned, half_life_days,
-                              said_at, touched_at)
+                              entered, said_at, touched_at)
            VALUES (%(id)s, %(user_id)s, %(text)s, %(kind)s, %(slot)s, %(importance)s, %(origin)s, %(pinned)s,
-                   %(half_life)s, %(said_at)s, %(said_at)s)""",
+                   %(half_life)s, %(entered)s, %(said_at)s, %(said_at)s)""",
         id=fact_id,
         user_id=user_id,
         half_life=decay.half_life_days(draft.kind, draft.origin),
+        entered=not draft.sources,
         **vars(draft),
     )
     _add_sources(tx, fact_id, draft.sources)
@@ -128,7 +128,7 @@ def restate(host: Host, tx: Db, person: Person, fact: Fact, draft: Draft) -> str
         f"""UPDATE facts f SET text = %(text)s, origin = %(origin)s, half_life_days = %(half_life)s,
                 strength = {decay.reinforced(decay.RETENTION)}, touched_at = greatest(touched_at, %(now)s),
                 importance = greatest(importance, %(importance)s), pinned = pinned OR %(pinned)s,
-                slot = coalesce(slot, %(slot)s) WHERE id = %(id)s""",
+                slot = coalesce(slot, %(slot)s), entered = entered OR %(entered)s WHERE id = %(id)s""",
         id=fact.id,
         text=draft.text if fuller and draft.origin == origin else fact.text,
         origin=origin,
@@ -137,6 +137,7 @@ def restate(host: Host, tx: Db, person: Person, fact: Fact, draft: Draft) -> str
         importance=draft.importance,
         pinned=draft.pinned,
         slot=draft.slot,
+        entered=not draft.sources,
     )
     _add_sources(tx, fact.id, draft.sources)
     if fuller:
@@ -156,14 +157,14 @@ def change(host: Host, person: Person, fact_id: str, changes: FactChange) -> Fac
             )
             retire(tx, person.id, [earlier], "superseded", fact_id)
             new.text, new.origin, new.said_at = (
-                with_dates_resolved(new.text, person.now().date()),
+                wording.dated(new.text, person.now().date()),
                 "person",
                 clock.now(),
             )
         tx.run(
             """UPDATE facts SET text = %(text)s, kind = %(kind)s, importance = %(importance)s, pinned = %(pinned)s,
                    slot = nullif(%(slot)s, ''), origin = %(origin)s, said_at = %(said_at)s,
-                   half_life_days = %(half_life)s WHERE id = %(id)s""",
+                   half_life_days = %(half_life)s, entered = entered OR text <> %(text)s WHERE id = %(id)s""",
             half_life=decay.half_life_days(new.kind, new.origin),
             **new.model_dump(),
         )

@@ -148,27 +148,32 @@ def on_messages_deleting(host: Host, tx: Db, event: Event) -> None:
 
 def _outdate(host: Host, tx: Db, person: Person, session_id: str, positions: Sequence[int]) -> None:
     """Empties the episodes that cover these messages, and has them and the archive written again."""
+    was_archived = tx.value(
+        """UPDATE memory_progress p SET revision = p.revision + 1, archived = least(p.archived, %(first)s - 1)
+           FROM memory_progress old WHERE p.session_id = %(id)s AND old.session_id = %(id)s
+           RETURNING old.archived >= %(first)s""",
+        id=session_id,
+        first=min(positions),
+    )
     rows = tx.rows(
-        """WITH moved AS (UPDATE memory_progress SET revision = revision + 1, archived = least(archived, %(kept)s)
-                          WHERE session_id = %(id)s)
-           UPDATE episodes SET text = '' WHERE session_id = %(id)s
-           AND EXISTS (
+        """UPDATE episodes SET text = '' WHERE session_id = %(id)s AND EXISTS (
                SELECT FROM unnest(%(positions)s::int[]) p WHERE p BETWEEN first_position AND last_position)
            RETURNING id""",
         id=session_id,
-        kept=min(positions) - 1,
         positions=list(positions),
     )
     if rows:
         index.remove(tx, scopes.collection(person.id, "episode"), ids=[row["id"] for row in rows])
-    digest.schedule(host, tx, person.id, session_id)
+    if rows or was_archived:
+        digest.schedule(host, tx, person.id, session_id)
 
 
 def _delete_facts_told_only_in(host: Host, tx: Db, person: Person, message_ids: Sequence[str]) -> None:
     """A fact that the person also said elsewhere stays. One that was put together from several does not."""
     rows = tx.rows(
-        """SELECT f.id FROM facts f JOIN fact_sources s ON s.fact_id = f.id WHERE f.user_id = %(user_id)s
-           GROUP BY f.id HAVING bool_and(message_id = ANY(%(ids)s::uuid[]))
+        """SELECT f.id FROM facts f JOIN fact_sources s ON s.fact_id = f.id
+           WHERE f.user_id = %(user_id)s AND NOT entered GROUP BY f.id
+           HAVING bool_and(message_id = ANY(%(ids)s::uuid[]))
                OR (f.made_by_pass IS NOT NULL AND bool_or(message_id = ANY(%(ids)s::uuid[])))""",
         user_id=person.id,
         ids=list(message_ids),

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from banyan.features.history.window import REMEMBERED
 from banyan.features.memory import digest, links, scopes, summaries
-from banyan.features.memory.transcript import REMEMBERED
 from banyan.features.search import index
 from banyan.features.search.models import Entry
 from banyan.kernel import jobs

@@ -5,10 +5,10 @@ from typing import get_args
 
 from pydantic import BaseModel, Field
 
+from banyan.features.history.window import REMEMBERED
 from banyan.features.memory import consolidation, decay, facts, indexing, scopes, set_aside
 from banyan.features.memory.models import Fact, FactDetail, FactKind, MemorySource, MemoryUsed, Use
 from banyan.features.memory.set_aside import SetAsideBatch
-from banyan.features.memory.transcript import REMEMBERED
 from banyan.features.search import vectors
 from banyan.kernel import clock
 from banyan.kernel.db import Db

@@ -50,7 +50,8 @@ def _remember(caller: Caller, arguments: Statement) -> object:
     sources = [caller.turn.message_id] if caller.turn else []
     origin: Origin = "person" if caller.cause.kind == "page" else "model"
     fact = facts.remember(caller.host, _owner(caller), NewFact(text=arguments.text), sources, origin)
-    return {"id": fact.id, "text": fact.text, "conflicts_with": [rival.text for rival in fact.conflicts]}
+    # The result is kept in the audit, which must not outlive the fact with its words.
+    return {"id": fact.id, "conflicts_with_an_earlier_fact": bool(fact.conflicts)}
 
 
 def _meant(caller: Caller, arguments: Statement) -> list[Fact]:
@@ -97,6 +98,7 @@ TOOLS: tuple[Tool[Any], ...] = (
         _search,
         access="everyone",
         title=Phrase("搜索记忆", "Search memory"),
+        secret=("query",),
         offered=recall.may_use_memory,
     ),
     Tool(

@@ -6,16 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from banyan.features.accounts import people
+from banyan.features.history.window import REMEMBERED
 from banyan.features.memory import facts
 from banyan.kernel.db import Db
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
-
-# Of a message `m`. Forgetting one also forgets the reply after it, even one that is written later.
-REMEMBERED = """m.role <> 'notice' AND m.status <> 'failed' AND m.text <> '' AND NOT EXISTS (
-    SELECT FROM forgotten_messages gone WHERE gone.session_id = m.session_id
-    AND gone.position IN (m.position, m.position - (m.role = 'assistant')::int)) AND NOT EXISTS (
-    SELECT FROM memory_pauses pause WHERE pause.user_id = m.user_id AND m.created_at <@ tstzrange(began, ended))"""
 
 _LONGEST_LINE = 2000
 

@@ -1,8 +1,10 @@
 """What can be told about a fact from its words alone."""
 
 import re
+from datetime import date
 
-from banyan.features.memory.models import FactKind
+from banyan.features.memory.models import MAX_FACT, FactKind
+from banyan.features.search.dates import with_dates_resolved
 from banyan.kernel.terms import is_pair, terms
 
 _VITAL = re.compile(
@@ -26,6 +28,11 @@ _CHANGE = re.compile(r"\b(?:now|my new|changed)\b|现在|改成|换成|我的新
 _TURNS_THE_MEANING = re.compile(
     r"\b(?:not|no|never|cannot|used to|he|she|his|her|they|\d+)\b|n['’]t\b|[不没无别他她]|以前|\d+", re.IGNORECASE
 )
+
+
+def dated(text: str, said_on: date) -> str:
+    resolved = with_dates_resolved(text, said_on)
+    return resolved if len(resolved) <= MAX_FACT else text
 
 
 def is_vital(text: str) -> bool:

@@ -59,6 +59,8 @@ CREATE TABLE facts (
     status text NOT NULL DEFAULT 'active' CHECK (status IN ('active', 'superseded', 'corrected', 'merged')),
     replaced_by uuid REFERENCES facts ON DELETE SET NULL,
     pinned boolean NOT NULL,
+    -- Entered or edited outside any conversation, so deleting conversations leaves it.
+    entered boolean NOT NULL,
     in_profile boolean NOT NULL GENERATED ALWAYS AS (status = 'active' AND (pinned OR kind IN ('health', 'identity')
         OR (importance >= 0.8 AND kind IN ('date', 'relationship', 'preference')))) STORED,
     half_life_days double precision,
