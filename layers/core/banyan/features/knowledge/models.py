@@ -40,7 +40,7 @@ class FoundPassage(BaseModel):
     heading: str
     page: int | None
     score: float
-    relevant: bool = Field(description="Close enough to enter a turn")
+    relevant: bool = Field(description="Close enough to enter any turn, and to be shown as a source")
 
 
 class OpenQuestion(BaseModel):

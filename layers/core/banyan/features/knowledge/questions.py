@@ -1,34 +1,16 @@
 """Questions that found no answer, queued for an owner."""
 
-import re
-
+from banyan.features.knowledge.asking import admits_not_knowing, asks_for_a_fact
 from banyan.features.knowledge.models import OpenQuestion
 from banyan.features.knowledge.retrieval import META, shelves_of
 from banyan.kernel.db import Db
 from banyan.kernel.errors import found
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
-from banyan.kernel.terms import terms
 from banyan.kernel.turn import FinishedTurn, Turn
 
 KEPT = 500
-MAX_LENGTH = 300
 
-_QUESTION = re.compile(
-    r"[?？]|[吗嗎么呢]\W*$|什么|什麼|怎[么麼样樣]|多[少久]|几[点号个天]|哪|有没有|能不能|可不可以|是否|请问"
-    r"|^(?:what|when|where|which|who|how|why|do you|does|can i|is there|are there)\b",
-    re.IGNORECASE,
-)
-_SMALL_TALK = re.compile(
-    r"你(?:好吗|在吗|是谁|叫什么|觉得|喜欢|记得|想|今天|在[干做])|^在吗|我(?:是不是|该不该)"
-    r"|\b(?:how|who) are you|\bdo you (?:think|like|love|feel|remember)|\byour (?:name|day|favou?rite)|\bshould i\b",
-    re.IGNORECASE,
-)
-_ADMISSION = re.compile(
-    r"不(?:知道|太?清楚|太?确定)|没(?:有)?(?:找到|查到|提到|相关)|[找查]不到"
-    r"|\b(?:do not|don.t) (?:know|have (?:that|any|this) )|\b(?:could not|couldn.t|can.t|cannot) find|\bnot sure\b",
-    re.IGNORECASE,
-)
 _WORDS = "lower(btrim(text, ' ?？!！.。'))"
 _VISIBLE = """base_id IN (SELECT id FROM knowledge_bases WHERE household_id = %(household_id)s)
               AND coalesce(private_to = %(user_id)s, true)"""
@@ -36,10 +18,8 @@ _VISIBLE = """base_id IN (SELECT id FROM knowledge_bases WHERE household_id = %(
 
 def consider(turn: Turn) -> None:
     """What a member asks at home stays theirs: only a character that was given a base passes questions on."""
-    text, searched = turn.text, turn.meta.get(META)
-    if searched is None or len(text) > MAX_LENGTH or turn.reading.risk.level != "low":
-        return
-    if not _QUESTION.search(text) or _SMALL_TALK.search(text) or not terms(text):
+    searched = turn.meta.get(META)
+    if searched is None or turn.reading.risk.level != "low" or not asks_for_a_fact(turn.text):
         return
     shelf = shelves_of(turn)[0]
     at_home = turn.private and (shelf.is_default or turn.person.is_minor)
@@ -56,7 +36,7 @@ def queue_if_unanswered(host: Host, turn: FinishedTurn) -> None:
     if reply is None:
         return
     searched = reply["meta"][META]
-    if (searched["sources"] or reply["meta"].get("tools")) and not _ADMISSION.search(reply["text"]):
+    if (searched["sources"] or reply["meta"].get("tools")) and not admits_not_knowing(reply["text"]):
         return
     host.db.run(
         """WITH crowded_out AS (

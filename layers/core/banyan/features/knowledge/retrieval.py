@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from banyan.features.knowledge.asking import asks_for_a_fact
 from banyan.features.knowledge.models import FoundPassage
 from banyan.features.search import finder
 from banyan.kernel.host import Host
@@ -13,6 +14,8 @@ from banyan.kernel.turn import Turn
 
 META = "knowledge"
 IN_PROMPT = 4
+PLAUSIBLE = 0.25
+"""When a fact is sought, missing its passage costs more than showing a stray one."""
 
 CITING = (
     "Passages from the household's documents may come with a message. When you use one, name its document, and its "
@@ -45,9 +48,11 @@ def shelves_of(turn: Turn) -> list[Shelf]:
 
 
 def search(
-    host: Host, base_ids: Sequence[str], text: str, limit: int, *, turn: Turn | None = None, relevant_only: bool = False
+    host: Host, base_ids: Sequence[str], text: str, limit: int, *, turn: Turn | None = None, at_least: float = 0
 ) -> list[FoundPassage]:
-    hits = finder.find(host, base_ids, text, limit, turn=turn, relevant_only=relevant_only)[:limit]
+    """Passages that are surely relevant, and others that score `at_least`."""
+    ranked = finder.find(host, base_ids, text, max(limit, 10), turn=turn)
+    hits = [hit for hit in ranked if hit.relevant or hit.score >= at_least][:limit]
     if not hits:
         return []
     sql = "SELECT id, name FROM knowledge_documents WHERE id = ANY(%(ids)s::uuid[])"
@@ -68,18 +73,22 @@ def search(
 
 
 def note_sources(turn: Turn, passages: Sequence[FoundPassage]) -> None:
-    """They are stored with the reply and shown under it, whether or not the model names them."""
+    """The surely relevant ones are stored with the reply and shown under it, whether or not the model names them."""
     sources = turn.meta.setdefault(META, {"sources": []})["sources"]
     for passage in passages:
-        if (source := passage.model_dump(include={"document_id", "document", "page"})) not in sources:
+        source = passage.model_dump(include={"document_id", "document", "page"})
+        if passage.relevant and source not in sources:
             sources.append(source)
     marks(turn).outside_text |= bool(passages)
 
 
 def passages_for(turn: Turn) -> str | None:
     deadline = time.monotonic() + turn.host.settings.context_deadline_s
-    base_ids = [shelf.id for shelf in shelves_of(turn)]
-    passages = search(turn.host, base_ids, turn.text, IN_PROMPT, turn=turn, relevant_only=True)
+    shelves = shelves_of(turn)
+    # A character that was given a base is there to answer from it, however the customer puts things.
+    seeking = asks_for_a_fact(turn.text) or any(turn.character.id in shelf.persona_ids for shelf in shelves)
+    base_ids = [shelf.id for shelf in shelves]
+    passages = search(turn.host, base_ids, turn.text, IN_PROMPT, turn=turn, at_least=PLAUSIBLE if seeking else 1)
     if time.monotonic() > deadline:
         return None  # the turn has gone on without them, so they are not its sources
     note_sources(turn, passages)

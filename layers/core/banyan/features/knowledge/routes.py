@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from banyan.features.accounts.auth import Me, Owner
 from banyan.features.files.models import FileLink
 from banyan.features.files.uploads import Uploaded
-from banyan.features.knowledge import bases, documents, questions, retrieval
+from banyan.features.knowledge import asking, bases, documents, questions, retrieval
 from banyan.features.knowledge.models import (
     FoundPassage,
     KnowledgeBase,
@@ -36,7 +36,7 @@ class NoteSource(BaseModel):
 
 class QuestionAnswer(BaseModel):
     text: str = Field(min_length=1, max_length=20_000)
-    question: str = Field("", max_length=questions.MAX_LENGTH, description="Reworded, say to take out personal details")
+    question: str = Field("", max_length=asking.MAX_LENGTH, description="Reworded, say to take out personal details")
 
 
 async def _adult(me: Me) -> Person:

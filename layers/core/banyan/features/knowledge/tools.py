@@ -34,7 +34,9 @@ def _search(caller: Caller, asked: KnowledgeQuery) -> dict[str, Any]:
         shelves = caller.loaded.get(retrieval.SHELVES)
     else:
         shelves = retrieval.readable(caller.loaded, caller.persona_id, caller.in_private_web_chat)
-    passages = retrieval.search(caller.host, [shelf.id for shelf in shelves], asked.query, 5, relevant_only=True)
+    passages = retrieval.search(
+        caller.host, [shelf.id for shelf in shelves], asked.query, 5, at_least=retrieval.PLAUSIBLE / 2
+    )
     if caller.turn:
         retrieval.note_sources(caller.turn, passages)
     return {"passages": [passage.model_dump(include={"document", "page", "heading", "text"}) for passage in passages]}

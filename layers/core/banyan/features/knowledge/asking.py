@@ -1,0 +1,31 @@
+"""Whether a message asks for a fact, and whether a reply admits to not knowing one."""
+
+import re
+
+from banyan.kernel.terms import terms
+
+MAX_LENGTH = 300
+
+_QUESTION = re.compile(
+    r"[?？]|[吗嗎么呢]\W*$|什么|什麼|怎[么麼样樣]|多[少久]|几[点号个天]|哪|有没有|能不能|可不可以|是否|请问"
+    r"|^(?:what|when|where|which|who|how|why|do you|does|can i|is there|are there)\b",
+    re.IGNORECASE,
+)
+_SMALL_TALK = re.compile(
+    r"你(?:好吗|在吗|是谁|叫什么|觉得|喜欢|记得|想|今天|在[干做])|^在吗|我(?:是不是|该不该)"
+    r"|\b(?:how|who) are you|\bdo you (?:think|like|love|feel|remember)|\byour (?:name|day|favou?rite)|\bshould i\b",
+    re.IGNORECASE,
+)
+_ADMISSION = re.compile(
+    r"不(?:知道|太?清楚|太?确定)|没(?:有)?(?:找到|查到|提到|相关)|[找查]不到"
+    r"|\b(?:do not|don.t) (?:know|have (?:that|any|this) )|\b(?:could not|couldn.t|can.t|cannot) find|\bnot sure\b",
+    re.IGNORECASE,
+)
+
+
+def asks_for_a_fact(text: str) -> bool:
+    return len(text) <= MAX_LENGTH and bool(_QUESTION.search(text) and not _SMALL_TALK.search(text) and terms(text))
+
+
+def admits_not_knowing(reply: str) -> bool:
+    return bool(_ADMISSION.search(reply))
