@@ -1,0 +1,139 @@
+import { useQuery } from "@tanstack/react-query";
+import { Lightbulb, Pencil, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, type Schema, useAction, usePaged } from "@/api";
+import { useCharacterNames, useCharacters } from "@/features/knowledge/characters";
+import { useCommon, useDebounced } from "@/lib";
+import {
+  Badge,
+  Button,
+  CheckboxGroup,
+  confirmDelete,
+  FormDialog,
+  Grid,
+  Inline,
+  Menu,
+  Page,
+  PagedList,
+  RadioGroup,
+  Row,
+  Select,
+  Switch,
+  TextArea,
+  TextField,
+  useForm,
+  WordsField,
+} from "@/ui";
+import { useStrings } from "./strings";
+
+type Skill = Schema<"Skill">;
+type Room = "private" | "group";
+
+const replace = ({ id, ...body }: Skill) => api.put("/skills/{skill_id}", { path: { skill_id: id }, body });
+
+function SkillDialog({ skill, onClose }: { skill?: Skill; onClose: () => void }) {
+  const t = useStrings();
+  const common = useCommon();
+  const form = useForm({ name: "", instructions: "", persona_ids: [] as string[], enabled: true, ...skill });
+  const { room, keywords = [], speakers = [], pattern = "" } = skill?.trigger ?? {};
+  const when = useForm({ room: (room ?? "") as Room | "", keywords, speakers, pattern });
+  const body = { ...form.values, trigger: { ...when.values, room: when.values.room || null } };
+  const save = () => (skill ? replace({ ...body, id: skill.id }) : api.post("/skills", { body }));
+  return (
+    <FormDialog title={skill?.name ?? t.newSkill} wide onClose={onClose} refresh={["/skills"]} onSubmit={save}>
+      <TextField label={common.name} required maxLength={60} {...form.field("name")} />
+      <TextArea label={t.instructions} required rows={5} maxLength={4000} {...form.field("instructions")} />
+      <Grid>
+        <WordsField label={t.keywords} hint={t.keywordsHint} {...when.field("keywords")} />
+        <TextField label={t.pattern} maxLength={300} spellCheck={false} {...when.field("pattern")} />
+        <RadioGroup label={t.room} options={t.rooms} {...when.field("room")} />
+        <WordsField label={t.speakers} hint={t.speakersHint} {...when.field("speakers")} />
+      </Grid>
+      <CheckboxGroup label={t.characters} options={useCharacters()} {...form.field("persona_ids")} />
+    </FormDialog>
+  );
+}
+
+function SkillRow({ skill, verdict, onEdit }: { skill: Skill; verdict?: Schema<"SkillVerdict">; onEdit: () => void }) {
+  const t = useStrings();
+  const common = useCommon();
+  const users = useCharacterNames()(skill.persona_ids);
+  const toggle = useAction((enabled: boolean) => replace({ ...skill, enabled }), { refresh: ["/skills"] });
+  const remove = useAction(
+    async () =>
+      (await confirmDelete(t.remove(skill.name))) && api.delete("/skills/{skill_id}", { path: { skill_id: skill.id } }),
+    { refresh: ["/skills"] },
+  );
+  const { room, speakers = [], keywords = [], pattern } = skill.trigger;
+  return (
+    <Row
+      icon={Lightbulb}
+      title={skill.name}
+      description={[room && t.rooms[room], speakers.join(", "), keywords.join(", "), pattern]
+        .filter(Boolean)
+        .join(" · ")}
+      badges={
+        <>
+          <Badge tone={users ? "neutral" : "warning"}>{users || t.unused}</Badge>
+          {verdict?.applied.includes(skill.id) && <Badge tone="success">{t.applies}</Badge>}
+          {verdict?.too_slow.includes(skill.id) && <Badge tone="danger">{t.tooSlow}</Badge>}
+        </>
+      }
+      actions={
+        <>
+          <Switch hideLabel label={t.enabled(skill.name)} value={skill.enabled} onChange={toggle.mutate} />
+          <Menu
+            items={[
+              { label: common.edit, icon: Pencil, onSelect: onEdit },
+              { label: common.delete, icon: Trash2, danger: true, onSelect: () => remove.mutate() },
+            ]}
+          />
+        </>
+      }
+    />
+  );
+}
+
+export default function SkillsPage() {
+  const t = useStrings();
+  const skills = usePaged("/skills");
+  const [editing, setEditing] = useState<{ skill?: Skill }>();
+  const trial = useForm({ text: "", speaker: "", room: "private" as Room });
+  const body = useDebounced(trial.values);
+  const verdict = useQuery({
+    queryKey: ["/skills/try", body],
+    queryFn: () => api.post("/skills/try", { body }),
+    enabled: !!body.text,
+  });
+  const create = (
+    <Button variant="primary" icon={Plus} onClick={() => setEditing({})}>
+      {t.newSkill}
+    </Button>
+  );
+  return (
+    <Page title={t.title} description={t.description} actions={create}>
+      {skills.items.length > 0 && (
+        <Inline>
+          <TextField
+            hideLabel
+            label={t.trial}
+            placeholder={t.trial}
+            className="grow basis-64"
+            {...trial.field("text")}
+          />
+          <TextField hideLabel label={t.speaker} placeholder={t.speaker} className="w-32" {...trial.field("speaker")} />
+          <Select
+            hideLabel
+            label={t.room}
+            options={{ private: t.rooms.private, group: t.rooms.group }}
+            {...trial.field("room")}
+          />
+        </Inline>
+      )}
+      <PagedList list={skills} empty={{ icon: Lightbulb, title: t.empty, description: t.emptyHint }}>
+        {(skill) => <SkillRow skill={skill} verdict={verdict.data} onEdit={() => setEditing({ skill })} />}
+      </PagedList>
+      {editing && <SkillDialog skill={editing.skill} onClose={() => setEditing(undefined)} />}
+    </Page>
+  );
+}

@@ -1,0 +1,45 @@
+import { Plus, Table2 } from "lucide-react";
+import { useState } from "react";
+import { usePaged } from "@/api";
+import { useCharacterNames } from "@/features/knowledge/characters";
+import { useCommon, useFormat } from "@/lib";
+import { Badge, Button, FileButton, Page, PagedList, Row } from "@/ui";
+import { ColumnsDialog } from "./ColumnsDialog";
+import { ImportDialog } from "./ImportDialog";
+import { useStrings } from "./strings";
+
+export default function TablesPage() {
+  const t = useStrings();
+  const common = useCommon();
+  const format = useFormat();
+  const namesOf = useCharacterNames();
+  const [creating, setCreating] = useState(false);
+  const [importing, setImporting] = useState<File>();
+  const actions = (
+    <>
+      <FileButton accept=".csv,.tsv,.txt,.xlsx,.xls" onFile={setImporting}>
+        {common.import}
+      </FileButton>
+      <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+        {t.newTable}
+      </Button>
+    </>
+  );
+  return (
+    <Page title={t.title} description={t.description} actions={actions}>
+      <PagedList list={usePaged("/tables")} empty={{ icon: Table2, title: t.empty, description: t.emptyHint }}>
+        {({ id, name, description, row_count, grants }) => (
+          <Row
+            icon={Table2}
+            to={`/tables/${id}`}
+            title={name}
+            badges={grants.length > 0 && <Badge>{namesOf(grants.map((grant) => grant.persona_id))}</Badge>}
+            description={[t.rows(format.number(row_count)), description].filter(Boolean).join(" · ")}
+          />
+        )}
+      </PagedList>
+      {creating && <ColumnsDialog onClose={() => setCreating(false)} />}
+      {importing && <ImportDialog file={importing} onClose={() => setImporting(undefined)} />}
+    </Page>
+  );
+}

@@ -1,0 +1,156 @@
+import { useGet, usePaged } from "@/api";
+import { FiltersField, needsValue } from "@/features/tables/FiltersField";
+import { useStrings as useTableStrings } from "@/features/tables/strings";
+import { ArgumentsForm } from "@/features/toolbox/ArgumentsForm";
+import { asText, PairsField } from "@/features/toolbox/ListEditor";
+import { useCommon } from "@/lib";
+import { Checkbox, NumberField, Select, TextArea, TextField, WordsField } from "@/ui";
+import type { Kind, Step } from "./graph";
+import { useStrings } from "./strings";
+
+interface Props<K extends Kind> {
+  step: Step & { kind: K };
+  change: (changes: object) => void;
+}
+
+const binder =
+  <S extends object>(step: S, change: (changes: object) => void) =>
+  <Key extends keyof S>(key: Key, blank: NonNullable<S[Key]>) => ({
+    value: step[key] ?? blank,
+    onChange: (value: unknown) => change({ [key]: value }),
+  });
+
+function TableFields({ step, change }: Props<"table_query" | "table_insert" | "table_update">) {
+  const t = useStrings();
+  const tables = usePaged("/tables", { query: { limit: 200 } }).items;
+  const columns = tables.find(({ name }) => name === step.table)?.columns.map(({ name }) => name) ?? [];
+  const field = binder(step, change);
+  return (
+    <>
+      <TextField
+        label={t.table}
+        hint={step.kind !== "table_insert" && t.queryHint}
+        suggestions={tables.map(({ name }) => name)}
+        {...field("table", "")}
+      />
+      {step.kind !== "table_insert" && <FiltersField columns={columns} {...binder(step, change)("filters", [])} />}
+      {step.kind === "table_query" ? (
+        <>
+          <TextField label={t.sort} suggestions={columns} {...binder(step, change)("sort", "")} />
+          <Checkbox label={t.descending} {...binder(step, change)("descending", false)} />
+          <NumberField label={t.limit} min={1} max={200} {...binder(step, change)("limit", 20)} />
+        </>
+      ) : (
+        <PairsField label={t.values} names={columns} {...binder(step, change)("values", {})} />
+      )}
+      <Checkbox label={t.forCaller} {...field("for_caller", false)} />
+    </>
+  );
+}
+
+function ToolFields({ step, change }: Props<"tool">) {
+  const t = useStrings();
+  const tools = useGet("/tools").data?.items.filter(({ allowed, name }) => allowed || name === step.tool) ?? [];
+  const tool = tools.find(({ name }) => name === step.tool);
+  const options = tools.map(({ name, title }) => ({ value: name, label: title }));
+  return (
+    <>
+      <Select
+        label={t.tool}
+        hint={tool?.description}
+        placeholder=""
+        options={options}
+        value={step.tool}
+        onChange={(name) => change({ tool: name, arguments: {} })}
+      />
+      {tool && (
+        <ArgumentsForm key={tool.name} templates schema={tool.parameters} {...binder(step, change)("arguments", {})} />
+      )}
+    </>
+  );
+}
+
+function HttpFields({ step, change }: Props<"http_get" | "http_post">) {
+  const t = useStrings();
+  const field = binder(step, change);
+  return (
+    <>
+      <TextField label={t.url} hint={t.urlHint} placeholder="https://" {...field("url", "")} />
+      <PairsField label={t.headers} names={["Authorization"]} {...field("headers", {})} />
+      {step.kind === "http_post" && <PairsField label={t.body} {...field("body", {})} />}
+    </>
+  );
+}
+
+function ConditionFields({ step, change }: Props<"condition">) {
+  const t = useStrings();
+  const tables = useTableStrings();
+  const field = binder(step, change);
+  return (
+    <>
+      <TextField label={t.left} {...field("left", "")} />
+      <Select label={tables.operator} options={tables.operators} {...field("operator", "=")} />
+      {needsValue(step.operator) && <TextField label={t.right} {...field("right", "")} />}
+    </>
+  );
+}
+
+export function StepFields({ step, change }: Props<Kind>) {
+  const t = useStrings();
+  const common = useCommon();
+  switch (step.kind) {
+    case "table_query":
+    case "table_insert":
+    case "table_update":
+      return <TableFields step={step} change={change} />;
+    case "http_get":
+    case "http_post":
+      return <HttpFields step={step} change={change} />;
+    case "tool":
+      return <ToolFields step={step} change={change} />;
+    case "condition":
+      return <ConditionFields step={step} change={change} />;
+    case "llm":
+      return (
+        <>
+          <TextArea label={t.instructions} {...binder(step, change)("instructions", "")} />
+          <TextArea label={t.prompt} {...binder(step, change)("prompt", "")} />
+          <WordsField label={t.fields} hint={t.fieldsHint} {...binder(step, change)("fields", [])} />
+        </>
+      );
+    case "table_create":
+      return (
+        <>
+          <TextField label={common.name} {...binder(step, change)("name", "")} />
+          <PairsField label={t.columns} hint={t.columnsHint} {...binder(step, change)("columns", {})} />
+        </>
+      );
+    case "task_create":
+      return (
+        <>
+          <TextField label={t.taskText} {...binder(step, change)("text", "")} />
+          <TextField label={t.taskWhen} hint={t.taskWhenHint} {...binder(step, change)("when", "")} />
+        </>
+      );
+    case "switch":
+      return (
+        <>
+          <TextField label={t.left} {...binder(step, change)("value", "")} />
+          <WordsField label={t.cases} {...binder(step, change)("cases", [])} />
+        </>
+      );
+    case "code":
+      return (
+        <TextArea
+          label={t.code}
+          hint={t.codeHint}
+          mono
+          rows={10}
+          spellCheck={false}
+          {...binder(step, change)("code", "")}
+        />
+      );
+    case "output":
+      return <TextArea label={t.answer} value={asText(step.value)} onChange={(value) => change({ value })} />;
+  }
+}

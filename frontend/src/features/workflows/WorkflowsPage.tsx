@@ -1,0 +1,71 @@
+import { Play, Plus, Workflow } from "lucide-react";
+import { useState } from "react";
+import { useNavigate } from "react-router";
+import { api, type Schema, usePaged } from "@/api";
+import { useCommon } from "@/lib";
+import { Badge, Button, FormDialog, Page, PagedList, Row, TextField, useForm } from "@/ui";
+import { RunDialog } from "./Runs";
+import { useStrings } from "./strings";
+
+function NewDialog({ onClose }: { onClose: () => void }) {
+  const t = useStrings();
+  const common = useCommon();
+  const navigate = useNavigate();
+  const form = useForm({ name: "", description: "" });
+  const create = async () => {
+    const graph = { start: "answer", nodes: [{ id: "answer", kind: "output" as const }] };
+    navigate(`/workflows/${(await api.post("/workflows", { body: { ...form.values, graph } })).id}`);
+  };
+  return (
+    <FormDialog
+      title={t.newWorkflow}
+      submitLabel={common.create}
+      onClose={onClose}
+      refresh={["/workflows"]}
+      onSubmit={create}
+    >
+      <TextField label={common.name} required maxLength={100} {...form.field("name")} />
+      <TextField label={t.about} hint={t.aboutHint} maxLength={500} {...form.field("description")} />
+    </FormDialog>
+  );
+}
+
+export default function WorkflowsPage() {
+  const t = useStrings();
+  const common = useCommon();
+  const [creating, setCreating] = useState(false);
+  const [running, setRunning] = useState<Schema<"WorkflowSummary">>();
+  const create = (
+    <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+      {t.newWorkflow}
+    </Button>
+  );
+  return (
+    <Page title={t.title} description={t.description} actions={create}>
+      <PagedList list={usePaged("/workflows")} empty={{ icon: Workflow, title: t.empty, description: t.emptyHint }}>
+        {(workflow) => (
+          <Row
+            icon={Workflow}
+            to={`/workflows/${workflow.id}`}
+            title={workflow.name}
+            description={workflow.description}
+            badges={
+              workflow.enabled ? (
+                workflow.as_tool && <Badge tone="info">{t.offered}</Badge>
+              ) : (
+                <Badge>{common.off}</Badge>
+              )
+            }
+            actions={
+              <Button size="sm" icon={Play} onClick={() => setRunning(workflow)}>
+                {t.run}
+              </Button>
+            }
+          />
+        )}
+      </PagedList>
+      {creating && <NewDialog onClose={() => setCreating(false)} />}
+      {running && <RunDialog workflow={running} onClose={() => setRunning(undefined)} />}
+    </Page>
+  );
+}
