@@ -2,11 +2,13 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.tools/uv)
 BIN := .venv/bin
-NPM := $(BIN)/python scripts/with_node.py npm --prefix frontend
+WITH_NODE := $(BIN)/python scripts/with_node.py
+NPM := $(WITH_NODE) npm --prefix frontend
 MODULES := frontend/node_modules/.package-lock.json
 WEB := functions/banyan_app/web/index.html
 WEB_SOURCES := $(shell find frontend/* -name node_modules -prune -o ! -name openapi.json ! -name schema.d.ts -print)
-BENCHMARKS ?= $(basename $(notdir $(shell grep -l __main__ tests/benchmarks/*.py 2>/dev/null)))
+# The scripts that need no argument.
+BENCHMARKS ?= $(basename $(notdir $(shell grep -L 'add_argument."[a-z]' $$(grep -l __main__ tests/benchmarks/*.py))))
 
 # uv.lock names PyPI's own addresses, so with a mirror the same pins and digests are installed by name instead.
 ifdef UV_DEFAULT_INDEX
@@ -15,7 +17,7 @@ else
 install = $(UV) sync --frozen --inexact $(1)
 endif
 
-.PHONY: help run test test-home-assistant lint format web bench env dev-env api-types chromium
+.PHONY: help run test test-home-assistant test-voice-image lint format web bench env dev-env api-types chromium
 .DEFAULT_GOAL := help
 
 help: ## List the targets
@@ -26,10 +28,13 @@ run: env $(WEB) ## Start Banyan. Options go in ARGS, as in ARGS="--port 9000"
 
 test: lint $(WEB) chromium ## Lint, then run every default test
 	$(NPM) run test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(WITH_NODE) $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 test-home-assistant: dev-env ## Test against a real Home Assistant (Linux; downloads 800 MB)
 	$(BIN)/pytest -m optional tests/home
+
+test-voice-image: dev-env $(WEB) ## Run the voice container's steps and handler, without Docker
+	$(WITH_NODE) $(BIN)/pytest -m optional tests/voice
 
 lint: dev-env api-types ## Check style, types and the direction of imports
 	$(BIN)/ruff check

@@ -1,0 +1,84 @@
+"""From the end of a 3 s utterance to the first audio of the reply, hands-free in Chromium.
+
+The model is scripted and has no delay, so all of the time is Banyan's. Usage: python -m tests.benchmarks.voice_latency
+"""
+
+import base64
+import json
+import os
+import shutil
+import statistics
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from tests.support.model import ScriptedModel
+from tests.support.process import Server
+from tests.support.speech import command, wav
+
+ROUNDS = 9
+
+# A microphone that speaks when it is told to, and a note of when sound next starts.
+INSTRUMENTS = """
+const start = AudioBufferSourceNode.prototype.start;
+let room, microphone, onSound;
+navigator.mediaDevices.getUserMedia = async () => {
+  room = new AudioContext();
+  microphone = room.createMediaStreamDestination();
+  const silence = new ConstantSourceNode(room, { offset: 0 });
+  silence.connect(microphone);
+  silence.start();
+  return microphone.stream;
+};
+AudioBufferSourceNode.prototype.start = function () { onSound?.(performance.now()); start.call(this); };
+window.measure = async ([wav, seconds]) => {
+  const buffer = await room.decodeAudioData(Uint8Array.from(atob(wav), (c) => c.charCodeAt(0)).buffer);
+  const mouth = new AudioBufferSourceNode(room, { buffer });
+  mouth.connect(microphone);
+  start.call(mouth);
+  const ends = performance.now() + seconds * 1000;
+  return (await new Promise((resolve) => { onSound = resolve; }) - ends) / 1000;
+};
+"""
+
+
+def measure(page, model):
+    sound = command()
+    last_loud = np.flatnonzero(np.abs(np.frombuffer(sound.pcm, np.int16)) > 500)[-1]
+    utterance = [base64.b64encode(wav(sound)).decode(), float(last_loud / sound.rate)]
+    page.get_by_role("button", name="Hands-free conversation").click()
+    for number in range(ROUNDS + 1):
+        # A new sentence each time, so that none comes from the cache.
+        model.script(text=f"That is the best of {number + 2} good ideas. Shall we go?")
+        page.get_by_text("Listening…").wait_for(timeout=60_000)
+        page.wait_for_timeout(1000)
+        yield page.evaluate("measure", utterance)
+        page.get_by_text("Speaking…").wait_for()
+
+
+def main():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(ScriptedModel()) as model,
+        Server(Path(folder), model.url) as server,
+        sync_playwright() as playwright,
+    ):
+        person = server.admin().new_person("en")
+        while person.upload("/voice/stt", "clip", wav(command())).status_code == 503:
+            pass
+        person.chat().say("Hello")
+        auth = json.dumps({"state": {"tokens": person.tokens, "me": person.me}, "version": 0})
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(locale="en-US")
+        page.add_init_script(f"localStorage['banyan.auth'] = {json.dumps(auth)}; {INSTRUMENTS}")
+        page.goto(f"{server.url}/chat")
+        _, *delays = measure(page, model)
+        assert len(model.replies) == ROUNDS + 2, "an utterance did not reach the model"
+    print(f"median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s, of {ROUNDS}")
+    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
+
+
+if __name__ == "__main__":
+    main()
