@@ -9,13 +9,15 @@ made of LINES joined in twos and threes, with the mean of their vectors.
 import argparse
 import random
 import time
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from statistics import fmean, quantiles
+from statistics import fmean
 
 import numpy as np
 
 from banyan.features.memory import recall as memory
+from banyan.features.search.query import MAX_CHARACTERS
 from tests.benchmarks.recall_quality import CachedEmbedder, bench, bring_in, pool_for, recall, rows, texts_in
 
 JOIN = " \u2003"
@@ -38,14 +40,28 @@ def filler(lines, speakers, chance):
     return {"id": "filler", "messages": messages, "questions": []}
 
 
-def milliseconds(host, question):
-    """The best of three, which leaves out other programs' share of the machine."""
-    times = []
-    for _ in range(3):
-        began = time.perf_counter()
+def stopwatch(host):
+    """Reads the clock, and the processor time of this thread and of the database (Linux), in milliseconds."""
+    backends = host.db.rows("SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend'")
+    files = [Path(f"/proc/{backend['pid']}/schedstat") for backend in backends]
+
+    def read():
+        database = sum(int(file.read_text().split()[0]) for file in files) / 1e6
+        return np.array([1000 * time.perf_counter(), 1000 * time.thread_time() + database])
+
+    return read
+
+
+def report_time(host, questions):
+    now, times = stopwatch(host), defaultdict(list)
+    for question in questions:
+        host.local_embedder.embed([question.text[-MAX_CHARACTERS:]])
+        began = now()
         memory.search(host, question.person, question.text, "message", 10)
-        times.append(1000 * (time.perf_counter() - began))
-    return min(times)
+        times["pasted dialogues" if "\n" in question.text else "questions"].append(now() - began)
+    for kind, own in times.items():
+        (clock, processor), (clock_95, processor_95) = np.percentile(own, [50, 95], axis=0).round(1)
+        print(f"  {len(own)} {kind}: median {clock} ms (CPU {processor}), p95 {clock_95} ms (CPU {processor_95})")
 
 
 def measure(still, talks, lines, size, compared):
@@ -61,12 +77,9 @@ def measure(still, talks, lines, size, compared):
     host.db.run("VACUUM ANALYZE")
     sample = chance.sample(questions, min(compared, len(questions)))
     indexed, exact = (fmean(recall(q, *pool_for(host, q, exact)) for q in sample) for exact in (False, True))
-    cuts = quantiles([milliseconds(host, question) for question in questions], n=20)
-    print(
-        f"{size} messages: median {cuts[9]:.1f} ms, p95 {cuts[18]:.1f} ms; import {rate:.0f} a second; "
-        f"recall@10 {100 * indexed:.1f} against {100 * exact:.1f} exact, on {len(sample)} questions",
-        flush=True,
-    )
+    print(f"{size} messages, imported at {rate:.0f} a second")
+    print(f"  recall@10 {100 * indexed:.1f}, and {100 * exact:.1f} reading everything, on {len(sample)} questions")
+    report_time(host, questions)
 
 
 def main():

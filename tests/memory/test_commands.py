@@ -11,6 +11,11 @@ from banyan.features.memory.requests import Request, read_request
         ("Can you remember that Anna hates lilies?", "remember", "Anna hates lilies"),
         ("Don't forget that we park on level 3", "remember", "we park on level 3"),
         ("remember: wifi is on the fridge", "remember", "wifi is on the fridge"),
+        ("Rong, remember that dogs scare me", "remember", "dogs scare me"),
+        ("别忘了我不吃辣", "remember", "我不吃辣"),
+        ("删掉关于我前任的记忆", "forget", "我前任"),
+        ("忘记我说的关于工作的事", "forget", "工作"),
+        ("Forget that I said I was sad", "forget", "I was sad"),
         ("记住我对花生过敏", "remember", "我对花生过敏"),
         ("帮我记一下车停在B2", "remember", "车停在B2"),
         ("对了，记住：妈妈的生日是5月3日。", "remember", "妈妈的生日是5月3日"),
@@ -30,7 +35,7 @@ from banyan.features.memory.requests import Request, read_request
     ],
 )
 def test_requests(message, action, text):
-    assert read_request(message) == Request(action, text)
+    assert read_request(message, "Rong") == Request(action, text)
 
 
 @pytest.mark.parametrize(
@@ -48,6 +53,12 @@ def test_requests(message, action, text):
         "记住单词有什么好办法",
         "帮我记住明天八点提醒我吃药",
         "忘了带钥匙",
+        "忘掉我的密码了",
+        "remember that time you made me laugh",
+        "wrong number",
+        "Forget that I asked",
+        "Remember that I am vegetarian. Suggest a dinner.",
+        "别忘了我不吃辣，推荐个餐厅",
         "忘记密码怎么办",
         "你忘了我对花生过敏",
         "我把钥匙忘了",

@@ -41,7 +41,7 @@ _CORRECTED = Phrase(
 
 
 def command(turn: Turn) -> str | None:
-    request = read_request(turn.text) if turn.private else None
+    request = read_request(turn.text, turn.character.name) if turn.private else None
     if not request:
         return None
     if request.action == "remember" and not recall.may_use_memory(turn):
