@@ -1,0 +1,58 @@
+from playwright.sync_api import expect
+
+from tests.samples import pdf
+
+
+def choose_file(page, name, content):
+    page.locator("main input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def test_a_large_document_is_uploaded_and_cited_in_chat(person, open_page, say):
+    page = open_page(person, "/knowledge")
+    handbook = pdf("Welcome.", "The walnut loaf contains sesame.")
+    # A comment after the header would shift the offsets; a second copy of the trailer at the end does not.
+    choose_file(page, "handbook.pdf", handbook + b"\n" * (5 << 20) + handbook[handbook.rindex(b"startxref") :])
+    expect(page.get_by_text("Ready", exact=True)).to_be_visible()
+
+    page.goto("/")
+    say(page, "Does the walnut loaf contain sesame?")
+    expect(page.get_by_role("list", name="Sources")).to_have_text("handbook.pdf· p. 2")
+
+
+def test_a_sheet_is_imported_edited_sorted_and_filtered(person, open_page):
+    page = open_page(person, "/tables")
+    choose_file(page, "teas.csv", "茶单\n\nname;price;code\n龙井;120;007\n白茶;96,5;010\n".encode("gb18030"))
+    page.get_by_role("dialog").get_by_role("button", name="Import").click()
+    expect(page.get_by_text("Row 1 is not data")).to_be_visible()
+    page.get_by_role("link", name="Keep it so").click()
+
+    page.get_by_role("button", name="120").click()
+    page.get_by_label("price, row 1").fill("150")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="price", exact=True).click()
+    expect(page.locator("tbody tr")).to_have_text(["2白茶96.5010", "1龙井150007"])
+    page.get_by_role("button", name="Filter").click()
+    page.get_by_label("Value").fill("龙")
+    expect(page.locator("tbody tr")).to_have_text(["1龙井150007"])
+
+
+def test_a_workflow_is_drawn_and_run(person, open_page):
+    page = open_page(person, "/workflows")
+    page.get_by_role("button", name="New workflow").click()
+    page.get_by_label("Name").fill("Double")
+    page.get_by_role("button", name="Create").click()
+    page.get_by_role("textbox", name="Answer").fill("It is {{ nodes.tool_1.value }}")
+    page.get_by_role("button", name="Add a step").click()
+    page.get_by_role("menuitem", name="Use a tool").click()
+    page.get_by_label("Tool", exact=True).select_option("calculator")
+    page.get_by_label("Expression").fill("{{ input.n }} * 2")
+    page.locator("[data-id=tool_1] [data-handleid=failure]").drag_to(page.locator("[data-id=answer] .target"))
+    expect(page.get_by_label("Failed → Then")).to_have_value("answer")
+
+    page.get_by_role("tab", name="Settings").click()
+    page.get_by_role("button", name="Add: Inputs").click()
+    page.get_by_label("Input name").fill("n")
+    page.get_by_role("button", name="Run").click()
+    page.get_by_role("dialog").get_by_label("N", exact=True).fill("21")
+    page.get_by_role("dialog").get_by_role("button", name="Run").click()
+    expect(page.get_by_role("status", name="Answer")).to_have_text("It is 42")
