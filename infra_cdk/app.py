@@ -1,8 +1,6 @@
 """Writes the templates. It needs no account, so it runs with or without the CDK command line."""
 
-import json
 import os
-from collections.abc import Mapping
 from pathlib import Path
 
 from aws_cdk import App, Tags, Validations
@@ -10,19 +8,21 @@ from cdk_nag import AwsSolutionsChecks
 
 from infra_cdk.app_stack import AppStack
 from infra_cdk.data_stack import DataStack
-from infra_cdk.options import ROOT, Options
+from infra_cdk.options import ASSEMBLY, Options, saved_context
 
 # The templates point at the bundle instead of a copy, which is also how SAM finds the code.
 ASSETS_IN_PLACE = {"aws:cdk:disable-asset-staging": True, "aws:cdk:enable-asset-metadata": True}
 
 
-def synthesise(directory: Path, overrides: Mapping[str, object]) -> None:
+def synthesise(directory: Path) -> None:
     """Fails on any finding of cdk-nag that has not been accepted with a reason."""
-    context = json.loads((ROOT / "cdk.json").read_text())["context"]
-    app = App(outdir=str(directory), context={**context, **ASSETS_IN_PLACE, **overrides}, analytics_reporting=False)
+    app = App(outdir=str(directory), context=saved_context() | ASSETS_IN_PLACE, analytics_reporting=False)
     chosen = {name: app.node.try_get_context(name) for name in Options.model_fields}
     options = Options.model_validate({name: value for name, value in chosen.items() if value is not None})
-    AppStack(app, options, DataStack(app, options))
+    data = DataStack(app, options)
+    for stack in (data, AppStack(app, options, data)):
+        # A DependsOn that CDK adds although a reference implies it.
+        stack.add_metadata("cfn-lint", {"config": {"ignore_checks": ["W3005"]}})
     Tags.of(app).add("banyan:deployment", options.name)
     if not options.emulator:
         Validations.of(app).add_plugins(AwsSolutionsChecks(app))
@@ -30,4 +30,4 @@ def synthesise(directory: Path, overrides: Mapping[str, object]) -> None:
 
 
 if __name__ == "__main__":
-    synthesise(Path(os.environ.get("CDK_OUTDIR", ROOT / "cdk.out")), {})
+    synthesise(Path(os.environ.get("CDK_OUTDIR", ASSEMBLY)))

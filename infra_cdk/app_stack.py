@@ -6,7 +6,7 @@ from aws_cdk import CfnOutput, CfnResource, CustomResource, Duration, FileSystem
 from aws_cdk import aws_sqs as sqs
 from constructs import Construct
 
-from infra_cdk.data_stack import DataStack
+from infra_cdk.data_stack import DataStack, secret_arn
 from infra_cdk.findings import accept
 from infra_cdk.functions import SPECS, Functions
 from infra_cdk.gateways import HttpGateway, SocketGateway
@@ -31,12 +31,12 @@ class AppStack(Stack):
         accept(self._dead_letters, "SQS3", because="This is the dead-letter queue.")
         self._socket = SocketGateway(self, options)
         self._http = HttpGateway(self, options)
-        self._wake = WakeUps(self, self._names, self._dead_letters, SPECS["jobs"].seconds)
+        self._wake = WakeUps(self, options, self._dead_letters, SPECS["jobs"].seconds)
         self._web = Web(self, options, self._http.domain, self._socket.origin, data.files)
         self._url = (
             f"{options.emulator}/_aws/execute-api/{self._http.api.api_id}" if options.emulator else self._web.url
         )
-        allowed = grants(self._names, data, self._socket, self._wake, self._web.edge_secret.secret_arn)
+        allowed = grants(self._names, data, self._socket, self._wake, secret_arn(self._web.edge_secret))
         self._functions = Functions(
             self, options, data.network, allowed, self._environment(), self._dead_letters
         ).by_name
@@ -55,9 +55,9 @@ class AppStack(Stack):
             "BANYAN_PUBLIC_URL": self._url,
             "BANYAN_SOCKET_URL": self._socket.url,
             "BANYAN_AWS_FUNCTION_PREFIX": self._names.of(""),
-            "BANYAN_AWS_MASTER_SECRET": self._data.master_secret.secret_arn,
-            "BANYAN_AWS_DATABASE_SECRET": self._data.database_secret.secret_arn,
-            "BANYAN_AWS_EDGE_SECRET": self._web.edge_secret.secret_arn,
+            "BANYAN_AWS_MASTER_SECRET": self._data.master_secret_arn,
+            "BANYAN_AWS_DATABASE_SECRET": self._data.database_secret_arn,
+            "BANYAN_AWS_EDGE_SECRET": secret_arn(self._web.edge_secret),
             "BANYAN_AWS_BUCKET": self._data.files.bucket_name,
             "BANYAN_AWS_CONNECTIONS_URL": self._socket.connections_url,
             "BANYAN_AWS_STATE_MACHINE": self._names.state_machine_arn,

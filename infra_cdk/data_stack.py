@@ -1,5 +1,7 @@
 """What must outlive every version of the app: the network, the database, the files and the keys."""
 
+from typing import cast
+
 from aws_cdk import CfnOutput, Duration, RemovalPolicy, Stack
 from aws_cdk import aws_rds as rds
 from aws_cdk import aws_s3 as s3
@@ -16,18 +18,18 @@ class DataStack(Stack):
         super().__init__(scope, f"{options.name}-data", description="Banyan: network, database, files and keys")
         self.files = self._files(options)
         self.files_arn = self.export_value(self.files.bucket_arn, name=f"{options.name}-files")
-        self.master_secret = random_secret(self, "MasterKey", "Derives Banyan's signing and encryption keys")
-        self.master_secret.apply_removal_policy(RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE)
-        accept(self.master_secret, "SMG4", because="Stored provider keys are encrypted under it.")
+        master = random_secret(self, "MasterKey", "Derives Banyan's signing and encryption keys")
+        master.apply_removal_policy(RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE)
+        accept(master, "SMG4", because="Stored provider keys are encrypted under it.")
+        self.master_secret_arn = secret_arn(master)
         self.network = None if options.emulator else Network(self, options)
         self.cluster = self._cluster(self.network, options) if self.network else None
-        self.database_secret: secretsmanager.ISecret
         if self.cluster and self.cluster.secret:
-            self.database_secret = self.cluster.secret
+            self.database_secret_arn = self.cluster.secret.secret_arn
         else:
-            self.database_secret = secretsmanager.Secret(self, "DatabaseLogin")
+            self.database_secret_arn = secret_arn(secretsmanager.Secret(self, "DatabaseLogin"))
         accept(self, "SMG4", because="Rotation would wake the database, which only the functions can reach.")
-        CfnOutput(self, "DatabaseSecret", value=self.database_secret.secret_arn)
+        CfnOutput(self, "DatabaseSecret", value=self.database_secret_arn)
 
     def _files(self, options: Options) -> s3.Bucket:
         bucket = s3.Bucket(
@@ -86,3 +88,8 @@ class DataStack(Stack):
 def random_secret(scope: Construct, name: str, description: str) -> secretsmanager.Secret:
     generator = secretsmanager.SecretStringGenerator(password_length=64, exclude_punctuation=True)
     return secretsmanager.Secret(scope, name, description=description, generate_secret_string=generator)
+
+
+def secret_arn(secret: secretsmanager.Secret) -> str:
+    """On AWS a plain reference gives the same, but the emulator takes that for the name."""
+    return cast(secretsmanager.CfnSecret, secret.node.default_child).attr_id

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ import botocore.session
 from botocore.config import Config
 
 from infra_cdk import tools
-from infra_cdk.options import ROOT
+from infra_cdk.options import ASSEMBLY, ROOT
 
 NO_DOCKER = """The voice function is a container image, and Docker is not running here to build it.
 Start Docker, or set "voice" to false in cdk.json to deploy without speech."""
@@ -63,4 +64,7 @@ def main(assembly: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(ROOT / "cdk.out")
+    if "--destroy" in sys.argv:
+        cdk(ASSEMBLY, os.environ, "destroy", "--exclusively", "*-app")
+    else:
+        main(ASSEMBLY)

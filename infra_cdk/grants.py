@@ -43,8 +43,8 @@ def grants(names: Names, data: DataStack, socket: SocketGateway, wake: WakeUps, 
     )
     to_scheduler: dict[str, object] = {"StringEquals": {"iam:PassedToService": "scheduler.amazonaws.com"}}
     return {
-        Use.MASTER_KEY: [allow("secretsmanager:GetSecretValue", data.master_secret.secret_arn)],
-        Use.DATABASE: [allow("secretsmanager:GetSecretValue", data.database_secret.secret_arn)],
+        Use.MASTER_KEY: [allow("secretsmanager:GetSecretValue", data.master_secret_arn)],
+        Use.DATABASE: [allow("secretsmanager:GetSecretValue", data.database_secret_arn)],
         Use.EDGE_PROOF: [allow("secretsmanager:GetSecretValue", edge_secret_arn)],
         Use.PUSH: [allow("execute-api:ManageConnections", *socket.connection_arns)],
         Use.TURN: [allow("lambda:InvokeFunction", names.function_arn("turn"))],

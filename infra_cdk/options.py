@@ -1,14 +1,20 @@
 """What an operator may choose, in the context of cdk.json."""
 
+import json
 import re
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 ROOT = Path(__file__).parent.parent
 BUNDLES = ROOT / "build" / "aws"
+ASSEMBLY = ROOT / "cdk.out"
 SECRET_NAME = re.compile(r"_(KEY|PASSWORD|SECRET|TOKEN|DATABASE_URL)$")
+
+
+def saved_context() -> dict[str, Any]:
+    return dict(json.loads((ROOT / "cdk.json").read_text())["context"])
 
 
 class Options(BaseModel):

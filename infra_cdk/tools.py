@@ -1,11 +1,6 @@
-"""Outside tools, pinned. Each has an environment of its own, because their requirements conflict with ours.
+"""Outside tools, pinned. Each has an environment of its own, because their requirements conflict with ours."""
 
-Usage: python -m infra_cdk.tools sam ARGUMENTS
-"""
-
-import os
 import subprocess
-import sys
 from pathlib import Path
 
 from uv import find_uv_bin
@@ -36,8 +31,3 @@ def environment(tool: str) -> Path:
     subprocess.run([*uv, "venv", "--allow-existing", f"--python={python()}", folder], check=True)
     subprocess.run([*uv, "pip", "install", f"--python={folder}", *PACKAGES[tool]], check=True)
     return folder
-
-
-if __name__ == "__main__":
-    program = str(environment(sys.argv[1]) / "bin" / sys.argv[1])
-    os.execv(program, [program, *sys.argv[2:]])

@@ -9,12 +9,13 @@ from aws_cdk import aws_sqs as sqs
 from constructs import Construct
 
 from infra_cdk.names import Names, arn
+from infra_cdk.options import Options
 
 
 class WakeUps(Construct):
-    def __init__(self, scope: Construct, names: Names, dead_letters: sqs.IQueue, jobs_seconds: int) -> None:
+    def __init__(self, scope: Construct, options: Options, dead_letters: sqs.IQueue, jobs_seconds: int) -> None:
         super().__init__(scope, "Wake")
-        self._dead_letters = dead_letters
+        self._dead_letters, names = dead_letters, Names(options.name)
         self.queue = sqs.Queue(
             self,
             "Queue",
@@ -23,7 +24,8 @@ class WakeUps(Construct):
             dead_letter_queue=sqs.DeadLetterQueue(queue=dead_letters, max_receive_count=5),
         )
         self.group = scheduler.CfnScheduleGroup(self, "Group", name=names.schedule_group)
-        self.schedule_arns = arn("scheduler", f"schedule/{names.schedule_group}/*")
+        # The emulator checks every schedule as though it were in the default group.
+        self.schedule_arns = arn("scheduler", f"schedule/{'default' if options.emulator else names.schedule_group}/*")
         this_account = {"StringEquals": {"aws:SourceAccount": Aws.ACCOUNT_ID}}
         principal = iam.ServicePrincipal("scheduler.amazonaws.com", conditions=this_account)
         self.role = iam.Role(self, "Role", assumed_by=principal)

@@ -71,6 +71,8 @@ class Templates:
                 return self.resolve(self.exports[name])
             case {"Ref": name}:
                 return PSEUDO.get(name) or self._reference(name)
+            case {"Fn::GetAtt": [name, "Id"]}:
+                return self._reference(name)
             case {"Fn::GetAtt": [name, attribute]}:
                 return self._arn(name) if attribute == "Arn" else f"{name}.{attribute}.example".lower()
             case dict():

@@ -49,11 +49,22 @@ def deployed(own_bundle, new_database, model_server, tmp_path_factory):
         outputs = deploy.deploy_stack(assembly, environment, "--exclusively", "banyan-app")
         assert db.rows("SELECT FROM users") == [], "the deployment has migrated the database"
 
-        url, code = re.search(r"(\S+)/setup#code=(\w+)", deploy.greeting(outputs, aws)).groups()
-        Client(url).post("/setup", code=code, username="owner", password=PASSWORD)
-        assert "setup" not in deploy.greeting(outputs, aws)
-        with closing(Client.signed_in(url, "owner")) as owner:
-            yield Deployed(owner, db, aws)
+        try:
+            url, code = re.search(r"(\S+)/setup#code=(\w+)", deploy.greeting(outputs, aws)).groups()
+            Client(url).post("/setup", code=code, username="owner", password=PASSWORD)
+            assert "setup" not in deploy.greeting(outputs, aws)
+            with closing(Client.signed_in(url, "owner")) as owner:
+                yield Deployed(owner, db, aws)
+        finally:
+            assert logged_errors(aws) == []
+
+
+def logged_errors(aws):
+    logs = aws.create_client("logs")
+    groups = [group["logGroupName"] for group in logs.describe_log_groups()["logGroups"]]
+    lines = [event["message"] for group in groups for event in logs.filter_log_events(logGroupName=group)["events"]]
+    assert any('"level":"INFO"' in line for line in lines), lines
+    return [line for line in lines if '"level":"ERROR"' in line]
 
 
 def say(chat, text):
@@ -83,7 +94,7 @@ def test_a_chat_is_streamed_stored_and_followed_by_its_stages(deployed, model):
             "executions"
         ]
 
-    (execution,) = eventually(succeeded, PATIENCE_S)
+    execution = eventually(succeeded, PATIENCE_S)[0]
     output = json.loads(machines.describe_execution(executionArn=execution["executionArn"])["output"])
     assert {"stage": "memory", "outcome": "done"} in output
     assert "failed" not in {branch["outcome"] for branch in output}

@@ -20,8 +20,7 @@ def allowed(templates, function):
 
 
 def test_cfn_lint_finds_nothing(templates):
-    # W3005 is a DependsOn that CDK adds although a reference implies it.
-    command = [Path(sys.executable).with_name("cfn-lint"), "--ignore-checks", "W3005", "--", *templates.paths]
+    command = [Path(sys.executable).with_name("cfn-lint"), *templates.paths]
     linted = subprocess.run(command, env=offline(), capture_output=True, text=True, check=False)
     assert (linted.returncode, linted.stdout) == (0, "")
 

@@ -14,11 +14,12 @@ from banyan_app.aws.wake import ScheduledWake
 
 
 def build_host() -> Host:
-    client, deployment = Client(), Deployment()
+    client, deployment, settings = Client(), Deployment(), Settings()
     secrets = ManagedSecrets(client, deployment)
+    given_url = settings.database_url
     return Host(
-        settings=Settings(),
-        db=Database(secrets.database_url, pauses=True),
+        settings=settings,
+        db=Database(given_url.get_secret_value() if given_url else secrets.database_url, pauses=True),
         push=GatewayPush(client, deployment.connections_url),
         invoke=LambdaInvoke(client, deployment.function_prefix),
         stages=StateMachineStages(client, deployment.state_machine),
