@@ -43,6 +43,11 @@ def test_every_format_gives_the_same_speech(app, utterance, container, codec, op
     assert app.host.speech.has_speech(sound)
 
 
+def test_tags_in_another_encoding_do_no_harm(app, utterance):
+    tagged = encoded(utterance, "wav", "pcm_s16le").replace(b"Lavf", "录音".encode("gbk"))
+    assert hearing.sound_of(app.host, tagged).seconds > 2
+
+
 def test_a_recording_that_was_cut_off_gives_what_it_has(app, utterance):
     for container, codec in (("webm", "libopus"), ("adts", "aac"), ("mp3", "mp3")):
         whole = encoded(utterance, container, codec)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from typing import Any
 
 import av
 import numpy as np
@@ -11,6 +12,8 @@ from banyan.kernel.speech import NotAudioError, Sound
 
 # Left to itself FFmpeg also takes playlists, and would open the files and addresses that they name.
 CONTAINERS = "matroska,webm,mov,mp4,m4a,3gp,ogg,wav,mp3,aac,flac,amr,caf"
+# PyAV 18, the last for Python 3.11, fails on a tag that is not UTF-8 unless told not to. Later ones lack the option.
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 
 
 def decode(audio: bytes, seconds: float, rate: int) -> Sound:
@@ -29,7 +32,7 @@ def decode(audio: bytes, seconds: float, rate: int) -> Sound:
 
 def _pieces(audio: bytes, rate: int) -> Iterator[bytes]:
     options = {"format_whitelist": CONTAINERS}
-    with av.open(io.BytesIO(audio), "r", container_options=options, metadata_errors="ignore") as container:
+    with av.open(io.BytesIO(audio), "r", container_options=options, **ANY_TAGS) as container:
         if not container.streams.audio:
             raise NotAudioError
         resampler = av.AudioResampler("s16", "mono", rate)
