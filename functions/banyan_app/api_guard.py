@@ -27,6 +27,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        if scope["path"].startswith("/v1/"):
+            # Where OpenAI-compatible clients expect it.
+            scope = {**scope, "path": f"/api{scope['path']}"}
         received, started = 0, False
 
         async def bounded_receive() -> Message:

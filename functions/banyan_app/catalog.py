@@ -17,7 +17,6 @@ FEATURES = [
     "pictures",
     "stickers",
     "search",
-    "safety",
     "files",
     "knowledge",
     "tables",
@@ -35,7 +34,8 @@ FEATURES = [
     "workflows",
     "setup",
     "channels",
-    "completions",
+    # Last, so that its bare "stop" loses to a ringing timer's, and its guidance stands nearest the message.
+    "safety",
 ]
 
 

@@ -19,6 +19,7 @@ ANSWERS = {
     "socket-message": lambda answer: answer == {"statusCode": 200},
     "socket-ping": lambda answer: answer == {"statusCode": 200},
     "stage-job": lambda answer: answer is None,
+    "turn-callback": lambda answer: answer is None,
     "turn-start": lambda answer: answer is None,
     "voice-job": lambda answer: answer is None,
 }

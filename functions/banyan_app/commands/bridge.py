@@ -5,40 +5,70 @@ from functools import partial
 
 import click
 
+from banyan.features.channels import relay
 from banyan.features.home.assistant.bridge import Bridge
 from banyan.features.home.assistant.client import Assistant
 from banyan.features.home.assistant.socket import connect
 from banyan.kernel.errors import BanyanError
 
 
-def _web_address(_: click.Context, __: click.Parameter, value: str) -> str:
+def _web_address(value: str) -> str:
     if not value.startswith(("http://", "https://")):
         raise click.BadParameter("it must start with http:// or https://")
     return value
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--server", envvar="BANYAN_BRIDGE_SERVER", required=True, callback=_web_address, help="Banyan's address.")
-@click.option("--token", envvar="BANYAN_BRIDGE_TOKEN", prompt="Bridge token", hide_input=True, show_envvar=True)
-@click.option(
-    "--home-assistant",
-    envvar="BANYAN_HOME_ASSISTANT_URL",
-    prompt="Home Assistant's address",
-    callback=_web_address,
-    show_envvar=True,
-)
-@click.option(
-    "--home-assistant-token",
-    envvar="BANYAN_HOME_ASSISTANT_TOKEN",
-    prompt="Home Assistant's long-lived access token",
-    hide_input=True,
-    show_envvar=True,
-)
+@click.option("--server", envvar="BANYAN_BRIDGE_SERVER", type=_web_address, help="Banyan's address.")
+@click.option("--token", envvar="BANYAN_BRIDGE_TOKEN", show_envvar=True, help="Asked for if it is not given.")
+@click.option("--home-assistant", envvar="BANYAN_HOME_ASSISTANT_URL", type=_web_address, show_envvar=True)
+@click.option("--home-assistant-token", envvar="BANYAN_HOME_ASSISTANT_TOKEN", show_envvar=True)
 @click.option("--sensor-interval", type=click.FloatRange(1), default=60, help="Seconds between reports of readings.")
-def command(server: str, token: str, home_assistant: str, home_assistant_token: str, sensor_interval: float) -> None:
-    """Connect a Home Assistant at home to a Banyan in the cloud."""
+@click.option("--channel", envvar="BANYAN_BRIDGE_CHANNEL", show_envvar=True, help="Relay for this channel address.")
+@click.option("--host", default="127.0.0.1", help="With --channel, where the WeCom or QQ client connects.")
+@click.option("--port", default=8765, type=click.IntRange(1, 65535))
+def command(
+    server: str | None,
+    token: str | None,
+    home_assistant: str | None,
+    home_assistant_token: str | None,
+    sensor_interval: float,
+    channel: str | None,
+    host: str,
+    port: int,
+) -> None:
+    """Connect a Home Assistant, or a channel's client, to a Banyan in the cloud."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     logging.getLogger("urllib3").setLevel(logging.ERROR)
+    if channel:
+        _relay_channel(channel, host, port)
+    elif server:
+        _bridge_home(
+            server,
+            token or click.prompt("Bridge token", hide_input=True),
+            home_assistant or click.prompt("Home Assistant's address", type=_web_address),
+            home_assistant_token or click.prompt("Home Assistant's long-lived access token", hide_input=True),
+            sensor_interval,
+        )
+    else:
+        raise click.UsageError("Give --server for Home Assistant, or --channel for a channel.")
+
+
+def _relay_channel(address: str, host: str, port: int) -> None:
+    if not address.startswith(("ws://", "wss://")):
+        raise click.BadParameter("it must start with ws:// or wss://", param_hint="--channel")
+    try:
+        listener = relay.listen(address, host, port)
+    except OSError as error:
+        raise click.ClickException(f"Cannot listen on {host}:{port}: {error.strerror}.") from error
+    click.echo(f"Point the client at ws://{host}:{port}. Its robot id or access token is {relay.key_for(address)}")
+    with listener, suppress(KeyboardInterrupt):
+        listener.serve_forever()
+
+
+def _bridge_home(
+    server: str, token: str, home_assistant: str, home_assistant_token: str, sensor_interval: float
+) -> None:
     open_assistant = partial(connect, home_assistant, home_assistant_token.strip())
     try:
         try:

@@ -1,5 +1,6 @@
 """Lets a socket connect if its address has a valid ticket. It never touches the database."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
@@ -12,17 +13,18 @@ from banyan_app import runtime
 def handler(event: dict[str, Any], context: object) -> dict[str, Any]:
     ticket = (event.get("queryStringParameters") or {}).get("ticket", "")
     headers = {name.lower(): value for name, value in (event.get("headers") or {}).items()}
-    try:
-        holder = asdict(tickets.check(runtime.current(), ticket, headers.get("origin")))
-    except BanyanError:
-        holder = {}
+    host, holder = runtime.current(), {}
+    with suppress(BanyanError):
+        holder = asdict(tickets.check(host, ticket, headers.get("origin")))
+    with suppress(BanyanError):
+        holder = holder or host.keys.verify(tickets.DEVICE, ticket)
     statement = {
         "Action": "execute-api:Invoke",
         "Effect": "Allow" if holder else "Deny",
         "Resource": event["methodArn"],
     }
     return {
-        "principalId": holder.get("user_id", "stranger"),
+        "principalId": holder.get("user_id") or holder.get("channel_id", "stranger"),
         "policyDocument": {"Version": "2012-10-17", "Statement": [statement]},
         "context": holder,
     }

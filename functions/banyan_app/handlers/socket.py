@@ -14,6 +14,8 @@ def handler(event: dict[str, Any], context: object) -> dict[str, int]:
     host, request = runtime.current(), event["requestContext"]
     connection_id, holder = request["connectionId"], Holder.of(request.get("authorizer") or {})
     try:
+        if "channel_id" in (request.get("authorizer") or {}):
+            return {"statusCode": _for_device(event)}
         match request["routeKey"]:
             case "$connect":
                 return {"statusCode": 200 if sockets.connect(host.db, connection_id, holder) else 401}
@@ -24,3 +26,18 @@ def handler(event: dict[str, Any], context: object) -> dict[str, int]:
     except BanyanError as error:
         return {"statusCode": error.status}
     return {"statusCode": 200}
+
+
+def _for_device(event: dict[str, Any]) -> int:
+    from banyan.features.channels import addresses, devices
+
+    host, request = runtime.current(), event["requestContext"]
+    connection_id, address = request["connectionId"], addresses.of(request["authorizer"])
+    match request["routeKey"]:
+        case "$connect":
+            return 200 if devices.connect(host, address, connection_id) else 401
+        case "$disconnect":
+            devices.disconnect(host, address.channel_id, connection_id)
+        case _:
+            devices.on_frame(host, address, connection_id, event.get("body") or "")
+    return 200

@@ -1,4 +1,4 @@
-"""Answers a conversation's open turns."""
+"""Answers a conversation's open turns, or takes in a platform's callback that was queued for it."""
 
 from typing import Any
 
@@ -10,4 +10,9 @@ from banyan_app import runtime
 def handler(event: dict[str, Any], context: object) -> None:
     host = runtime.current()
     host.db.wait_until_awake()
-    run_turns(host, event["session_id"])
+    if "inbound" in event:
+        from banyan.features.channels import callbacks
+
+        callbacks.take(host, event["inbound"])
+    else:
+        run_turns(host, event["session_id"], event.get("turn_id"))

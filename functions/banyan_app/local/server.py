@@ -51,7 +51,7 @@ class _Application:
             await self._local.gateway(scope, receive, send)
         elif scope["path"].startswith(BLOB_PATH):
             await (await self._local.blobs.answer(Request(scope, receive)))(scope, receive, send)
-        elif scope["path"].startswith("/api/"):
+        elif scope["path"].startswith(("/api/", "/v1/")):
             await self._api(scope, receive, send)
         else:
             await self._web(scope, receive, send)

@@ -90,7 +90,7 @@ class Transaction(Db):
 class Database(Db):
     def __init__(self, url: str | Callable[[], str], size: int = 10, wait_s: float = 10, pauses: bool = False) -> None:
         """`pauses` is for a server that sleeps while nobody is connected, as Aurora does."""
-        self._url, self._wait_s, self._pauses = url, wait_s, pauses
+        self._url, self._wait_s, self.pauses = url, wait_s, pauses
         # Given up a little before the server would, so that no statement meets a connection as it closes.
         self._pool = Pool(self._connect, size, wait_s, keep_idle_s=IDLE_S * 0.9 if pauses else math.inf)
 
@@ -117,7 +117,7 @@ class Database(Db):
     def wait_until_awake(self) -> None:
         """For work that has no person waiting, or has told them why. Otherwise a statement raises `WakingError`."""
         deadline = time.monotonic() + _LONGEST_WAKING_S
-        while self._pauses:
+        while self.pauses:
             try:
                 with self.connection():
                     return
@@ -133,11 +133,11 @@ class Database(Db):
         deadline = time.monotonic() + self._wait_s
         while True:
             try:
-                return _open(self.url, self._pauses)
+                return _open(self.url, self.pauses)
             except psycopg.OperationalError as error:
                 # A failure to connect carries no SQLSTATE, only text.
                 refused = "authentication failed" in str(error)
-                if self._pauses and not refused:
+                if self.pauses and not refused:
                     raise WakingError("Banyan is waking up. This can take half a minute.") from error
                 if refused or time.monotonic() > deadline:
                     raise

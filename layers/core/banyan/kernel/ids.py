@@ -1,6 +1,7 @@
 """Ids are UUIDs, held as text."""
 
 import os
+import threading
 import time
 import uuid
 from typing import Annotated
@@ -10,9 +11,15 @@ from pydantic import StringConstraints
 Id = Annotated[str, StringConstraints(pattern=r"^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$")]
 
 
+_lock = threading.Lock()
+_last_tick = 0
+
+
 def new_id() -> str:
     """A version 7 UUID: later ones sort later, so indexes stay compact and lists can page by id."""
-    milliseconds, rest = divmod(time.time_ns(), 1_000_000)
-    fraction = rest * 4096 // 1_000_000
+    global _last_tick
+    with _lock:
+        _last_tick = tick = max(_last_tick + 1, time.time_ns() * 4096 // 1_000_000)
+    milliseconds, fraction = divmod(tick, 4096)
     random = int.from_bytes(os.urandom(8)) >> 2
     return str(uuid.UUID(int=milliseconds << 80 | 7 << 76 | fraction << 64 | 2 << 62 | random))

@@ -10,10 +10,10 @@ from banyan.kernel.errors import ForbiddenError, UnauthorizedError
 from banyan.kernel.person import Person
 from banyan.kernel.web import CurrentHost
 
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
-def _me(request: Request, host: CurrentHost, bearer: _Bearer) -> Person:
+def _me(request: Request, host: CurrentHost, bearer: Bearer) -> Person:
     if not bearer:
         raise UnauthorizedError("Sign in first: this call needs a bearer token.")
     person, request.state.sign_in_id = sign_ins.identify(host, bearer.credentials)

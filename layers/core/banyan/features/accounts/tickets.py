@@ -9,6 +9,8 @@ from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 
 LIFETIME = timedelta(seconds=60)
+DEVICE = "channel device"
+"""The purpose of the lasting ticket that a channel's device connects with."""
 
 
 @dataclass(frozen=True)

@@ -106,6 +106,11 @@ def _lock(tx: Db) -> None:
     tx.run("SELECT pg_advisory_xact_lock(hashtext('banyan accounts'))")
 
 
+def is_looked_after(user: User) -> bool:
+    """A plain member with no password, whom an owner may pair a device for, or erase."""
+    return not (user.has_password or user.is_admin or user.role == "owner")
+
+
 def setup_needed(db: Db) -> bool:
     return not db.value("SELECT true FROM users LIMIT 1")
 

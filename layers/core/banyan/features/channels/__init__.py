@@ -1,0 +1,1 @@
+"""Talking on other platforms, in private chats and groups."""

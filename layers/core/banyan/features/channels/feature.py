@@ -1,5 +1,36 @@
+from datetime import timedelta
+
+from banyan.features.channels import bursts, context, devices, digest, outbox, polling, replies, tools
+from banyan.features.conversation.outside import TURN_FINISHED
+from banyan.kernel import clock
+from banyan.kernel.events import Subscription
 from banyan.kernel.feature import Feature
+from banyan.kernel.host import Host
+
+# Longer than any platform goes on retrying.
+_EVENT_IDS_KEPT = timedelta(days=3)
+_OUTBOX_KEPT = timedelta(days=30)
 
 
 def build() -> Feature:
-    return Feature("channels")
+    return Feature(
+        "channels",
+        preloads=(tools.KINDS,),
+        context=context.CONTEXT,
+        tool_sources=(tools.of_household,),
+        jobs=(bursts.CLOSE, outbox.SEND, digest.DIGEST, devices.GREET, devices.CHECK),
+        subscriptions=(
+            Subscription(TURN_FINISHED, replies.on_turn_finished),
+            Subscription("safety.notice", replies.on_notice),
+            Subscription("sticker.chosen", replies.on_sticker),
+        ),
+        services=(polling.serve,),
+        daily=(_sweep,),
+    )
+
+
+def _sweep(host: Host) -> None:
+    now = clock.now()
+    host.db.run("DELETE FROM channel_events WHERE at < %(then)s", then=now - _EVENT_IDS_KEPT)
+    host.db.run("DELETE FROM channel_outbox WHERE created_at < %(then)s AND state <> 'draft'", then=now - _OUTBOX_KEPT)
+    host.db.run("DELETE FROM channel_pairings WHERE expires_at < %(now)s", now=now)

@@ -1,3 +1,99 @@
-from fastapi import APIRouter
+from typing import get_args
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from banyan.features.accounts import audit
+from banyan.features.accounts.auth import Me, Owner
+from banyan.features.channels import callbacks, pairing, service
+from banyan.features.channels import channel as channels
+from banyan.features.channels.access import Adult
+from banyan.features.channels.customer_routes import router as customer_router
+from banyan.features.channels.inbox_routes import router as inbox_router
+from banyan.features.channels.models import (
+    ChannelChange,
+    ChannelView,
+    Kind,
+    NewChannel,
+    PairedAccount,
+    PairingCode,
+    PlatformView,
+)
+from banyan.features.channels.platforms import platform_of
+from banyan.features.channels.platforms.base import Callback
+from banyan.kernel.errors import TooLargeError, found
+from banyan.kernel.ids import Id
+from banyan.kernel.web import ClientAddress, CurrentHost, Page
 
 router = APIRouter(tags=["channels"])
+router.include_router(inbox_router)
+router.include_router(customer_router)
+
+_CALLBACK_LIMIT = 128 * 1024
+
+
+@router.get("/channels/platforms")
+def list_platforms(_: Adult) -> Page[PlatformView]:
+    return Page(
+        items=[
+            PlatformView(kind=kind, **vars(platform) | {"reactions": bool(platform.reactions)})
+            for kind in get_args(Kind)
+            for platform in [platform_of(kind)]
+        ]
+    )
+
+
+@router.get("/channels")
+def list_channels(host: CurrentHost, me: Adult, request: Request) -> Page[ChannelView]:
+    listed = channels.of_household(host.db, me.household_id)
+    return Page(items=[service.view(host, me, channel, str(request.base_url)) for channel in listed])
+
+
+@router.post("/channels", status_code=201)
+def create_channel(
+    host: CurrentHost, me: Owner, new: NewChannel, request: Request, address: ClientAddress
+) -> ChannelView:
+    channel = service.create(host, me, new, str(request.base_url))
+    audit.record(host.db, "channel_created", me.id, address, kind=new.kind)
+    return service.view(host, me, channel, str(request.base_url))
+
+
+@router.put("/channels/{channel_id}")
+def change_channel(
+    host: CurrentHost, me: Owner, channel_id: Id, edit: ChannelChange, request: Request, new_address: bool = False
+) -> ChannelView:
+    """With `new_address`, the old address stops working."""
+    before, base_url = found(channels.get(host.db, channel_id, me.household_id), "channel"), str(request.base_url)
+    return service.view(host, me, service.change(host, before, edit, base_url, new_address), base_url)
+
+
+@router.delete("/channels/{channel_id}", status_code=204)
+def delete_channel(host: CurrentHost, me: Owner, channel_id: Id, address: ClientAddress) -> None:
+    service.delete(host, found(channels.get(host.db, channel_id, me.household_id), "channel"))
+    audit.record(host.db, "channel_deleted", me.id, address)
+
+
+@router.post("/pairings", status_code=201)
+def issue_pairing_code(host: CurrentHost, me: Me) -> PairingCode:
+    """Sent as `/link CODE` in a private chat on one of the household's channels, it makes that chat one's own."""
+    return pairing.issue(host.db, user_id=me.id)
+
+
+@router.get("/pairings")
+def list_paired_accounts(host: CurrentHost, me: Me) -> Page[PairedAccount]:
+    return Page(items=pairing.paired_accounts(host.db, me.id))
+
+
+@router.delete("/pairings/{channel_id}", status_code=204)
+def unpair(host: CurrentHost, me: Me, channel_id: Id) -> None:
+    with host.db.transaction() as tx:
+        found(pairing.unpair(tx, me.id, channel_id), "paired account")
+
+
+@router.api_route("/channels/callback/{token}", methods=["GET", "POST"], include_in_schema=False)
+async def take_callback(host: CurrentHost, token: str, request: Request) -> Response:
+    if len(body := await request.body()) > _CALLBACK_LIMIT:
+        raise TooLargeError("A callback may be 128 KB at most.")
+    callback = Callback(request.method, request.query_params, request.headers, body)
+    answer = await run_in_threadpool(callbacks.answer, host, token, callback)
+    return Response(answer.body, media_type=answer.content_type)

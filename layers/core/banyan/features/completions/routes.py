@@ -1,3 +1,85 @@
-from fastapi import APIRouter
+import time
+from collections.abc import Iterator
+from itertools import chain
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Depends, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, StringConstraints
+
+from banyan.features.accounts import audit
+from banyan.features.accounts.auth import Bearer, Me
+from banyan.features.completions import service, tokens
+from banyan.features.completions.models import CompletionRequest
+from banyan.kernel.errors import BanyanError, found
+from banyan.kernel.ids import Id, new_id
+from banyan.kernel.person import Person
+from banyan.kernel.web import ClientAddress, CurrentHost, Page
 
 router = APIRouter(tags=["completions"])
+
+MODEL = "banyan"
+
+
+class NewApiToken(BaseModel):
+    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+
+
+def _token_holder(host: CurrentHost, bearer: Bearer) -> Person:
+    return tokens.holder(host.db, bearer.credentials if bearer else "")
+
+
+TokenHolder = Annotated[Person, Depends(_token_holder)]
+
+
+@router.get("/me/api-tokens")
+def list_api_tokens(host: CurrentHost, me: Me) -> Page[tokens.ApiToken]:
+    return Page(items=tokens.listing(host.db, me.id))
+
+
+@router.post("/me/api-tokens", status_code=201)
+def issue_api_token(host: CurrentHost, me: Me, new: NewApiToken, address: ClientAddress) -> tokens.IssuedApiToken:
+    with host.db.transaction() as tx:
+        audit.record(tx, "api_token_issued", me.id, address)
+        return tokens.issue(tx, me.id, new.name)
+
+
+@router.delete("/me/api-tokens/{token_id}", status_code=204)
+def revoke_api_token(host: CurrentHost, me: Me, token_id: Id) -> None:
+    found(tokens.revoke(host.db, me.id, token_id), "token")
+
+
+@router.get("/models")
+def list_completion_models(_: TokenHolder) -> dict[str, Any]:
+    return {"object": "list", "data": [{"id": MODEL, "object": "model", "created": 0, "owned_by": MODEL}]}
+
+
+@router.post("/chat/completions", response_class=Response)
+def complete_chat(host: CurrentHost, person: TokenHolder, request: CompletionRequest) -> Response:
+    pieces = service.answer(host, person, request.messages, request.stream)
+    head = {"id": f"chatcmpl-{new_id()}", "created": int(time.time()), "model": MODEL}
+    if request.stream:
+        # Taking the first piece here lets a refusal have its own status.
+        return StreamingResponse(_events(head, chain([next(pieces)], pieces)), media_type="text/event-stream")
+    choice = {"index": 0, "message": {"role": "assistant", "content": "".join(pieces)}, "finish_reason": "stop"}
+    return Response(
+        orjson.dumps({**head, "object": "chat.completion", "choices": [choice]}), media_type="application/json"
+    )
+
+
+def _events(head: dict[str, object], pieces: Iterator[str]) -> Iterator[bytes]:
+    def chunk(delta: dict[str, str], finish_reason: str | None = None) -> bytes:
+        choice = {"index": 0, "delta": delta, "finish_reason": finish_reason}
+        return _event({**head, "object": "chat.completion.chunk", "choices": [choice]})
+
+    try:
+        yield from (chunk({"role": "assistant", "content": piece}) for piece in pieces)
+        yield chunk({}, "stop")
+    except BanyanError as error:
+        yield _event({"error": {"code": error.code, "message": error.message}})
+    yield b"data: [DONE]\n\n"
+
+
+def _event(fields: dict[str, object]) -> bytes:
+    return b"data: " + orjson.dumps(fields) + b"\n\n"

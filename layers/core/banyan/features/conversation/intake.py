@@ -16,13 +16,10 @@ from banyan.kernel import protocol
 from banyan.kernel.db import Db
 from banyan.kernel.errors import ConflictError, InvalidError, TooLargeError, UnauthorizedError, found
 from banyan.kernel.host import Host
-from banyan.kernel.ids import new_id
 from banyan.kernel.person import language_of
 from banyan.kernel.reading import Reading
-from banyan.kernel.terms import tsvector
 from banyan.kernel.text import Language
 
-_TITLE_LENGTH = 30
 # How long a crisis waits for the database before its numbers are sent without it.
 _PATIENCE_S = 0.5
 
@@ -109,12 +106,8 @@ def _accept(
     text = frame.content.strip()
     if len(text.encode()) > protocol.MESSAGE_LIMIT:
         raise TooLargeError("A message may be 20 KB at most, about 6,800 Chinese characters. Send it in parts.")
-    params = _turn_params(host, holder, connection_id, frame.id) | {
-        "session_id": frame.session_id,
-        "message_id": new_id(),
-        "text": text,
-        "title": " ".join(text[:200].split())[:_TITLE_LENGTH],
-        "terms": tsvector(text),
+    params = guarantee.turn_params(host, holder.user_id, connection_id, frame.id) | {
+        **store.message_params(frame.session_id, text),
         "meta": frame.model_dump(include={"area", "attachments"}, exclude_defaults=True),
         "reading": asdict(reading),
     }
@@ -126,22 +119,9 @@ def _accept(
 
 def regenerate(host: Host, holder: Holder, connection_id: str, frame: protocol.Regenerate) -> None:
     limits.spend(host, limits.MESSAGES, holder.user_id)
-    params = _turn_params(host, holder, connection_id, frame.id)
+    params = guarantee.turn_params(host, holder.user_id, connection_id, frame.id)
     accepted = _commit(lambda: store.accept_again(host.db, message_id=frame.message_id, **params))
     _start(host, _acknowledge(host, frame.id, accepted, "message that was answered here"))
-
-
-def _turn_params(host: Host, holder: Holder, connection_id: str, client_id: str) -> dict[str, object]:
-    check_at = guarantee.next_check()
-    # Asked before the commit, in case this process dies just after it.
-    host.wake.at(check_at)
-    return {
-        "user_id": holder.user_id,
-        "connection_id": connection_id,
-        "client_id": client_id,
-        "turn_id": new_id(),
-        "check_at": check_at,
-    }
 
 
 def _commit(accept: Callable[[], store.Accepted]) -> store.Accepted:

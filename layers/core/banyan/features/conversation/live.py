@@ -11,6 +11,7 @@ from banyan.features.conversation.stream import Stream
 from banyan.kernel import clock
 from banyan.kernel.errors import UnavailableError
 from banyan.kernel.host import Host
+from banyan.kernel.tool import WEB
 from banyan.kernel.tracing import Trace
 from banyan.llm.call import Call
 
@@ -31,11 +32,12 @@ class LeaseLostError(Exception):
 class Live:
     def __init__(self, host: Host, claim: store.Claim) -> None:
         self.trace = Trace(max(0, (clock.now() - claim.created_at).total_seconds()))
-        self.stream = Stream(host, claim.id, claim.session_id, claim.connections, (claim.attempt - 1) * _SEQ_AN_ATTEMPT)
+        self.stream = Stream(host, claim.id, claim.session_id, [], (claim.attempt - 1) * _SEQ_AN_ATTEMPT)
         self.parts: list[dict[str, str]] = []
         self.calls: list[Call] = []
         self.ttft_ms: float | None = None
         self._host, self._claim = host, claim
+        self._send_to(claim.connections)
         self._renewed_at = time.monotonic()
         self._replays = claim.replays_asked
         if claim.attempt > 1 or claim.replays_asked:
@@ -69,11 +71,15 @@ class Live:
     def obey(self, signals: store.Signals | None) -> store.Signals:
         if not signals:
             raise LeaseLostError
-        self.stream.connections = signals.connections
+        self._send_to(signals.connections)
         if signals.replays_asked > self._replays:
             self._replays = signals.replays_asked
             self.stream.replay(self.parts)
         return signals
+
+    def _send_to(self, connections: list[str]) -> None:
+        """A reply that goes to another channel is not also played to the open pages."""
+        self.stream.connections = connections if self._claim.channel == WEB else []
 
     def wait(self, work: Collection[futures.Future[Any]], timeout_s: float) -> None:
         """Until all of it is done or the time is up, keeping the lease."""

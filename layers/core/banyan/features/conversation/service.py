@@ -9,6 +9,7 @@ from banyan.features.accounts import sockets
 from banyan.features.conversation import crisis, failures, reply, store
 from banyan.features.conversation.live import LeaseLostError, Live, StoppedError
 from banyan.features.conversation.output import Output
+from banyan.features.conversation.outside import TURN_FINISHED
 from banyan.features.history import sessions
 from banyan.features.safety import notices
 from banyan.features.safety.guard import BreachError
@@ -16,6 +17,7 @@ from banyan.features.traces import store as traces
 from banyan.kernel import clock, protocol
 from banyan.kernel.db import DatabaseDownError
 from banyan.kernel.errors import BanyanError, RateLimitedError
+from banyan.kernel.events import Event, publish
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.logs import log, log_failure
@@ -23,6 +25,7 @@ from banyan.kernel.person import Person
 from banyan.kernel.preload import Loaded
 from banyan.kernel.reading import Reading
 from banyan.kernel.terms import tsvector
+from banyan.kernel.tool import WEB
 from banyan.kernel.turn import FinishedTurn, Turn
 from banyan.llm import spending
 from banyan.llm.errors import ModelError
@@ -31,10 +34,14 @@ _MAX_ATTEMPTS = 4
 _REDO_STAGES_AFTER = timedelta(seconds=60)
 
 
-def run_turns(host: Host, session_id: str) -> None:
-    """Returns at once if another worker is answering this conversation: that one takes the next turn too."""
-    while claim := store.claim(host.db, session_id):
+def run_turns(host: Host, session_id: str, turn_id: str | None = None) -> None:
+    """Returns at once if another worker is answering this conversation: that one takes the next turn too.
+
+    A named turn goes first, whatever else is in progress.
+    """
+    while claim := store.claim(host.db, session_id, turn_id):
         run_claimed(host, claim)
+        turn_id = None
 
 
 def run_claimed(host: Host, claim: store.Claim) -> None:
@@ -133,19 +140,28 @@ def _commit(turn: Turn, claim: store.Claim, output: Output, status: str) -> None
         **traces.record_params(live.trace, live.calls),
         **spending.usage_params(turn.person, live.calls),
     }
-    if claim.regenerates and text and status != "failed":
-        # The earlier reply is given up only for a new one.
+    replaces = claim.regenerates and text and status != "failed"
+    if not replaces and turn.channel == WEB:
+        signals = store.finish(host.db, claim, **params)
+    else:
         with host.db.transaction() as tx:
-            sessions.remove_messages(host, tx, turn.person, turn.session_id, turn.position + 1, turn.position + 1)
+            if replaces:  # The earlier reply is given up only for a new one.
+                sessions.remove_messages(host, tx, turn.person, turn.session_id, turn.position + 1, turn.position + 1)
             if not (signals := store.finish(tx, claim, **params)):
                 raise LeaseLostError
-    else:
-        signals = store.finish(host.db, claim, **params)
+            if turn.channel != WEB:
+                publish(host, tx, _finished_event(turn, status, text))
     live.obey(signals)
     live.stream.final(status, finished.reply_id, live.ttft_ms, total_ms)
     log.info("turn finished", extra={"turn": {"id": turn.id, "status": status, "ttft_ms": live.ttft_ms}})
     if stages:
         host.stages.start(turn.id, {str(payload["stage"]): job_id for job_id, payload in stages.items()})
+
+
+def _finished_event(turn: Turn, status: str, text: str) -> Event:
+    reply = {"position": turn.position + 1, "status": status, "text": text, "urgent": turn.reading.risk.is_urgent}
+    data = {"session_id": turn.session_id, "message_meta": turn.message_meta, **reply}
+    return Event(TURN_FINISHED, turn.person.household_id, turn.person.id, data)
 
 
 def _stage_jobs(turn: Turn, finished: FinishedTurn) -> dict[str, dict[str, object]]:

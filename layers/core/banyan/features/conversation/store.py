@@ -14,13 +14,17 @@ from banyan.features.traces import store as traces
 from banyan.kernel import clock
 from banyan.kernel.db import NO_FLUSH, Db, Row
 from banyan.kernel.feature import STAGE_JOB
+from banyan.kernel.ids import new_id
 from banyan.kernel.person import person_json
+from banyan.kernel.terms import tsvector
 from banyan.llm import spending
 
 ANSWER_JOB = "turn.answer"
 LEASE = timedelta(seconds=20)
+_TITLE_LENGTH = 30
 
-_EARLIER = """sender AS (SELECT FROM connections WHERE id = %(connection_id)s AND user_id = %(user_id)s),
+_EARLIER = """sender AS (SELECT WHERE %(connection_id)s::text IS NULL
+                     OR EXISTS (SELECT FROM connections WHERE id = %(connection_id)s AND user_id = %(user_id)s)),
     earlier AS (SELECT id, session_id, message_id FROM turns
                 WHERE user_id = %(user_id)s AND client_id = %(client_id)s)"""
 _IS_NEW = "EXISTS (SELECT FROM sender) AND NOT EXISTS (SELECT FROM earlier)"
@@ -40,18 +44,20 @@ _ACCEPT = f"""WITH {_EARLIER},
     session AS (
         UPDATE sessions SET last_position = last_position + 2, updated_at = %(now)s,
             title = CASE WHEN title = '' THEN %(title)s ELSE title END
-        WHERE id = %(session_id)s AND user_id = %(user_id)s AND {_IS_NEW} RETURNING id, last_position),
+        WHERE id = %(session_id)s AND user_id = %(user_id)s AND (private OR %(connection_id)s IS NULL) AND {_IS_NEW}
+        RETURNING id, last_position),
     message AS (
-        INSERT INTO messages (id, session_id, user_id, position, role, text, turn_id, meta, terms, created_at)
-        SELECT %(message_id)s, id, %(user_id)s, last_position - 1, 'user', %(text)s, %(turn_id)s, %(meta)s, %(terms)s,
-               %(now)s FROM session
+        INSERT INTO messages (id, session_id, user_id, position, role, speaker, text, turn_id, meta, terms, created_at)
+        SELECT %(message_id)s, id, %(user_id)s, last_position - 1, 'user', %(meta)s ->> 'speaker', %(text)s,
+               %(turn_id)s, %(meta)s, %(terms)s, %(now)s FROM session
         RETURNING id, session_id, position, false AS regenerates, %(reading)s::jsonb AS reading),
     {_OPEN_TURN}"""
 
 _ACCEPT_AGAIN = f"""WITH {_EARLIER},
     message AS (
         SELECT message_id AS id, session_id, position, true AS regenerates, reading FROM turns
-        WHERE message_id = %(message_id)s AND user_id = %(user_id)s AND {_IS_NEW} LIMIT 1),
+        WHERE message_id = %(message_id)s AND user_id = %(user_id)s AND {_IS_NEW}
+          AND (SELECT private FROM sessions WHERE id = session_id) LIMIT 1),
     {_OPEN_TURN}"""
 
 _CLAIM = f"""UPDATE turns t SET attempt = attempt + 1, leased_until = %(until)s
@@ -61,7 +67,8 @@ _CLAIM = f"""UPDATE turns t SET attempt = attempt + 1, leased_until = %(until)s
       AND t.status = 'open' AND coalesce(leased_until < %(now)s, true) AND {NO_FLUSH}
       AND m.id = t.message_id AND s.id = t.session_id AND u.id = t.user_id
     RETURNING t.id, t.session_id, t.message_id, t.position, t.regenerates, t.reading, t.attempt, t.stop_asked,
-        t.replays_asked, t.created_at, m.text, m.meta, s.persona_id, s.channel, s.private,
+        t.replays_asked, t.created_at, m.text, m.meta, s.persona_id, s.private,
+        coalesce(CASE WHEN NOT t.regenerates THEN m.meta ->> 'channel' END, s.channel) AS channel,
         {person_json("u")} AS person, {connections_of("t.user_id")} AS connections"""
 
 _SENDERS = "id = %(id)s AND user_id = (SELECT user_id FROM connections WHERE id = %(connection_id)s)"
@@ -128,6 +135,11 @@ class Signals:
     connections: list[str]
 
 
+def message_params(session_id: str, text: str) -> dict[str, object]:
+    title = " ".join(text[:200].split())[:_TITLE_LENGTH]
+    return {"session_id": session_id, "message_id": new_id(), "text": text, "title": title, "terms": tsvector(text)}
+
+
 def accept(db: Db, **params: object) -> Accepted:
     """Commit a message, its turn and the job that guarantees an answer, unless `client_id` was seen before."""
     return Accepted(**db.rows(_ACCEPT, now=clock.now(), **params)[0])
@@ -186,7 +198,7 @@ def ask_replay(db: Db, connection_id: str, turn_id: str) -> str | None:
 
 def finished(db: Db, turn_id: str) -> Row | None:
     return db.row(
-        """SELECT t.session_id, t.status, t.seq, t.ttft_ms, t.total_ms, m.id AS reply_id, m.parts FROM turns t
+        """SELECT t.session_id, t.status, t.seq, t.ttft_ms, t.total_ms, m.id AS reply_id, m.text, m.parts FROM turns t
            LEFT JOIN messages m ON m.session_id = t.session_id AND m.position = t.position + 1 WHERE t.id = %(id)s""",
         id=turn_id,
     )

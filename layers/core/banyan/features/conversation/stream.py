@@ -1,11 +1,27 @@
 """One turn's numbered events, on their way to the person's sockets."""
 
 import threading
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from queue import SimpleQueue
 
 from banyan.features.accounts import sockets
 from banyan.kernel import protocol
 from banyan.kernel.host import Host
+
+Events = SimpleQueue[tuple[str, dict[str, object]]]
+
+_watchers: dict[str, Events] = {}
+
+
+@contextmanager
+def watching(turn_id: str) -> Iterator[Events]:
+    """A turn's events as they happen, if it runs in this process; otherwise none arrive."""
+    _watchers[turn_id] = events = Events()
+    try:
+        yield events
+    finally:
+        del _watchers[turn_id]
 
 
 class Stream:
@@ -17,6 +33,8 @@ class Stream:
     def send(self, kind: str, /, **fields: object) -> None:
         with self._lock:
             self.seq += 1
+            if watcher := _watchers.get(self._turn_id):
+                watcher.put((kind, fields))
             frame = protocol.encode(kind, turn_id=self._turn_id, session_id=self._session_id, seq=self.seq, **fields)
             self.connections = sockets.send(self._host, self.connections, frame)
 

@@ -13,19 +13,26 @@ _EXCERPT = 200
 
 
 def append(
-    db: Db, user_id: str, session_id: str, role: MessageRole, text: str, meta: Mapping[str, object] | None = None
+    db: Db,
+    user_id: str,
+    session_id: str,
+    role: MessageRole,
+    text: str,
+    meta: Mapping[str, object] | None = None,
+    speaker: str | None = None,
 ) -> str:
     """Add a greeting, a reminder or a notice at the end of a conversation. Notices stay out of the prompt."""
     message_id = db.value(
         """WITH session AS (UPDATE sessions SET last_position = last_position + 1, updated_at = %(now)s
                             WHERE id = %(session_id)s AND user_id = %(user_id)s RETURNING *)
-           INSERT INTO messages (id, session_id, user_id, position, role, text, meta, terms, created_at)
-           SELECT %(id)s, id, user_id, last_position, %(role)s, %(text)s, %(meta)s, %(terms)s, %(now)s FROM session
-           RETURNING id""",
+           INSERT INTO messages (id, session_id, user_id, position, role, speaker, text, meta, terms, created_at)
+           SELECT %(id)s, id, user_id, last_position, %(role)s, %(speaker)s, %(text)s, %(meta)s, %(terms)s, %(now)s
+           FROM session RETURNING id""",
         id=new_id(),
         session_id=session_id,
         user_id=user_id,
         role=role,
+        speaker=speaker,
         text=text,
         meta=dict(meta or {}),
         terms="" if role == "notice" else tsvector(text),

@@ -15,17 +15,24 @@ DELETING = "messages.deleting"
 """session_ids, first_position, last_position (None: to the end). Published while the messages are still there."""
 
 
-def create(host: Host, db: Db, person: Person, title: str = "", persona_id: str | None = None) -> Session:
+def create(
+    host: Host, db: Db, person: Person, title: str = "", persona_id: str | None = None, channel: str | None = None
+) -> Session:
+    """With a `channel` it is a room of strangers, which is kept under `person` but is no part of their own life."""
     session = Session(id=new_id(), title=title, persona_id=persona_id, created_at=clock.now(), updated_at=clock.now())
     with db.transaction() as tx:
         tx.run(
-            """INSERT INTO sessions (id, user_id, title, persona_id, created_at, updated_at)
-               VALUES (%(id)s, %(user_id)s, %(title)s, %(persona_id)s, %(created_at)s, %(updated_at)s)""",
+            """INSERT INTO sessions (id, user_id, title, persona_id, channel, private, created_at, updated_at)
+               VALUES (%(id)s, %(user_id)s, %(title)s, %(persona_id)s, %(channel)s, %(private)s, %(created_at)s,
+                       %(updated_at)s)""",
+            channel=channel or "web",
+            private=not channel,
             user_id=person.id,
             **session.model_dump(),
         )
-        data = {"session_id": session.id, "persona_id": persona_id}
-        publish(host, tx, Event(CREATED, person.household_id, person.id, data))
+        if not channel:
+            data = {"session_id": session.id, "persona_id": persona_id}
+            publish(host, tx, Event(CREATED, person.household_id, person.id, data))
     return session
 
 
@@ -69,6 +76,17 @@ def set_summary(db: Db, session_id: str, summary: str, through: int) -> None:
     )
 
 
+def start_afresh(db: Db, session_id: str) -> int:
+    """Keep every message, but leave them all out of the prompt. Returns the last position."""
+    sql = "UPDATE sessions SET summary = '', summary_through = last_position WHERE id = %(id)s RETURNING last_position"
+    return int(db.value(sql, id=session_id))
+
+
+def set_character(db: Db, user_id: str, channel: str, persona_id: str | None) -> None:
+    sql = "UPDATE sessions SET persona_id = %(persona_id)s WHERE user_id = %(user_id)s AND channel = %(channel)s"
+    db.run(sql, user_id=user_id, channel=channel, persona_id=persona_id)
+
+
 def remove_messages(
     host: Host, db: Db, person: Person, session_id: str, first: int = 0, last: int | None = None
 ) -> None:
@@ -87,9 +105,9 @@ def remove_messages(
         )
 
 
-def delete(host: Host, person: Person, session_id: str | None) -> int:
+def delete(host: Host, person: Person, session_id: str | None, db: Db | None = None) -> int:
     """One of a person's conversations, or with None all of them."""
-    with host.db.transaction() as tx:
+    with (db or host.db).transaction() as tx:
         rows = tx.rows(
             """SELECT id FROM sessions WHERE user_id = %(user_id)s AND coalesce(id = %(id)s, channel = 'web')
                ORDER BY id FOR UPDATE""",

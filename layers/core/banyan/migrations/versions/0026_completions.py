@@ -1,4 +1,4 @@
-"""Completions."""
+"""Personal API tokens."""
 
 from banyan.migrations import run_sql
 
@@ -6,7 +6,14 @@ revision = "0026"
 down_revision = "0025"
 
 SQL = """
-SELECT;
+CREATE TABLE api_tokens (
+    id uuid PRIMARY KEY,
+    user_id uuid NOT NULL REFERENCES users ON DELETE CASCADE,
+    name text NOT NULL,
+    token_hash text NOT NULL UNIQUE,
+    created_at timestamptz NOT NULL,
+    used_at timestamptz
+);
 """
 
 

@@ -1,0 +1,146 @@
+import { useState } from "react";
+import { api, type Schema, useGet } from "@/api";
+import { usePersonas } from "@/features/persona/Avatar";
+import { useCommon } from "@/lib";
+import {
+  CheckboxGroup,
+  Disclosure,
+  FormDialog,
+  type FormState,
+  Grid,
+  NumberField,
+  Select,
+  Switch,
+  TextField,
+  useForm,
+  WordsField,
+} from "@/ui";
+import { useChannelStrings } from "./strings";
+
+type Channel = Schema<"ChannelView">;
+type Platform = Schema<"PlatformView">;
+type Values = Required<Omit<Schema<"NewChannel">, "credentials">>;
+
+const BLANK: Values = {
+  kind: "wecom",
+  name: "",
+  bot_name: "",
+  aliases: [],
+  enabled: true,
+  persona_id: null,
+  customer_set_id: null,
+  strategies: {},
+  merge_window_s: 4,
+  sleeps_from: 0,
+  sleeps_until: 7,
+  approve_drafts: false,
+  learns: true,
+  staff: [],
+};
+
+function Strategies({ form, platform }: { form: FormState<Values>; platform: Platform }) {
+  const t = useChannelStrings();
+  const { all, silent } = t.strategies;
+  return platform.room_types.map((type) => {
+    const isGroup = type.endsWith("group");
+    return (
+      <Select<NonNullable<Schema<"RoomView">["strategy"]>>
+        key={type}
+        label={t.roomTypes[type]}
+        options={isGroup ? t.strategies : { all, silent }}
+        value={form.values.strategies[type] ?? (isGroup ? "mention" : "all")}
+        onChange={(strategy) => form.set({ strategies: { ...form.values.strategies, [type]: strategy } })}
+      />
+    );
+  });
+}
+
+function More({ form, isNew }: { form: FormState<Values>; isNew: boolean }) {
+  const t = useChannelStrings();
+  const sets = useGet("/customer-sets").data?.items ?? [];
+  const members = useGet("/household/members", { query: { limit: 500 } }).data?.items ?? [];
+  const others = members.filter(({ role, age_band }) => role !== "owner" && ["adult", "senior"].includes(age_band));
+  return (
+    <div className="flex flex-col gap-4 pt-3">
+      <Grid>
+        <WordsField label={t.aliases} {...form.field("aliases")} />
+        <Select
+          label={t.customerSet}
+          placeholder={isNew ? t.ownSet : undefined}
+          options={sets.map(({ id, name }) => ({ value: id, label: name }))}
+          value={form.values.customer_set_id}
+          onChange={(id) => form.set({ customer_set_id: id || null })}
+        />
+        <NumberField label={t.sleepsFrom} min={0} max={23} step={1} {...form.field("sleeps_from")} />
+        <NumberField label={t.sleepsUntil} min={0} max={23} step={1} {...form.field("sleeps_until")} />
+        <NumberField label={t.mergeWindow} min={0} max={30} {...form.field("merge_window_s")} />
+      </Grid>
+      <Switch label={t.approveDrafts} {...form.field("approve_drafts")} />
+      <Switch label={t.learns} {...form.field("learns")} />
+      {others.length > 0 && (
+        <CheckboxGroup
+          label={t.staff}
+          options={others.map(({ id, display_name }) => ({ value: id, label: display_name }))}
+          {...form.field("staff")}
+        />
+      )}
+    </div>
+  );
+}
+
+export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose: () => void }) {
+  const t = useChannelStrings();
+  const common = useCommon();
+  const form = useForm<Values>({ ...BLANK, ...channel });
+  const [credentials, setCredentials] = useState<Record<string, string>>({});
+  const platform = useGet("/channels/platforms").data?.items.find(({ kind }) => kind === form.values.kind);
+  const characters = usePersonas().data?.items ?? [];
+  const body = { ...form.values, credentials: Object.values(credentials).some(Boolean) ? credentials : null };
+  const secrets = [...(platform?.credentials ?? []), ...(platform?.optional_credentials ?? [])].map((name) => (
+    <TextField
+      key={name}
+      label={t.credentials[name] ?? name}
+      autoComplete="off"
+      required={!channel && platform?.credentials.includes(name)}
+      value={credentials[name] ?? ""}
+      onChange={(value) => setCredentials({ ...credentials, [name]: value })}
+    />
+  ));
+  return (
+    <FormDialog
+      wide
+      title={channel ? t.edit : t.add}
+      onClose={onClose}
+      refresh={["/channels", "/customer", "/tools"]}
+      onSubmit={() =>
+        channel
+          ? api.put("/channels/{channel_id}", { path: { channel_id: channel.id }, body })
+          : api.post("/channels", { body })
+      }
+    >
+      <Grid>
+        <Select label={t.platform} options={t.kinds} disabled={!!channel} {...form.field("kind")} />
+        <TextField label={common.name} required maxLength={100} {...form.field("name")} />
+        <TextField label={t.botName} hint={t.botNameHint} required maxLength={100} {...form.field("bot_name")} />
+        <Select
+          label={t.character}
+          placeholder={t.defaultCharacter}
+          options={characters.map(({ id, name }) => ({ value: id, label: name }))}
+          value={form.values.persona_id}
+          onChange={(id) => form.set({ persona_id: id || null })}
+        />
+        {!channel && secrets}
+      </Grid>
+      <h3 className="font-medium">{t.when}</h3>
+      <Grid>{platform && <Strategies form={form} platform={platform} />}</Grid>
+      {channel && secrets.length > 0 && (
+        <Disclosure title={t.replaceCredentials}>
+          <Grid>{secrets}</Grid>
+        </Disclosure>
+      )}
+      <Disclosure title={t.more}>
+        <More form={form} isNew={!channel} />
+      </Disclosure>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,53 @@
+import { Inbox, User, Users } from "lucide-react";
+import { type Schema, useGet, usePaged } from "@/api";
+import { Badge, Page, PagedList, Row, Tabs, Time } from "@/ui";
+import { useInboxStrings } from "./strings";
+
+export function RoomBadges({ room }: { room: Schema<"RoomView"> }) {
+  const t = useInboxStrings();
+  return (
+    <>
+      {room.needs_staff && <Badge tone="danger">{t.needsStaff}</Badge>}
+      {room.paused && !room.needs_staff && <Badge tone="info">{t.paused}</Badge>}
+      {room.drafts > 0 && <Badge tone="warning">{t.drafts(room.drafts)}</Badge>}
+    </>
+  );
+}
+
+function Rooms({ waiting }: { waiting: boolean }) {
+  const t = useInboxStrings();
+  const rooms = usePaged("/rooms", { query: { waiting } }, { refetchInterval: 5000 });
+  const channels = useGet("/channels").data?.items;
+  const empty = waiting ? { title: t.nothingWaiting } : { icon: Inbox, title: t.empty, description: t.emptyHint };
+  return (
+    <PagedList list={rooms} empty={empty}>
+      {(room) => (
+        <Row
+          to={`/inbox/${room.id}`}
+          icon={room.type.endsWith("group") ? Users : User}
+          title={room.title}
+          badges={<RoomBadges room={room} />}
+          description={
+            <>
+              {channels?.find(({ id }) => id === room.channel_id)?.name} · <Time at={room.updated_at} />
+            </>
+          }
+        />
+      )}
+    </PagedList>
+  );
+}
+
+export default function InboxPage() {
+  const t = useInboxStrings();
+  return (
+    <Page title={t.title} description={t.description}>
+      <Tabs
+        tabs={[
+          { id: "all", label: t.all, content: <Rooms waiting={false} /> },
+          { id: "waiting", label: t.waiting, content: <Rooms waiting /> },
+        ]}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,42 @@
+"""Platforms that call us over HTTP: verified, taken in, and acknowledged within their deadline."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from banyan.features.channels import addresses, inbound
+from banyan.features.channels import channel as channels
+from banyan.features.channels.happenings import Arrival, FriendAdded
+from banyan.features.channels.platforms import platform_of
+from banyan.features.channels.platforms.base import Callback, CallbackAnswer
+from banyan.kernel.errors import InvalidError, NotFoundError, explain
+from banyan.kernel.host import Host
+
+
+def answer(host: Host, token: str, callback: Callback) -> CallbackAnswer:
+    claims, proof = addresses.open_callback(host, token)
+    try:
+        answered = platform_of(claims["kind"]).read_callback(proof, callback)
+    except ValidationError as error:
+        raise InvalidError(explain(error.errors())) from None
+    except (AttributeError, LookupError, TypeError, ValueError, SyntaxError):
+        raise InvalidError("The body is not in this platform's format.") from None
+    if not (happening := answered.happening):
+        return answered
+    queued = {"address": claims, "happening": happening.model_dump()}
+    if host.db.pauses:
+        # Waking the database takes longer than any platform waits, and Lambda keeps the call until it has run.
+        host.invoke.start("turn", {"inbound": queued})
+    elif not take(host, queued):
+        raise NotFoundError("There is no channel at this address.")
+    return answered
+
+
+def take(host: Host, queued: dict[str, Any]) -> bool:
+    """False if the address has been revoked."""
+    address, fields = addresses.of(queued["address"]), queued["happening"]
+    channel = channels.get(host.db, address.channel_id)
+    if not channel or channel.address_version != address.version:
+        return False
+    inbound.receive(host, channel, [Arrival(**fields) if "lines" in fields else FriendAdded(**fields)])
+    return True

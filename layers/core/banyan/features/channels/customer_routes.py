@@ -1,0 +1,86 @@
+"""Customer memory, which every adult of the household may correct."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from banyan.features.channels import channel as channels
+from banyan.features.channels import customers
+from banyan.features.channels.access import Adult
+from banyan.features.channels.models import Customer, CustomerChange, CustomerFact, CustomerSet, NewCustomerFact
+from banyan.kernel.db import Db, assignments
+from banyan.kernel.errors import ConflictError, ForbiddenError, InvalidError, found
+from banyan.kernel.ids import Id
+from banyan.kernel.person import Person
+from banyan.kernel.web import Created, CurrentHost, Page, Paging
+
+router = APIRouter()
+
+
+def _own(db: Db, me: Person, customer_id: str) -> Customer:
+    return found(customers.get(db, me.household_id, customer_id), "customer")
+
+
+def _check_staff(db: Db, me: Person, customer: Customer) -> None:
+    theirs = [each for each in channels.of_household(db, me.household_id) if each.customer_set_id == customer.set_id]
+    if me.role != "owner" and not any(channel.is_staff(me) for channel in theirs):
+        raise ForbiddenError("Only staff may block, merge or delete a customer.")
+
+
+@router.get("/customer-sets")
+def list_customer_sets(host: CurrentHost, me: Adult) -> Page[CustomerSet]:
+    rows = host.db.rows("SELECT * FROM customer_sets WHERE household_id = %(id)s ORDER BY id", id=me.household_id)
+    return Page(items=[CustomerSet(**row) for row in rows])
+
+
+@router.get("/customers")
+def list_customers(
+    host: CurrentHost, me: Adult, paging: Paging, q: Annotated[str, Query(max_length=100)] = ""
+) -> Page[Customer]:
+    listed = customers.listing(host.db, me.household_id, q.strip(), paging.cursor, paging.probe)
+    return paging.page(listed, lambda customer: customer.id)
+
+
+@router.patch("/customers/{customer_id}")
+def change_customer(host: CurrentHost, me: Adult, customer_id: Id, change: CustomerChange) -> Customer:
+    before, changes = _own(host.db, me, customer_id), change.model_dump(exclude_none=True)
+    if change.blocked not in (None, before.blocked):
+        _check_staff(host.db, me, before)
+    host.db.run(f"UPDATE customers SET {assignments(changes)} WHERE id = %(id)s", id=customer_id, **changes)
+    return _own(host.db, me, customer_id)
+
+
+@router.delete("/customers/{customer_id}", status_code=204)
+def forget_customer(host: CurrentHost, me: Adult, customer_id: Id) -> None:
+    _check_staff(host.db, me, _own(host.db, me, customer_id))
+    host.db.run("DELETE FROM customers WHERE id = %(id)s", id=customer_id)
+
+
+@router.post("/customers/{customer_id}/merge/{other_id}")
+def merge_customers(host: CurrentHost, me: Adult, customer_id: Id, other_id: Id) -> Customer:
+    with host.db.transaction() as tx:
+        kept, other = _own(tx, me, customer_id), _own(tx, me, other_id)
+        _check_staff(tx, me, kept)
+        if kept.id == other.id or kept.set_id != other.set_id:
+            raise InvalidError("Choose two different customers of the same set.")
+        customers.merge(tx, kept.id, other.id)
+        return _own(tx, me, customer_id)
+
+
+@router.get("/customers/{customer_id}/facts")
+def list_customer_facts(host: CurrentHost, me: Adult, customer_id: Id, paging: Paging) -> Page[CustomerFact]:
+    listed = customers.facts(host.db, _own(host.db, me, customer_id).id, paging.cursor, paging.probe)
+    return paging.page(listed, lambda fact: fact.id)
+
+
+@router.post("/customers/{customer_id}/facts", status_code=201)
+def add_customer_fact(host: CurrentHost, me: Adult, customer_id: Id, new: NewCustomerFact) -> Created:
+    if not (fact_id := customers.add_fact(host.db, _own(host.db, me, customer_id).id, new.text)):
+        raise ConflictError(f"A customer may have {customers.FACTS_A_CUSTOMER} facts. Delete one first.")
+    return Created(id=fact_id)
+
+
+@router.delete("/customers/{customer_id}/facts/{fact_id}", status_code=204)
+def delete_customer_fact(host: CurrentHost, me: Adult, customer_id: Id, fact_id: Id) -> None:
+    sql = "DELETE FROM customer_facts WHERE id = %(id)s AND customer_id = %(customer_id)s"
+    found(host.db.run(sql, id=fact_id, customer_id=_own(host.db, me, customer_id).id), "fact")

@@ -1,0 +1,86 @@
+"""What a platform reports, in one form for all of them."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+from banyan.kernel.text import storable
+
+RoomType = Literal["group", "private", "internal_group", "internal_private"]
+LINE_CHARACTERS = 6000
+
+
+def _cleaned(limit: int) -> BeforeValidator:
+    """Platforms send ids as numbers or text, and leave out what they do not know."""
+    return BeforeValidator(lambda value: storable("" if value is None else str(value)).strip()[:limit])
+
+
+Short = Annotated[str, _cleaned(200)]
+
+
+class Place(BaseModel):
+    key: Short = Field(min_length=1)
+    type: RoomType
+    title: Short = ""
+
+
+class Line(BaseModel):
+    id: Short = ""
+    account: Short
+    name: Short = ""
+    text: Annotated[str, _cleaned(LINE_CHARACTERS)]
+    mentions: list[Short] = []
+    replies_to: Short = ""
+    """The account whose message this answers."""
+    addressed: bool = False
+    """The platform itself says that this is for the bot."""
+    own: bool = False
+    from_bot: bool = False
+    poke: bool = False
+    reply_token: Annotated[str, _cleaned(1000)] = ""
+
+
+class Arrival(BaseModel):
+    place: Place
+    lines: list[Line] = Field(max_length=200)
+    form: Literal["new", "window", "history"] = "new"
+    """A window is all that a screen shows, old lines too. History is never answered."""
+
+
+class FriendAdded(BaseModel):
+    id: Short
+    place: Place
+
+
+class Origin(BaseModel):
+    """The line that a reply answers."""
+
+    id: str
+    account: str
+    name: str
+    text: str
+    sealed_token: str = ""
+    quote: bool = False
+
+
+@dataclass(frozen=True)
+class Receipt:
+    item_id: str
+    error: str | None
+
+
+@dataclass(frozen=True)
+class OwnAccount:
+    id: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Frame:
+    """To be sent straight back."""
+
+    fields: dict[str, object]
+
+
+Happening = Arrival | FriendAdded | Receipt | OwnAccount | Frame

@@ -1,0 +1,123 @@
+"""Takes in what was said on a channel: once, safety first, then commands, then the gate."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from banyan.features.channels import bursts, chat_commands, customers, gate, handover, outbox, rooms, windows
+from banyan.features.channels.channel import Channel
+from banyan.features.channels.happenings import Arrival, FriendAdded, Line, Origin
+from banyan.features.channels.heard import Heard
+from banyan.features.channels.platforms import platform_of
+from banyan.features.history import messages
+from banyan.features.safety.reading import read
+from banyan.kernel import clock
+from banyan.kernel.db import Db, Transaction
+from banyan.kernel.events import Event, publish
+from banyan.kernel.host import Host
+
+MESSAGE_EVENT = "channel.message"
+FRIEND_EVENT = "channel.friend_accepted"
+
+
+def receive(host: Host, channel: Channel, happenings: Iterable[Arrival | FriendAdded]) -> None:
+    for happening in happenings if channel.is_on else ():
+        with host.db.transaction() as tx:
+            room, is_new = rooms.enter(tx, channel, happening.place)
+            visit = _Visit(host, tx, channel, room)
+            if isinstance(happening, FriendAdded):
+                visit.welcome(happening.id)
+            else:
+                visit.take(happening)
+            rooms.save(tx, room)
+        if is_new and room.is_group:
+            platform_of(channel.kind).ask_for_history(host, channel, room)
+
+
+@dataclass(frozen=True)
+class _Visit:
+    host: Host
+    tx: Transaction
+    channel: Channel
+    room: rooms.Room
+
+    def welcome(self, event_id: str) -> None:
+        if _is_first(self.tx, self.channel.id, f"{self.room.key} friend {event_id}"):
+            self._publish(FRIEND_EVENT, self.room.title)
+
+    def take(self, arrival: Arrival) -> None:
+        history, new = self._unseen(arrival)
+        for line in history:
+            if heard := self._hear(line):
+                self._observe(heard)
+        for line in new:
+            if heard := self._hear(line):
+                self.room.last_reason = self._respond(heard)
+
+    def _unseen(self, arrival: Arrival) -> tuple[Sequence[Line], Sequence[Line]]:
+        """What is only to be known, and what may be answered."""
+        lines, before = arrival.lines, self.room.last_window
+        if arrival.form != "window" or not lines:
+            return (lines, []) if arrival.form == "history" else ([], lines)
+        self.room.last_window = windows.fingerprints(lines)
+        if before is None:
+            return lines[:-1], lines[-1:]
+        return [], lines[windows.first_new(before, self.room.last_window) :]
+
+    def _hear(self, line: Line) -> Heard | None:
+        channel, room = self.channel, self.room
+        if line.own or not line.text or (channel.account_id and line.account == channel.account_id):
+            return None
+        if line.id and not _is_first(self.tx, channel.id, f"{room.key} {line.id}"):
+            return None
+        speaker = customers.speaker(self.tx, channel, line, by_name=not platform_of(channel.kind).has_account_ids)
+        if speaker.blocked:
+            room.last_reason = "blocked"
+            return None
+        rooms.belong_to(room, speaker.paired)
+        token = self.host.keys.seal(line.reply_token) if line.reply_token else ""
+        origin = Origin(id=line.id, account=line.account, name=speaker.name, text=line.text[:200], sealed_token=token)
+        return Heard(self.host, self.tx, channel, room, speaker, line, origin)
+
+    def _respond(self, heard: Heard) -> str:
+        """Returns the reason for what was done."""
+        if read(heard.line.text).risk.is_urgent:
+            bursts.answer_now(heard)
+            return "crisis"
+        if answer := chat_commands.run(heard):
+            outbox.say(self.host, self.tx, self.channel, self.room, answer, heard.origin)
+            return "command"
+        if not self.room.user_id:
+            self._publish(MESSAGE_EVENT, heard.speaker.name, text=heard.line.text)
+        decision = self._decide(heard)
+        if decision.verdict == "drop":
+            self._observe(heard)
+        else:
+            bursts.add(heard, optional=decision.verdict == "deliberate")
+        return decision.reason
+
+    def _decide(self, heard: Heard) -> gate.Decision:
+        if self.room.is_paused:
+            return gate.Decision("drop", "with_staff")
+        decision = gate.decide(heard.line, heard.setting, self.room.manners, clock.now().timestamp())
+        if decision.verdict != "force" and decision.reason != "too_many_pokes" and bursts.is_open(heard):
+            decision = gate.Decision("deliberate", "same_burst")
+        if decision.verdict != "drop" and not self.room.user_id and handover.is_asked_for(heard.words):
+            bursts.abandon(self.host, self.tx, self.channel, self.room)
+            handover.begin(heard)
+            return gate.Decision("drop", "with_staff")
+        return decision
+
+    def _observe(self, heard: Heard) -> None:
+        owner_id = rooms.speaker_id(self.channel, self.room)
+        meta = {"contact_id": heard.speaker.customer_id}
+        messages.append(self.tx, owner_id, heard.session_id, "user", heard.line.text, meta, heard.shown_name)
+
+    def _publish(self, name: str, speaker: str, **more: object) -> None:
+        room, channel = self.room, self.channel
+        data = {"channel": channel.options.name, "room": room.title, "room_id": room.id, "speaker": speaker, **more}
+        publish(self.host, self.tx, Event(name, channel.owner.household_id, channel.owner.id, data))
+
+
+def _is_first(db: Db, channel_id: str, key: str) -> bool:
+    sql = "INSERT INTO channel_events VALUES (%(channel_id)s, %(key)s, %(now)s) ON CONFLICT DO NOTHING"
+    return db.run(sql, channel_id=channel_id, key=key, now=clock.now()) > 0

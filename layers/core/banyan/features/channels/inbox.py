@@ -1,0 +1,89 @@
+"""What staff see of the rooms, and what they do there. A paired person's own chat is never among them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from banyan.features.channels import bursts, handover, outbox, replies, rooms
+from banyan.features.channels import channel as channels
+from banyan.features.channels.channel import Channel
+from banyan.features.channels.happenings import Origin
+from banyan.features.channels.models import RoomView
+from banyan.features.history import messages, sessions
+from banyan.kernel import clock
+from banyan.kernel.db import Db, Transaction
+from banyan.kernel.errors import ConflictError, ForbiddenError, found
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person
+
+_VIEWS = """SELECT * FROM (
+    SELECT r.*, coalesce(r.paused_until > %(now)s, false) AS paused, coalesce(s.summary, '') AS scene,
+           (SELECT count(*) FROM channel_outbox WHERE room_id = r.id AND state = 'draft') AS drafts
+    FROM rooms r JOIN channels c ON c.id = r.channel_id LEFT JOIN sessions s ON s.id = r.session_id
+    WHERE c.household_id = %(household_id)s AND r.user_id IS NULL) room"""
+
+
+def view(db: Db, person: Person, room_id: str) -> RoomView:
+    row = db.row(f"{_VIEWS} WHERE id = %(id)s", id=room_id, household_id=person.household_id, now=clock.now())
+    return RoomView(**found(row, "room"))
+
+
+def listing(db: Db, person: Person, only_waiting: bool, cursor: str | None, limit: int) -> list[RoomView]:
+    at, _, before = (cursor or "").partition("|")
+    rows = db.rows(
+        f"""{_VIEWS} WHERE (NOT %(only_waiting)s OR needs_staff OR drafts > 0)
+              AND coalesce((updated_at, id) < (%(at)s, %(before)s), true)
+            ORDER BY updated_at DESC, id DESC LIMIT %(limit)s""",
+        household_id=person.household_id,
+        now=clock.now(),
+        only_waiting=only_waiting,
+        at=at or None,
+        before=before or None,
+        limit=limit,
+    )
+    return [RoomView(**row) for row in rows]
+
+
+@contextmanager
+def staffed(host: Host, person: Person, room_id: str) -> Iterator[tuple[Transaction, Channel, rooms.Room]]:
+    """The room, locked for a member of its staff to change."""
+    with host.db.transaction() as tx:
+        view(tx, person, room_id)
+        room = found(rooms.get(tx, room_id), "room")
+        channel = found(channels.get(tx, room.channel_id), "room")
+        if not channel.is_staff(person):
+            raise ForbiddenError("Only an owner, or a member named as this channel's staff, may do this.")
+        yield tx, channel, room
+        rooms.save(tx, room)
+
+
+def reply(host: Host, person: Person, room_id: str, text: str) -> None:
+    """Speaking takes the room over."""
+    with staffed(host, person, room_id) as (tx, channel, room):
+        _check_on(channel)
+        bursts.abandon(host, tx, channel, room)
+        handover.pause(tx, room)
+        room.needs_staff = False
+        session_id = rooms.session_of(host, tx, channel, room)
+        messages.append(tx, channel.owner.id, session_id, "assistant", text, speaker=person.display_name)
+        outbox.say(host, tx, channel, room, text)
+
+
+def settle_draft(host: Host, person: Person, room_id: str, draft_id: str, text: str | None) -> None:
+    """Send `text` in the draft's place, or with None nothing. The conversation keeps only what was really said."""
+    with staffed(host, person, room_id) as (tx, channel, room):
+        sql = "DELETE FROM channel_outbox WHERE id = %(id)s AND room_id = %(room_id)s AND state = 'draft' RETURNING *"
+        draft = found(tx.row(sql, id=draft_id, room_id=room.id), "draft")
+        session_id, position = rooms.session_of(host, tx, channel, room), draft["draft_position"]
+        sessions.remove_messages(host, tx, channel.owner, session_id, position, position)
+        if text:
+            _check_on(channel)
+            messages.append(tx, channel.owner.id, session_id, "assistant", text)
+            origin = Origin(**draft["origin"])
+            if clock.now() - draft["created_at"] > outbox.STALE:
+                origin.sealed_token = ""
+            replies.speak(host, tx, channel, room, text, origin)
+
+
+def _check_on(channel: Channel) -> None:
+    if not channel.is_on:
+        raise ConflictError("This channel is switched off, so nothing can be sent.", "channel_off")

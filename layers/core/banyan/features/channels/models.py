@@ -1,0 +1,162 @@
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, StringConstraints
+
+from banyan.features.channels.happenings import RoomType
+from banyan.kernel.ids import Id
+
+Kind = Literal["wecom", "wecom_app", "onebot", "telegram", "discord", "webhook"]
+Strategy = Literal["all", "follow", "mention", "natural", "silent"]
+OutboxState = Literal["draft", "queued", "unconfirmed", "sent", "failed", "expired"]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Credentials = Annotated[
+    dict[Name, Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]], Field(max_length=10)
+]
+Hour = Annotated[int, Field(ge=0, le=23)]
+ReplyText = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=6000)]
+
+
+class ChannelOptions(BaseModel):
+    name: Name
+    bot_name: Name
+    aliases: list[Name] = Field(default=[], max_length=10)
+    enabled: bool = Field(default=True, description="The master switch")
+    persona_id: Id | None = None
+    strategies: dict[RoomType, Strategy] = Field(default={}, description="By default `mention` in groups, else `all`")
+    merge_window_s: float = Field(default=4, ge=0, le=30)
+    sleeps_from: Hour = Field(default=0, description="It does not join in unasked from this hour until `sleeps_until`")
+    sleeps_until: Hour = 7
+    approve_drafts: bool = False
+    learns: bool = Field(default=True, description="Remember customers, and a group's scene and slang")
+    staff: list[Id] = Field(default=[], max_length=50, description="Members who may answer, as owners may")
+
+
+class ChannelChange(ChannelOptions):
+    customer_set_id: Id | None = Field(default=None, description="By default a new channel gets a set of its own")
+    credentials: Credentials | None = Field(default=None, description="Left out, the stored ones are kept")
+
+
+class NewChannel(ChannelChange):
+    kind: Kind
+
+
+class ChannelView(ChannelOptions):
+    id: str
+    kind: Kind
+    customer_set_id: str
+    online: bool | None = Field(description="Null for a platform that holds no connection")
+    url: str | None = Field(description="What the device or platform is given. It is a secret: only owners see it")
+    may_answer: bool
+
+
+class PlatformView(BaseModel):
+    kind: Kind
+    credentials: list[str]
+    optional_credentials: list[str]
+    room_types: list[RoomType]
+    quotes: bool
+    reactions: bool
+    stickers: bool
+    length: int
+
+
+class RoomView(BaseModel):
+    id: str
+    channel_id: str
+    type: RoomType
+    title: str
+    strategy: Strategy | None
+    needs_staff: bool
+    paused: bool
+    drafts: int
+    last_reason: str = Field(description="Why the latest line was or was not answered")
+    scene: str
+    updated_at: datetime
+
+
+class RoomChange(BaseModel):
+    strategy: Strategy | None
+
+
+class RoomPause(BaseModel):
+    paused: bool
+
+
+class RoomLine(BaseModel):
+    id: str
+    position: int
+    own: bool
+    speaker: str | None
+    text: str
+    created_at: datetime
+
+
+class OutboxEntry(BaseModel):
+    id: str
+    kind: str
+    text: str
+    state: OutboxState
+    error: str | None
+    created_at: datetime
+
+
+class StaffReply(BaseModel):
+    text: ReplyText
+
+
+class SlangEntry(BaseModel):
+    id: str
+    kind: Literal["slang", "phrase"]
+    term: str
+    meaning: str
+    sightings: int
+    status: Literal["new", "approved", "rejected"]
+
+
+class SlangChange(BaseModel):
+    status: Literal["new", "approved", "rejected"]
+    meaning: str | None = Field(default=None, max_length=200)
+
+
+class CustomerSet(BaseModel):
+    id: str
+    name: str
+
+
+class CustomerChange(BaseModel):
+    name: Name | None = None
+    aliases: list[Name] | None = Field(default=None, max_length=20)
+    profile: str | None = Field(default=None, max_length=1000)
+    blocked: bool | None = None
+
+
+class Customer(BaseModel):
+    id: str
+    set_id: str
+    name: str
+    aliases: list[str]
+    profile: str
+    blocked: bool
+
+
+class NewCustomerFact(BaseModel):
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+
+class CustomerFact(BaseModel):
+    id: str
+    text: str
+    heard_in: str | None = Field(description="The room's title; null if staff wrote it")
+    created_at: datetime
+
+
+class PairingCode(BaseModel):
+    code: str
+    expires_at: datetime
+
+
+class PairedAccount(BaseModel):
+    channel_id: str
+    channel_name: str
+    name: str

@@ -1,0 +1,120 @@
+"""QQ, through a OneBot 11 implementation that connects to us (a reverse, universal WebSocket)."""
+
+import html
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from banyan.features.channels.channel import Channel
+from banyan.features.channels.happenings import Arrival, FriendAdded, Happening, Line, OwnAccount, Place, Receipt
+from banyan.features.channels.platforms.base import Item, NotSentError, Platform, RefusedError
+from banyan.features.channels.rooms import Room
+from banyan.kernel.host import Host
+
+_WHO_AM_I, _HISTORY = "who am i", "history "
+_CQ_CODE = re.compile(r"\[CQ:(\w+)((?:,[^\]]*)?)\]")
+_NOT_TEXT = {"image": "[picture]", "record": "[voice message]", "video": "[video]", "face": "[emoji]", "file": "[file]"}
+# Few enough that the answer fits one frame.
+_HISTORY_LINES = 12
+
+
+class OneBot(Platform):
+    def read_frame(self, frame: Mapping[str, Any]) -> Iterator[Happening]:
+        if frame.get("post_type") == "message":
+            yield Arrival(place=_place(frame), lines=[_line(frame)])
+        elif frame.get("post_type") == "notice":
+            yield from _notice(frame)
+        elif "echo" in frame:
+            yield from _answer(str(frame["echo"]), frame)
+
+    def send(self, host: Host, channel: Channel, room: Room, item: Item) -> bool:
+        # Always segments, never a string, in which a model's text could be a CQ code.
+        segments = [_segment("reply", id=item.quoted.id)] if item.quoted and item.quoted.id else []
+        segments.append(_sticker(host, item.text) if item.kind == "sticker" else _segment("text", text=item.text))
+        action, target = ("send_group_msg", "group_id") if room.is_group else ("send_private_msg", "user_id")
+        self.push(
+            host,
+            channel,
+            {"action": action, "params": {target: int(room.address), "message": segments}, "echo": item.id},
+        )
+        return False
+
+    def ask_for_history(self, host: Host, channel: Channel, room: Room) -> None:
+        """Not part of the standard, but the common implementations have it."""
+        params = {"group_id": int(room.address), "count": _HISTORY_LINES}
+        with suppress(NotSentError):
+            self.push(
+                host, channel, {"action": "get_group_msg_history", "params": params, "echo": _HISTORY + room.address}
+            )
+
+
+def _segment(kind: str, **data: str) -> dict[str, object]:
+    return {"type": kind, "data": data}
+
+
+def _sticker(host: Host, blob_key: str) -> dict[str, object]:
+    """By address, since a picture does not fit in a frame."""
+    url = host.blobs.download_url(blob_key, "sticker", "application/octet-stream")
+    if not url.startswith("http"):
+        raise RefusedError("Sending a sticker needs BANYAN_PUBLIC_URL, so that the QQ client can fetch it.")
+    return _segment("image", file=url)
+
+
+def _place(event: Mapping[str, Any]) -> Place:
+    # A temporary chat that began in a group names that group too, and is still private.
+    if event.get("group_id") and event.get("message_type") != "private":
+        return Place(key=str(int(event["group_id"])), type="group", title=event.get("group_name") or "")
+    return Place(
+        key=str(int(event["user_id"])), type="private", title=(event.get("sender") or {}).get("nickname") or ""
+    )
+
+
+def _segments(message: str | list[Mapping[str, Any]]) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    if not isinstance(message, str):
+        yield from ((segment["type"], segment.get("data") or {}) for segment in message)
+        return
+    pieces = _CQ_CODE.split(message)
+    for at in range(0, len(pieces), 3):
+        yield "text", {"text": html.unescape(pieces[at])}
+        if at + 1 < len(pieces):
+            yield pieces[at + 1], dict(pair.partition("=")[::2] for pair in pieces[at + 2].split(",")[1:])
+
+
+def _line(event: Mapping[str, Any]) -> Line:
+    segments, sender, own_id = list(_segments(event["message"])), event.get("sender") or {}, str(event.get("self_id"))
+    mentions = [str(data.get("qq")) for kind, data in segments if kind == "at"]
+    text = "".join(str(data.get("text", "")) if kind == "text" else _NOT_TEXT.get(kind, "") for kind, data in segments)
+    return Line(
+        id=event["message_id"],
+        account=event["user_id"],
+        name=sender.get("card") or sender.get("nickname") or "",
+        text=text.strip() or ("[calls you]" if own_id in mentions else ""),
+        mentions=mentions,
+        addressed=own_id in mentions,
+        own=str(event["user_id"]) == own_id,
+    )
+
+
+def _notice(event: Mapping[str, Any]) -> Iterator[Happening]:
+    own_id, kind = event.get("self_id"), event.get("notice_type")
+    if kind == "friend_add":
+        yield FriendAdded(id=event.get("time") or "", place=_place(event))
+    elif kind == "group_increase" and event.get("user_id") == own_id:
+        yield Arrival(place=_place(event), lines=[])
+    elif event.get("sub_type") == "poke" and event.get("target_id") == own_id != event.get("user_id"):
+        yield Arrival(place=_place(event), lines=[Line(account=event["user_id"], text="[pokes you]", poke=True)])
+
+
+def _answer(echo: str, frame: Mapping[str, Any]) -> Iterator[Happening]:
+    data, failed = frame.get("data") or {}, frame.get("status") == "failed"
+    if echo == _WHO_AM_I and not failed:
+        yield OwnAccount(str(data["user_id"]), str(data.get("nickname") or ""))
+    elif echo.startswith(_HISTORY):
+        lines = [_line(event) for event in data.get("messages", [])[-_HISTORY_LINES:]]
+        yield Arrival(place=_place({"group_id": echo.removeprefix(_HISTORY)}), lines=lines, form="history")
+    elif frame.get("status") != "async":
+        yield Receipt(echo, f"QQ refused it ({frame.get('retcode')}). {frame.get('wording') or ''}" if failed else None)
+
+
+PLATFORM = OneBot(length=4500, quotes=True, stickers=True, who_am_i={"action": "get_login_info", "echo": _WHO_AM_I})

@@ -1,0 +1,90 @@
+"""An Android device that runs WeCom and speaks WorkTool's frames. It reads the screen, so it knows only names."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from banyan.features.channels.channel import Channel
+from banyan.features.channels.happenings import (
+    Arrival,
+    Frame,
+    FriendAdded,
+    Happening,
+    Line,
+    OwnAccount,
+    Place,
+    Receipt,
+    RoomType,
+)
+from banyan.features.channels.platforms.base import Item, Platform
+from banyan.features.channels.rooms import Room
+from banyan.kernel import clock
+from banyan.kernel.host import Host
+
+_ACKNOWLEDGEMENT, _LIST, _RECEIPT = 1, 2, 3
+_HEARTBEAT, _WINDOW, _SEND, _QUOTE, _OWN_INFO = 11, 101, 203, 204, 503
+_OWN, _SYSTEM = 1, 2
+_CONTENT = 2
+_ROOM_TYPES: dict[object, RoomType] = {1: "group", 2: "private", 3: "internal_group", 4: "internal_private"}
+_NOT_TEXT = {2: "[picture]", 3: "[voice message]", 5: "[video]", 9: "[file]"}
+_FRIEND_ADDED = re.compile(r"你已添加了|通过了你的.{0,6}验证请求|You have added")
+
+
+def envelope(message_id: str, command: Mapping[str, object]) -> dict[str, object]:
+    return {"socketType": _LIST, "messageId": message_id, "encryptType": 0, "list": [command]}
+
+
+class WorkTool(Platform):
+    def read_frame(self, frame: Mapping[str, Any]) -> Iterator[Happening]:
+        if frame.get("type") == _HEARTBEAT:
+            yield Frame({"type": _HEARTBEAT, "timestamp": clock.now().isoformat()})
+        elif frame.get("socketType") == _RECEIPT:
+            yield from (_receipt(str(frame["messageId"]), entry) for entry in frame["list"])
+        elif frame.get("socketType") == _LIST:
+            for entry in frame["list"]:
+                if entry.get("type") == _WINDOW:
+                    yield from _window(entry)
+                elif entry.get("type") == _OWN_INFO and entry.get("myInfo"):
+                    yield OwnAccount("", str(entry["myInfo"].get("name") or ""))
+            yield Frame({"socketType": _ACKNOWLEDGEMENT, "messageId": str(frame.get("messageId"))[:100]})
+
+    def send(self, host: Host, channel: Channel, room: Room, item: Item) -> bool:
+        command: dict[str, object] = {"type": _SEND, "titleList": [room.address], "receivedContent": item.text}
+        if quoted := item.quoted:
+            command |= {"type": _QUOTE, "receivedName": quoted.account, "originalContent": quoted.text}
+        self.push(host, channel, envelope(item.id, command | {"textType": 1}))
+        return False
+
+
+def _receipt(message_id: str, entry: Mapping[str, Any]) -> Receipt:
+    """Code 0 means only that the command was taken; the failure list says whether it worked."""
+    failed = entry.get("errorCode") or entry.get("failList")
+    reason = f"The device could not do it ({entry.get('errorCode') or 0}). {entry.get('errorReason') or ''}"
+    return Receipt(message_id, reason.strip() if failed else None)
+
+
+def _window(entry: Mapping[str, Any]) -> Iterator[Happening]:
+    title, *rest = entry["titleList"]
+    # What cannot be told from the screen is taken for a group, where it says least and knows nothing private.
+    room_type = "group" if any("外部群" in more for more in rest) else _ROOM_TYPES.get(entry.get("roomType"), "group")
+    place, lines = Place(key=title, type=room_type, title=title), []
+    for message in (entry.get("messageList") or [])[-200:]:
+        items = message.get("itemMessageList") or []
+        content = "\n".join(str(item.get("text") or "") for item in items if item.get("feature") == _CONTENT).strip()
+        if message.get("sender") == _SYSTEM:
+            if room_type.endswith("private") and any(_FRIEND_ADDED.search(str(item.get("text"))) for item in items):
+                yield FriendAdded(id="", place=place)
+            continue
+        name = title if room_type.endswith("private") else (message.get("nameList") or ["?"])[0]
+        text = content or _NOT_TEXT.get(message.get("textType"), "")
+        lines.append(Line(account=name, name=name, text=text, own=message.get("sender") == _OWN))
+    yield Arrival(place=place, lines=lines, form="window")
+
+
+PLATFORM = WorkTool(
+    length=4000,
+    quotes=True,
+    has_account_ids=False,
+    room_types=tuple(_ROOM_TYPES.values()),
+    who_am_i=envelope("who am i", {"type": _OWN_INFO}),
+)

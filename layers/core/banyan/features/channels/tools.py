@@ -1,0 +1,122 @@
+"""Channels as tools: saying something in a room, and a WeCom device's commands. Each needs its own grant."""
+
+import time
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from banyan.features.channels import channel as channels
+from banyan.features.channels import outbox, rooms
+from banyan.features.channels.channel import Channel
+from banyan.features.channels.models import ReplyText
+from banyan.features.channels.outbox import Addition
+from banyan.features.channels.platforms import platform_of
+from banyan.features.channels.platforms.base import NotSentError
+from banyan.features.history import messages
+from banyan.kernel.errors import BanyanError, InvalidError, NotFoundError, UnavailableError
+from banyan.kernel.preload import Preload
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import Caller, Tool
+
+_RECEIPT_WAIT_S = 25
+
+KINDS: Preload[list[str]] = Preload(
+    "SELECT array_agg(DISTINCT kind) FROM channels WHERE household_id = %(household_id)s", lambda kinds: kinds or []
+)
+
+
+class Send(BaseModel):
+    room: str = Field(max_length=200, description="The room's exact title, or its id")
+    text: ReplyText
+    channel: str | None = Field(default=None, max_length=100, description="Its name; needed only if there are several")
+
+
+def of_household(caller: Caller) -> Sequence[Tool[Any]]:
+    kinds = caller.loaded.get(KINDS)
+    return [*([_SEND] if kinds else []), *(_device_tools() if "wecom" in kinds else [])]
+
+
+def _named(caller: Caller, name: str | None) -> list[Channel]:
+    """A turn on a channel acts on that channel alone."""
+    known = [channel for channel in channels.of_household(caller.host.db, caller.person.household_id) if channel.is_on]
+    here = [channel for channel in known if channel.id == caller.channel and not caller.private]
+    return here or [channel for channel in known if name in (None, channel.options.name, channel.id)]
+
+
+def _send(caller: Caller, arguments: Send) -> dict[str, str]:
+    host, candidates = caller.host, {channel.id: channel for channel in _named(caller, arguments.channel)}
+    with host.db.transaction() as tx:
+        found = tx.rows(
+            """SELECT * FROM rooms WHERE channel_id = ANY(%(ids)s::uuid[]) AND %(room)s IN (title, id::text)
+               AND user_id IS NULL FOR NO KEY UPDATE""",
+            ids=list(candidates),
+            room=arguments.room,
+        )
+        if not found:
+            raise NotFoundError(f"No channel that is switched on has seen a room called {arguments.room}.")
+        if len(found) > 1:
+            raise InvalidError(f"Several rooms are called {arguments.room}. Name the channel, or use the room's id.")
+        room = rooms.Room.of(found[0])
+        channel = candidates[room.channel_id]
+        messages.append(tx, channel.owner.id, rooms.session_of(host, tx, channel, room), "assistant", arguments.text)
+        outbox.say(host, tx, channel, room, arguments.text)
+        rooms.save(tx, room)
+    return {"state": "queued, not yet delivered"}
+
+
+_SEND = Tool(
+    "channel_send",
+    "Queue a message for a chat on one of the household's channels.",
+    Send,
+    _send,
+    effect="send",
+    access="granted",
+    title=Phrase("在渠道里发消息", "Send a message on a channel"),
+)
+
+
+@cache
+def _device_tools() -> list[Tool[Any]]:
+    from banyan.features.channels.platforms.worktool_commands import COMMANDS
+
+    return [
+        Tool(
+            f"wecom_{number}",
+            f"On the WeCom device: {command.title.en}.",
+            command.arguments,
+            partial(_command, number),
+            effect="send",
+            access="granted",
+            title=Phrase(f"企业微信：{command.title.zh}", f"WeCom: {command.title.en}"),
+            timeout_s=_RECEIPT_WAIT_S + 5,
+        )
+        for number, command in COMMANDS.items()
+    ]
+
+
+def _command(number: int, caller: Caller, arguments: Any) -> dict[str, str]:
+    """Done only when the device's receipt says so."""
+    from banyan.features.channels.platforms import worktool
+
+    host = caller.host
+    devices = [channel for channel in _named(caller, arguments.device) if channel.kind == "wecom"]
+    if len(devices) != 1:
+        raise InvalidError("Name one WeCom device that is switched on.", "unknown_device")
+    item_id = outbox.add(host.db, devices[0].id, None, Addition("command", str(number), state="unconfirmed"))
+    fields = arguments.model_dump(by_alias=True, exclude_none=True, exclude={"device"})
+    try:
+        platform_of("wecom").push(host, devices[0], worktool.envelope(item_id, {"type": number, **fields}))
+    except NotSentError as error:
+        outbox.settle(host.db, devices[0].id, item_id, "failed", str(error))
+        raise UnavailableError(str(error), "offline") from None
+    deadline = time.monotonic() + _RECEIPT_WAIT_S
+    while time.monotonic() < deadline:
+        item = host.db.row("SELECT state, error FROM channel_outbox WHERE id = %(id)s", id=item_id) or {}
+        if item.get("state") == "sent":
+            return {"state": "done"}
+        if item.get("state") == "failed":
+            raise BanyanError(item["error"], "device_failed")
+        time.sleep(0.1)
+    raise UnavailableError("The device has not confirmed it. It may still happen, so do not ask again.", "unconfirmed")

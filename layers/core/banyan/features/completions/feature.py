@@ -1,5 +1,0 @@
-from banyan.kernel.feature import Feature
-
-
-def build() -> Feature:
-    return Feature("completions")

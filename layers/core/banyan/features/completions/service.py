@@ -1,0 +1,146 @@
+"""A client sends its whole conversation each time. That is matched to a stored one, whose turn is the answer."""
+
+import re
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from queue import Empty
+
+from banyan.features.accounts import limits
+from banyan.features.completions.models import ClientMessage
+from banyan.features.conversation import outside, store
+from banyan.features.conversation.stream import Events, watching
+from banyan.features.history import sessions, transfer
+from banyan.features.safety.reading import read
+from banyan.kernel.db import Db, Transaction
+from banyan.kernel.errors import InvalidError, TooLargeError, UnavailableError, found
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+from banyan.kernel.person import Person
+from banyan.kernel.protocol import MESSAGE_LIMIT
+
+CHANNEL = "api"
+_LOOK_EVERY_S = 0.25
+_LONGEST_WAIT_S = 600
+_LAYOUT = re.compile(r"[\s()（）]")
+
+
+def answer(host: Host, person: Person, given: Sequence[ClientMessage], live: bool) -> Iterator[str]:
+    """The reply's text; with `live`, piece by piece, where the turn runs in this process."""
+    said = [message for message in given if message.role in ("user", "assistant") and message.text]
+    if not said or said[-1].role != "user":
+        raise InvalidError("The last message must be the user's, and have text.")
+    if len((text := said[-1].text).encode()) > MESSAGE_LIMIT:
+        raise TooLargeError("A message may be 20 KB at most.")
+    if not read(text).risk.is_urgent:
+        limits.spend(host, limits.MESSAGES, person.id)
+    if fixed := _command(host.db, person, text, said):
+        yield fixed
+        return
+    with watching(turn_id := new_id()) as events:
+        with host.db.transaction() as tx:
+            session_id = _conversation(host, tx, person, said[:-1])
+            outside.open_turn(host, tx, person.id, session_id, text, {"channel": CHANNEL}, turn_id)
+        try:
+            yield from _follow(host.db, turn_id, events, live)
+        except GeneratorExit:
+            # The client has hung up, which is how it says stop.
+            outside.stop_turns(host.db, session_id, {})
+            raise
+
+
+def _command(db: Db, person: Person, text: str, said: Sequence[ClientMessage]) -> str | None:
+    match text.lower():
+        case "/help":
+            return outside.HELP.say(person.language)
+        case "/new":
+            return outside.STARTED_AFRESH.say(person.language)
+        case "/stop":
+            outside.stop_turns(db, _matching(db, person, said), {"channel": CHANNEL})
+            return outside.STOPPED.say(person.language)
+        case "/version" | "/stats" if not outside.is_in_charge(person):
+            return outside.NOT_IN_CHARGE.say(person.language)
+        case "/version":
+            return outside.version()
+        case "/stats":
+            return outside.statistics(db, person, person.language)
+    return None
+
+
+def _conversation(host: Host, tx: Transaction, person: Person, earlier: Sequence[ClientMessage]) -> str:
+    afresh = max((at + 2 for at, message in enumerate(earlier) if message.text.lower() == "/new"), default=0)
+    if not (earlier := earlier[afresh:]):
+        return sessions.create(host, tx, person).id
+    if session_id := _matching(tx, person, earlier):
+        return session_id
+    lines = [{"role": message.role, "text": message.text[:MESSAGE_LIMIT]} for message in earlier[-100:]]
+    return transfer.import_session(host, tx, person, transfer.PortableSession.model_validate({"messages": lines})).id
+
+
+def _matching(db: Db, person: Person, earlier: Sequence[ClientMessage]) -> str | None:
+    """The recent conversation whose last exchange is the client's last one, commands aside."""
+    exchanges = [
+        (asked.text, _LAYOUT.sub("", answered.text))
+        for asked, answered in pairwise(earlier)
+        if (asked.role, answered.role) == ("user", "assistant") and not re.fullmatch(r"/\w+", asked.text)
+    ]
+    if not exchanges:
+        return None
+    rows = db.rows(
+        """SELECT s.id, reply.text FROM sessions s
+           CROSS JOIN LATERAL (SELECT position, text, meta FROM messages WHERE session_id = s.id AND role = 'user'
+                               ORDER BY position DESC LIMIT 1) asked
+           JOIN messages reply ON reply.session_id = s.id AND reply.position = asked.position + 1
+           WHERE s.id IN (SELECT id FROM sessions WHERE user_id = %(user_id)s AND private
+                          ORDER BY updated_at DESC LIMIT 50)
+             AND asked.text = %(asked)s AND asked.meta ->> 'channel' = %(channel)s ORDER BY s.updated_at DESC""",
+        user_id=person.id,
+        asked=exchanges[-1][0],
+        channel=CHANNEL,
+    )
+    # The client's copy may have a notice after the reply, or have been cut short by a stop.
+    theirs = exchanges[-1][1]
+    stored = ((row["id"], _LAYOUT.sub("", row["text"])) for row in rows)
+    return next((session_id for session_id, ours in stored if theirs.startswith(ours) or ours.startswith(theirs)), None)
+
+
+def _follow(db: Db, turn_id: str, events: Events, live: bool) -> Iterator[str]:
+    shown = ""
+    for kind, fields in _until_finished(db, turn_id, events):
+        if kind == "delta" and live:
+            piece = f"({fields['text']})" if fields["kind"] == "action" else str(fields["text"])
+            shown += piece
+            yield piece
+        elif kind == "reset" and shown:
+            live = False
+    reply = found(store.finished(db, turn_id), "turn")
+    if shown and not live:
+        # This protocol cannot take text back, and two answers must not be glued together.
+        raise UnavailableError(f"The reply was withdrawn, and replaced by this: {reply['text']}", "reply_restarted")
+    if reply["status"] == "failed":
+        raise UnavailableError(reply["text"], "model_failed")
+    if not shown:
+        yield reply["text"]
+    yield from (f"\n\n{notice}" for notice in _notices(db, turn_id))
+
+
+def _until_finished(db: Db, turn_id: str, events: Events) -> Iterator[tuple[str, dict[str, object]]]:
+    deadline = time.monotonic() + _LONGEST_WAIT_S
+    while time.monotonic() < deadline:
+        with suppress(Empty):
+            while (event := events.get(timeout=_LOOK_EVERY_S))[0] != "final":
+                yield event
+            return
+        if store.status(db, turn_id) != "open" and events.empty():
+            return
+    raise UnavailableError("The reply is taking too long. It will be in the conversation in the web app.", "timeout")
+
+
+def _notices(db: Db, turn_id: str) -> list[str]:
+    rows = db.rows(
+        """SELECT m.text FROM turns t JOIN messages m ON m.session_id = t.session_id AND m.position > t.position
+           WHERE t.id = %(id)s AND m.role = 'notice' ORDER BY m.position""",
+        id=turn_id,
+    )
+    return [row["text"] for row in rows]

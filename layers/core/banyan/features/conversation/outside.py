@@ -1,0 +1,76 @@
+"""Turns that come from somewhere other than the web app's socket: a channel, or the OpenAI-compatible API."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from banyan import __version__
+from banyan.features.conversation import guarantee, store
+from banyan.features.safety.reading import read
+from banyan.kernel.db import Db, Transaction
+from banyan.kernel.errors import found
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+from banyan.kernel.person import Person
+from banyan.kernel.preload import Loaded
+from banyan.kernel.text import Language, Phrase
+from banyan.llm import spending
+
+TURN_FINISHED = "turn.finished"
+"""session_id, position, status, text, urgent, message_meta. Published with the reply's commit, for such turns only."""
+
+HELP = Phrase(
+    "直接说话就行。\n/new 开始新对话\n/stop 停止回答\n/version、/stats 版本和今日用量（管理员）",
+    "Just talk to me.\n/new starts a new conversation\n/stop ends the reply\n"
+    "/version and /stats show the version and today's use (administrators)",
+)
+STARTED_AFRESH = Phrase("好，我们重新开始。", "All right, we start afresh.")
+STOPPED = Phrase("好，不说了。", "All right, I have stopped.")
+NOT_IN_CHARGE = Phrase("这个命令只有已关联的管理员可以用。", "Only a linked administrator can use that command.")
+_TODAY = Phrase("今天用了 {tokens:,} 个 token，费用 {cost:.2f}。", "Today: {tokens:,} tokens, costing {cost:.2f}.")
+
+
+def open_turn(
+    host: Host,
+    tx: Transaction,
+    user_id: str,
+    session_id: str,
+    text: str,
+    meta: Mapping[str, object],
+    turn_id: str | None = None,
+) -> None:
+    """`meta` names the `channel`, and among strangers the `speaker`. The turn starts when `tx` commits."""
+    reading, turn_id = read(text), turn_id or new_id()
+    accepted = store.accept(
+        tx,
+        **store.message_params(session_id, text),
+        **guarantee.turn_params(host, user_id, None, turn_id) | {"turn_id": turn_id},
+        meta=dict(meta),
+        reading=asdict(reading),
+    )
+    found(accepted.turn_id, "conversation")
+    # Naming the turn puts a crisis ahead of the reply in progress.
+    payload = {"session_id": session_id} | ({"turn_id": turn_id} if reading.risk.is_urgent else {})
+    tx.after_commit.append(lambda: host.invoke.start("turn", payload))
+
+
+def stop_turns(db: Db, session_id: str | None, whose: Mapping[str, object]) -> None:
+    """Those whose message has all of `whose` in its meta."""
+    db.run(
+        """UPDATE turns t SET stop_asked = true FROM messages m
+           WHERE t.session_id = %(id)s AND t.status = 'open' AND m.id = t.message_id AND m.meta @> %(whose)s""",
+        id=session_id,
+        whose=dict(whose),
+    )
+
+
+def is_in_charge(person: Person | None) -> bool:
+    return bool(person and (person.is_admin or person.role == "owner"))
+
+
+def version() -> str:
+    return f"Banyan {__version__}"
+
+
+def statistics(db: Db, person: Person, language: Language) -> str:
+    spent = Loaded(db, person).get(spending.SPENT)
+    return _TODAY.say(language, tokens=spent.household_tokens, cost=spent.household_cost)
