@@ -46,7 +46,7 @@ def command(
         _bridge_home(
             server,
             token or click.prompt("Bridge token", hide_input=True),
-            home_assistant or click.prompt("Home Assistant's address", type=_web_address),
+            home_assistant or click.prompt("Home Assistant's address", value_proc=_web_address),
             home_assistant_token or click.prompt("Home Assistant's long-lived access token", hide_input=True),
             sensor_interval,
         )

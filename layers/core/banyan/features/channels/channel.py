@@ -1,6 +1,6 @@
 """A channel as it is stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 
 import orjson
@@ -35,8 +35,9 @@ class Channel:
     @classmethod
     def of(cls, row: Row) -> "Channel":
         options = ChannelOptions(**row["options"])
-        built = {"owner": Person.of(row["owner"]), "options": options, "is_on": options.enabled and not row["disabled"]}
-        return cls(**{name: row[name] for name in cls.__dataclass_fields__ if name not in built}, **built)  # type: ignore[arg-type]
+        is_on = options.enabled and not row["disabled"]
+        row = row | {"owner": Person.of(row["owner"]), "options": options, "is_on": is_on}
+        return cls(*(row[field.name] for field in fields(cls)))
 
     @property
     def names(self) -> list[str]:

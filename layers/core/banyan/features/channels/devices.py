@@ -74,8 +74,8 @@ def on_frame(host: Host, address: Address, connection_id: str, raw: str) -> None
         if not channel or channel.address_version != address.version:
             host.push.close(connection_id)
             return
-        for happening in news:
-            _take(host, channel, happening)
+        for item in news:
+            _take(host, channel, item)
     for happening in happenings:
         if isinstance(happening, Frame):
             host.push.send(connection_id, orjson.dumps(happening.fields))

@@ -36,7 +36,8 @@ class Room:
 
     @classmethod
     def of(cls, row: Row) -> "Room":
-        return cls(**{field.name: row[field.name] for field in fields(cls)} | {"manners": Manners(**row["manners"])})
+        row = row | {"manners": Manners(**row["manners"])}
+        return cls(*(row[field.name] for field in fields(cls)))
 
     @property
     def is_group(self) -> bool:
