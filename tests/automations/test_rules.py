@@ -138,6 +138,14 @@ def test_a_rule_cannot_unlock_without_a_yes(en):
     assert en.state(lock)["locked"]
 
 
+@pytest.mark.parametrize(("trusted", "made"), [(False, 0), (True, 1)])
+def test_a_strangers_text_in_a_tools_arguments_needs_a_yes(en, trusted, made):
+    action = {"tool": "reminder_create", "arguments": {"text": "{{text}}", "when": "in 1 hour"}, "trusted": trusted}
+    add(en, {"type": "event", "event": "channel.message"}, action)
+    announce(en, "channel.message", text="call me back")
+    assert en.tool("reminder_list")["count"] == made
+
+
 def test_a_scene_runs_by_name(zh, model):
     rules.save_scene(zh.host, zh.person, SceneDraft(name="观影模式", actions=[switch(LAMP, True), switch(OTHER, True)]))
     assert "观影模式" in zh.say("开启观影模式")

@@ -51,6 +51,13 @@ def cases(table):
     the last Thursday of April | 04-30 09:00:00
     end of the month at noon | 02-28 12:00:00
     the day before Good Friday | 04-02 09:00:00
+    3 Fridays from now | 02-27 09:00:00
+    the Monday after next | 02-23 09:00:00
+    this time tomorrow | 02-13 11:00:00
+    in 1 1/2 hours | 02-12 12:30:00
+    at 3 for the first lesson | 02-12 15:00:00
+    除夕夜八点 | 02-16 20:00:00
+    两个钟头后 | 02-12 13:00:00
     ring April at four forty | 02-12 16:40:00
     9pm London time | 02-13 05:00:00
     remind me on Saturday to book a table for Monday at 8pm | 02-14 09:00:00
@@ -77,6 +84,8 @@ def test_other_numbers_and_words_are_not_times(text):
     4月31日 | no_such_date
     today at 8am | past
     next month | vague
+    twice a day at 8 | vague
+    umpteen days after Friday | vague
     Monday, March 4 | weekday_mismatch
     at 2pm and 6pm | several
     every 5 seconds | too_often
@@ -116,6 +125,9 @@ def following(text, count, now=THURSDAY):
     每个工作日早上七点半 | 02-13 07:30, 02-14 07:30, 02-24 07:30 | 每个工作日早上7:30
     每周二四晚上八点 | 02-12 20:00, 02-17 20:00, 02-19 20:00 | 每周二、周四晚上8:00
     每天早上7点和晚上7点 | 02-12 19:00, 02-13 07:00, 02-13 19:00 | 每天早上7:00、晚上7:00
+    每天早晚 | 02-12 20:00, 02-13 08:00, 02-13 20:00 | 每天早上8:00、晚上8:00
+    每天7点和19点提醒我 | 02-12 19:00, 02-13 07:00, 02-13 19:00 | 每天早上7:00、晚上7:00
+    每天早晚七点提醒我 | 02-12 19:00, 02-13 07:00, 02-13 19:00 | 每天早上7:00、晚上7:00
     每月31号 | 02-28 09:00, 03-31 09:00, 04-30 09:00 | 每个月31日上午9:00
     每月初一十五 | 02-17 09:00, 03-03 09:00, 03-19 09:00 | 每个月农历1日、15日上午9:00
     every other Monday at 6pm | 02-16 18:00, 03-02 18:00, 03-16 18:00 | every 2 weeks on Monday at 6:00 pm

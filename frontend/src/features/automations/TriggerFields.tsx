@@ -8,7 +8,7 @@ import { useStrings } from "./strings";
 /** `words` become `repeat` when the rule is saved. */
 export type Trigger = Schema<"RuleTrigger"> & { words?: string };
 
-const EVENTS = ["reminder.unanswered", "reminder.done", "device.changed", "session.created", "tool.awaiting"];
+const EVENTS = ["channel.message", "channel.friend_accepted", "reminder.unanswered", "reminder.done", "device.changed"];
 
 function Threshold({ value, onChange }: Bound<Trigger>) {
   const t = useStrings();
@@ -93,7 +93,7 @@ function Details({ value, onChange }: Bound<Trigger>) {
     case "event":
       return (
         <TextField
-          label={t.event}
+          label={t.event} hint={t.eventHint}
           required
           suggestions={EVENTS}
           value={value.event ?? ""}

@@ -76,10 +76,10 @@ def _solar_term(year: int, name: str) -> date:
     return (datetime.fromisoformat("2000-01-01T20:00") + timedelta(days=days)).date()
 
 
-def _easter(year: int, shift: int) -> date:
+def _easter(year: int, shift: int, orthodox: bool = False) -> date:
     from dateutil.easter import easter
 
-    return easter(year) + shift * DAY
+    return easter(year, 2 if orthodox else 3) + shift * DAY
 
 
 def _published(year: int, country: str, name: str) -> date:
@@ -97,12 +97,14 @@ _FIXED = {
     "children": (6, 1), "juneteenth": (6, 19), "party": (7, 1), "independence": (7, 4), "army": (8, 1),
     "teachers": (9, 10), "national": (10, 1), "halloween": (10, 31), "all_saints": (11, 1), "singles": (11, 11),
     "veterans": (11, 11), "double_twelve": (12, 12), "christmas_eve": (12, 24), "christmas": (12, 25),
-    "boxing": (12, 26), "new_year_eve": (12, 31), "groundhog": (2, 2),
+    "boxing": (12, 26), "new_year_eve": (12, 31), "groundhog": (2, 2), "white_day": (3, 14),
+    "reading": (4, 23), "environment": (6, 5), "epiphany": (1, 6), "cinco": (5, 5), "flag": (6, 14), "canada": (7, 1),
+    "bastille": (7, 14), "bonfire": (11, 5), "kwanzaa": (12, 26),
 }  # fmt: skip
 _LUNAR = {
     "spring": (1, 1), "lantern": (1, 15), "dragon_head": (2, 2), "dragon_boat": (5, 5), "qixi": (7, 7),
     "ghost": (7, 15), "mid_autumn": (8, 15), "double_ninth": (9, 9), "laba": (12, 8), "little_year": (12, 23),
-    "spring_eve": (12, 30),
+    "spring_eve": (12, 30), "buddha": (4, 8),
 }  # fmt: skip
 # Month, weekday, which one, days after it.
 _FLOATING = {
@@ -111,11 +113,13 @@ _FLOATING = {
     "black_friday": (11, 3, 4, 1), "cyber_monday": (11, 3, 4, 4),
 }  # fmt: skip
 _FROM_EASTER = {
-    "shrove": -47, "ash": -46, "palm": -7, "maundy": -3, "good_friday": -2, "easter": 0, "easter_monday": 1,
-    "pentecost": 49,
+    "shrove": -47, "ash": -46, "palm": -7, "maundy": -3, "good_friday": -2, "easter": 0,
+    "orthodox_easter": 0, "easter_monday": 1,
+    "ascension": 39, "pentecost": 49, "whit_monday": 50,
 }  # fmt: skip
 _PUBLISHED = {
     "eid_fitr": ("SA", "Eid al-Fitr"), "eid_adha": ("SA", "Eid al-Adha"), "diwali": ("IN", "Diwali"),
+    "holi": ("IN", "Holi"),
     "passover": ("IL", "Pesach"), "rosh_hashanah": ("IL", "Rosh Hashanah"), "yom_kippur": ("IL", "Yom Kippur"),
 }  # fmt: skip
 _REGIONAL: dict[tuple[str, str], Callable[[int], date]] = {
@@ -146,5 +150,5 @@ def festival(name: str, year: int, region: str) -> date:
         month, weekday, n, after = _FLOATING[name]
         return nth_weekday(year, month, weekday, n) + after * DAY
     if name in _FROM_EASTER:
-        return _easter(year, _FROM_EASTER[name])
+        return _easter(year, _FROM_EASTER[name], orthodox=name == "orthodox_easter")
     return _published(year, *_PUBLISHED[name]) if name in _PUBLISHED else _solar_term(year, name)

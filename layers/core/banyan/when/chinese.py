@@ -14,7 +14,13 @@ Match = re.Match[str]
 
 FESTIVALS = {
     "new_year": "元旦节?|新年",
-    "valentine": "情人节",
+    "valentine": "(?<!白色)情人节",
+    "white_day": "白色情人节",
+    "reading": "世界读书日",
+    "environment": "世界环境日",
+    "boxing": "节礼日",
+    "buddha": "佛诞[节日]?|浴佛节",
+    "good_friday": "耶稣受难[日节]",
     "women": "(?:三八)?(?:国际)?(?:劳动)?妇女节|三八节|女神节",
     "arbor": "植树节",
     "consumers": "(?:国际)?消费者权益日",
@@ -27,7 +33,7 @@ FESTIVALS = {
     "party": "(?:七一)?建党节",
     "army": "(?:八一)?建军节",
     "teachers": "教师节",
-    "national": "(?:十一)?国庆节?",
+    "national": "(?:十一)?国庆节?|(?<![\\d二三月])十一(?=假期|长假|那天|当天|$)",
     "halloween": "万圣[节夜]",
     "singles": "光棍节|双(?:十一|11)",
     "double_twelve": "双(?:十二|12)",
@@ -35,7 +41,7 @@ FESTIVALS = {
     "christmas": "[圣耶]诞节?(?![树老礼])",
     "new_year_eve": "跨年夜",
     "spring": "春节|农历新年|过年(?![后前])",
-    "lantern": "元宵节|上元节",
+    "lantern": "元宵节|上元节|^元宵$",
     "dragon_head": "龙抬头",
     "dragon_boat": "端午节?",
     "qixi": "七夕(?:情人)?节?",
@@ -44,7 +50,7 @@ FESTIVALS = {
     "double_ninth": "重阳节?",
     "laba": "腊八(?![粥蒜])节?",
     "little_year": "小年(?!轻)",
-    "spring_eve": "除夕夜?|大?年三十",
+    "spring_eve": "除夕|大?年三十",
     "mothers": "母亲节",
     "fathers": "父亲节",
     "thanksgiving": "感恩节",
@@ -66,8 +72,8 @@ _UNITS = {
 }  # fmt: skip
 _UNIT = "秒|分|刻|小时|钟头|天|日|周|星期|礼拜|月|年"
 _AMOUNT = rf"(?:(?<![\d.])\d{{1,6}}(?:\.\d+)?|{ZH}|半)"
-_STEP = rf"({_AMOUNT}) ?(个半|个)? ?({_UNIT})钟?(半(?!小时|个|分))?"
-SPAN = rf"(?:{_AMOUNT} ?(?:个半|个)? ?(?:{_UNIT})(?<![^个半]月)钟?(?:半(?!小时|个|分))?[零又]?){{1,4}}"
+_STEP = rf"({_AMOUNT}) ?(个半|个)?多? ?({_UNIT})钟?(半(?!小时|个|分))?"
+SPAN = rf"(?:{_AMOUNT} ?(?:个半|个)?多? ?(?:{_UNIT})(?<![^个半多]月)钟?(?:半(?!小时|个|分))?[零又]?){{1,4}}"
 _WEEK = "(?:周|星期|礼拜)"
 _NAME = "[一二三四五六日天1-7]"
 _WHICH = "(?P<which>下+|上+|这|本|今)一?个?"
@@ -167,6 +173,27 @@ RULES = [
     *(rule(words, Parts(period=period)) for words, period in _PERIODS.items()),
     rule(f"早{_AN_HOUR}", Parts(period=Period.MORNING)),
     rule(f"晚{_AN_HOUR}", Parts(period=Period.NIGHT)),
+    rule("夜" + _AN_HOUR, Parts(period=Period.NIGHT)),
+    rule("早饭[前后时]|起床后", Parts(period=Period.MORNING), weak=True),
+    rule("午饭[前后时]|午休时?", Parts(period=Period.NOON), weak=True),
+    rule("晚饭[前时]|下班[后时]", Parts(period=Period.EVENING), weak=True),
+    rule("晚饭后|睡觉?前", Parts(period=Period.NIGHT), weak=True),
+    rule("(?:这个?|同一)时[候间]", Parts(same_time=True), weak=True),
+    rule("听(日|朝|晚)", lambda m: Parts(day_shift=1, period={"朝": Period.MORNING, "晚": Period.NIGHT}.get(m[1]))),
+    rule(
+        rf"(?P<h>{ZH_HOUR})点(?:踏({_MINUTES})|({_MINUTES})个字)",
+        lambda m: clock(value(m["h"]), 5 * value(m[2] or m[3])),
+    ),
+    rule(rf"从?现在(?:起|开始)的?(?P<span>{SPAN})(?:[之以]?后)?", lambda m: Parts(from_now=span(m["span"]))),
+    rule("下一?个?(小时|分钟)", lambda m: Parts(from_now=span("1" + m[1])), weak=True),
+    rule(
+        "(?P<y>[今明])年年?初(?![一二三四五六七八九十])", lambda m: Parts(year_shift=_YEARS[m["y"]], month=1, days=(1,))
+    ),
+    rule(
+        rf"{_MONTH}(?P<day>)的?(?P<part>[上中下])旬",
+        lambda m: replace(_month(m), days=({"上": 1, "中": 11, "下": 21}[m["part"]],)),
+    ),
+    rule("(?<=早)中(?=晚)", Parts(period=Period.NOON), weak=True),
     rule("[早晚]", lambda m: Parts(period=Period.MORNING if m[0] == "早" else Period.NIGHT), weak=True),
     rule("午夜(?: ?(?:12|十二|0|零)点(?![半\\d一二三四五十]))?", clock(24)),
     rule(f"午夜{_AN_HOUR}(?! ?(?:12|十二|0|零)点(?![半\\d一二三四五十]))", Parts(period=Period.LATE)),
@@ -183,7 +210,15 @@ RULES = [
     rule("(?P<far>)(?P<day>[本次翌])(?P<part>日)", _named_day),
     rule("第二天", Parts(offset=relativedelta(days=1)), weak=True),
     rule("(?P<far>大?)(?P<y>[今本明来后去前])年", lambda m: Parts(year_shift=_YEARS[m["y"]] + len(m["far"]))),
-    rule(r"(?<!\d)(\d{4}|\d\d|[零〇一二三四五六七八九]{4}) ?年", lambda m: Parts(year=full_year(value(m[1])))),
+    rule(
+        r"(?<!\d)(\d{4}|\d\d|[零〇一二三四五六七八九]{4}|[二两]千零?[一二三四五六七八九十]{0,3}) ?年",
+        lambda m: Parts(year=full_year(value(m[1]))),
+    ),
+    rule(r"(20\d\d)(?=[农阴]历)", lambda m: Parts(year=int(m[1]))),
+    rule(
+        "([二三])([零〇一二三四五六七八九])年(?![前后之以])",
+        lambda m: Parts(year=2000 + 10 * value(m[1]) + value(m[2])),
+    ),
     rule(rf"(?<=年)的?第({ZH})天", lambda m: Parts(day_of_year=value(m[1]))),
     rule(
         "(?:(?P<y>[今明])年)?年?(?<=年)(?:[底末]|的?最后一天)",
@@ -205,7 +240,7 @@ RULES = [
     rule("[农阴旧]历", Parts(lunar=True)),
     rule("[公阳新]历", Parts(lunar=False)),
     rule(
-        rf"{_EVERY_OR_WHICH}{_WEEK}的?{_WEEK}?(?P<names>{_NAME}(?:[到至~-]{_WEEK}?{_NAME}(?![点时:])"
+        rf"{_EVERY_OR_WHICH}{_WEEK}的?{_WEEK}?(?P<names>{_NAME}(?!次)(?:[到至~-]{_WEEK}?{_NAME}(?![点时:])"
         rf"|(?:[、,和及与跟]?{_WEEK}{_NAME}|[、,和及与跟]?[一二三四五六日](?![点时:个十早大起定下次])){{0,6}}))",
         _weekdays,
     ),

@@ -26,6 +26,12 @@ def candidates(parts: Parts, today: date, region: str) -> Iterator[date]:
     elif parts.festival or parts.day_of_year or (parts.lunar and parts.days):
         for year in _years(parts, today):
             yield from _in_year(parts, year, region)
+    elif parts.nth and parts.weekdays and not parts.month and parts.given & {"year", "year_shift"}:
+        year = _years(parts, today)[0]
+        edge = date(year, 1, 1) - DAY if parts.nth > 0 else date(year + 1, 1, 1)
+        yield sought(edge, parts.weekdays[0], "after" if parts.nth > 0 else "before", abs(parts.nth))
+    elif parts.week_of_month and not parts.month and parts.given & {"year", "year_shift"}:
+        yield date.fromisocalendar(_years(parts, today)[0], parts.week_of_month, (parts.weekdays or (0,))[0] + 1)
     elif parts.days or parts.nth or parts.week_of_month:
         for first in _months(parts, today):
             with suppress(ValueError):

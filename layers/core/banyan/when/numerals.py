@@ -25,6 +25,8 @@ def _either(words: list[str]) -> str:
 _ONES = _either(_CARDINALS.split()[1:10])
 _TENS_AND_ONES = rf"{_either(_TENS.split())}(?:[ -]?{_ONES})?"
 EN = rf"(?:\d{{1,4}}|(?:{_TENS_AND_ONES}|{_either(_CARDINALS.split())}))"
+EN_HUNDREDS = rf"(?:(?:a|{_ONES}) hundred(?: (?:and )?{EN})?)"
+EN_LATE_HOUR = rf"(?:twenty(?:[ -](?:one|two|three))?|{_either(_CARDINALS.split()[13:])})"
 EN_HOUR = rf"(?:2[0-4]|[01]?\d|{_either(_CARDINALS.split()[1:13])})"
 EN_MINUTE = rf"(?:[0-5]\d|{_TENS_AND_ONES}|{_either(_CARDINALS.split()[10:])}|(?:oh?|zero)[ -]{_ONES})"
 EN_ORDINAL = (
@@ -44,7 +46,9 @@ def value(words: str) -> int:
     if digits := re.match(r"\d+", words):
         return int(digits[0])
     if words.isascii():
-        return sum(_VALUES[word] for word in _EN_WORD.findall(words))
+        times, scale, rest = re.split("(hundred|thousand)|$", words, maxsplit=1)
+        first = sum(_VALUES[word] for word in _EN_WORD.findall(times))
+        return (first or 1) * {"hundred": 100, "thousand": 1000}[scale] + value(rest) if scale else first
     if re.fullmatch("[一二两三四五六七八九]{2}", words):
         raise ValueError("两三 and the like are a guess, not a number")
     from cn2an import cn2an  # type: ignore[import-untyped]

@@ -66,6 +66,8 @@ class Parts:
     """A weekday; "after", "before" or "near" the rest of the date; and which such one."""
     period: Period | None = None
     clock: Clock | None = None
+    same_time: bool | None = None
+    """Of day, as now."""
     zone: str | None = None
     offset: relativedelta | None = None
     """From the rest of the phrase, or from now if there is no more."""
@@ -81,8 +83,9 @@ class Parts:
     def joined(self, other: "Parts") -> "Parts | None":
         """Both together, or None if they answer the same question differently."""
         clashes = {name for name in self.given & other.given if getattr(self, name) != getattr(other, name)}
-        if clashes == {"period"} and self.clock is None:
-            # 今晚凌晨一点, "tomorrow morning at dawn": the first word already chose the day.
+        lists_periods = self.period in (Period.MORNING, Period.NOON) and other.period is not Period.DAWN
+        if clashes == {"period"} and self.clock is None and not lists_periods:
+            # 今晚凌晨一点, "tonight at dinner": the first word stands. 早晚 is a list.
             return self.joined(replace(other, period=self.period))
         if clashes or (self.clock and other.clock):
             return None

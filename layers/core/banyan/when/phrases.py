@@ -22,9 +22,17 @@ _ASKS_BEFORE = re.compile(
 _ASKS_AFTER = re.compile(r"(?:的时候|左右|钟|[ ,])*(?:请|记得|你|再|要)*(?:提醒|叫|喊|通知|remind|wake)")
 _TOPIC_BEFORE = re.compile(r"\b(?:for|about|of|my|our|is|are|due)(?: the)? $", re.ASCII)
 _TOPIC_AFTER = re.compile(r"'s|的(?!时候)")
+_MORE_BEFORE = re.compile(
+    r"\b(?:minute|hour|day|week|month|year)s? (?:after|before|from|of) (?:the )?$|[\d一二三四五六七八九十][年月]的?$",
+    re.ASCII,
+)
+_MORE_AFTER = re.compile(
+    r" (?:after|before) (?:next|last)\b|的?[前后]的?第?[\d一二两三四五六七八九十]+个?[天周月]", re.ASCII
+)
+_TIMES_A_DAY = re.compile(r"(?:twice|times) (?:a day|daily|every day)|[每一][天日].{0,6}[两三四2-9]次")
 _TIME_OF_DAY = frozenset({"clock", "period"})
 _PLACES_A_DAY = frozenset({"day_shift", "days", "day_of_year", "weekdays", "festival", "workdays_ahead", "from_now"})
-_SAYS_WHEN = _PLACES_A_DAY | _TIME_OF_DAY | {"offset", "every", "week_shift", "month_shift"}
+_SAYS_WHEN = _PLACES_A_DAY | _TIME_OF_DAY | {"offset", "every", "same_time", "week_shift", "month_shift"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class Phrase:
     """The end of a range."""
     until: Parts | None = None
     """The last day of a repeat."""
+    cut_short: bool = False
+    """Words beside it look like more of the time, and were not understood."""
 
 
 @cache
@@ -62,11 +72,19 @@ def find(text: str, day_first: bool) -> Phrase | None:
     if not sure:
         return None
     main = max(sure, key=lambda group: _standing(text, group))
+    # In 八点和十点提醒我 the verb is beside the last of a list, and the list is read from its first.
+    for earlier in reversed(groups[: groups.index(main)]):
+        if not _listed(text, Phrase(earlier.parts, ()), main, earlier.end):
+            break
+        main = earlier
     phrase = Phrase(main.parts, ((main.start, main.end),))
     for group in groups:
         if group is not main:
             phrase = _extended(text, phrase, group)
-    return phrase
+    if _TIMES_A_DAY.search(text) and not phrase.also:
+        return replace(phrase, cut_short=True)
+    unread = _MORE_BEFORE.search(text, 0, main.start) or _MORE_AFTER.match(text, main.end)
+    return replace(phrase, cut_short=bool(unread) and len(phrase.spans) == 1 and not main.parts.every)
 
 
 def _group(text: str, pieces: list[Piece]) -> list[Piece]:
@@ -89,16 +107,17 @@ def _opens_a_topic(text: str, last: Piece, piece: Piece) -> bool:
     """In "at 8 about tomorrow's exam" and 八点晚饭, the second piece belongs to what is to be said."""
     if text.startswith("'s", piece.end) and piece.parts.given & _PLACES_A_DAY and not piece.parts.from_now:
         return True
-    if piece.weak and piece.parts.period and last.parts.clock:
-        return not text[piece.start].isascii() or bool(re.search("for|about", text[last.end : piece.start]))
-    return False
+    if piece.weak and not piece.parts.clock and re.search("for|about", text[last.end : piece.start]):
+        return True
+    return bool(piece.weak and piece.parts.period and last.parts.clock and not text[piece.start].isascii())
 
 
 def _is_sure(text: str, group: Piece) -> bool:
     if not group.weak or (group.parts.every and group.end == len(text.rstrip(".!"))):
         return True
     alone = _FILLER.fullmatch(text, 0, group.start) and _FILLER.fullmatch(text, group.end)
-    return bool(alone or (_ASKS_BEFORE.search(text, 0, group.start) and not group.parts.offset))
+    asked = _ASKS_BEFORE.search(text, 0, group.start) or (group.parts.period and _ASKS_AFTER.match(text, group.end))
+    return bool(alone or (asked and not group.parts.offset))
 
 
 def _is_topic(text: str, group: Piece) -> bool:
@@ -136,8 +155,8 @@ def _listed(text: str, phrase: Phrase, group: Piece, end: int) -> Phrase | None:
     same_kind = (given & _TIME_OF_DAY and phrase.parts.given & _TIME_OF_DAY) or (group.parts.days and phrase.parts.days)
     if same_kind and given <= _TIME_OF_DAY | {"days", "every", "lunar"} and _AND.fullmatch(between):
         parts = replace(phrase.parts, every=phrase.parts.every or group.parts.every)
-        if group.parts.days and not parts.clock:
-            parts = replace(parts, clock=group.parts.clock, period=group.parts.period)
+        if not parts.clock and (group.parts.days or text[end - 1] in "早中"):
+            parts = replace(parts, clock=group.parts.clock, period=parts.period or group.parts.period)
         return replace(phrase, parts=parts, also=(*phrase.also, group.parts))
     return None
 

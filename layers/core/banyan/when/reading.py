@@ -11,7 +11,7 @@ from dateutil.relativedelta import relativedelta
 
 from banyan.when import days, phrases
 from banyan.when.calendars import DAY
-from banyan.when.hint import fold, mentions_time
+from banyan.when.folding import fold
 from banyan.when.parts import Clock, Parts, Period
 from banyan.when.phrases import Phrase
 from banyan.when.repeat import Repeat, on_the_wall
@@ -42,10 +42,12 @@ class Reading:
 def read_time(text: str, now: datetime, region: str = "") -> Reading | None:
     """`now` is in the person's zone; `region` is a country code, for working days and the order of 3/4."""
     folded = fold(text[:MAX_TEXT])
-    phrase = phrases.find(folded, region not in _MONTH_FIRST_REGIONS) if mentions_time(folded) else None
+    phrase = phrases.find(folded, region not in _MONTH_FIRST_REGIONS)
     if phrase is None:
         return None
     parts = phrase.parts
+    if phrase.cut_short:
+        return Reading(None, False, phrase.spans, doubt="vague")
     there = now.astimezone(ZoneInfo(parts.zone)) if parts.zone else now
     relative = bool(parts.from_now or parts.given == {"offset"})
     blank = Reading(
@@ -76,6 +78,9 @@ def _once(phrase: Phrase, blank: Reading, now: datetime, region: str) -> Reading
         and (not parts.clock or _whole_days(parts.offset))
     ):
         parts = replace(parts, from_now=parts.offset, offset=None)
+    if parts.same_time:
+        day_shift = parts.day_shift or (None if parts.weekdays else 0)
+        parts = replace(parts, clock=Clock(now.hour, now.minute, exact=True), day_shift=day_shift)
     if parts.from_now and parts.day_shift == 0:
         parts = replace(parts, day_shift=None)
     moments = list(islice(_moments(parts, now, region), 80))

@@ -94,7 +94,11 @@ def _days_in_english(repeat: Repeat) -> str:
     if repeat.interval == 1 and repeat.unit in ("day", "week") and which:
         return f"every {which}"
     if repeat.nth or repeat.days:
-        which = f"the {_ordinal(repeat.nth)} {which}" if repeat.nth else f"the {', '.join(map(_ordinal, repeat.days))}"
+        which = (
+            f"the {_ordinal(repeat.nth)} {which}"
+            if repeat.nth
+            else f"the {', '.join(_ordinal(day) + ' day' * (day < 0) for day in repeat.days)}"
+        )
     if repeat.month:
         which += f" of lunar month {repeat.month}" if repeat.lunar else f" of {_MONTHS.split()[repeat.month - 1]}"
     unit = "lunar month" if repeat.lunar and not repeat.month else repeat.unit

@@ -12,7 +12,7 @@ from banyan.features.tools.peek import peek
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller
 from banyan.kernel.turn import Turn
-from banyan.when.hint import fold
+from banyan.when.folding import fold
 from banyan.when.wording import say_time
 
 MAX_COMMAND = 200

@@ -42,6 +42,12 @@ def fill(template: Any, data: Mapping[str, Any]) -> Any:
     return look_up(data, whole[1]) if (whole := _PLACEHOLDER.fullmatch(template)) else fill_text(template, data)
 
 
+def quotes_text(template: object, data: Mapping[str, Any]) -> bool:
+    """Whether filling it would bring in words, as against a number or an id of ours."""
+    paths = set(_PLACEHOLDER.findall(as_text(template))) - {"room_id"}
+    return any(isinstance(look_up(data, path), str | list | dict) for path in paths)
+
+
 def holds(caller: Caller, condition: RuleCondition, data: Mapping[str, Any]) -> bool:
     now = caller.person.now()
     if condition.type == "time" and condition.start and condition.end:

@@ -6,7 +6,7 @@ from typing import Any
 
 from banyan.features.automations.models import MAX_ACTIONS, RuleAction, RuleDraft, RuleTrigger
 from banyan.kernel.turn import Turn
-from banyan.when.hint import fold, without
+from banyan.when.folding import fold, without
 
 Plan = Callable[[str], Mapping[str, Any]]
 

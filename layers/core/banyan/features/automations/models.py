@@ -90,6 +90,7 @@ class RuleAction(BaseModel):
 
     tool: Name | None = None
     arguments: dict[str, Any] = {}
+    trusted: bool = Field(False, description="Outside text quoted in the arguments needs no confirmation")
     notify: Text | None = None
     urgent: bool = False
     scene: Id | None = None

@@ -69,7 +69,7 @@ def get_rule(host: CurrentHost, me: Me, rule_id: Id) -> RuleView:
 
 @router.put("/rules/{rule_id}", status_code=204)
 def replace_rule(host: CurrentHost, me: Me, rule_id: Id, draft: RuleDraft) -> None:
-    rules.replace(host, me, rule_id, draft)
+    rules.rewrite(host, me, rule_id, draft)
 
 
 @router.patch("/rules/{rule_id}", status_code=204)

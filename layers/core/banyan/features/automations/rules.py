@@ -1,6 +1,7 @@
 """Saving rules and scenes."""
 
 import secrets
+from dataclasses import replace
 from datetime import datetime
 
 from pydantic import ValidationError
@@ -16,6 +17,7 @@ from banyan.kernel.errors import ConflictError, ForbiddenError, InvalidError, ex
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
+from banyan.kernel.preload import Loaded
 from banyan.kernel.tool import Caller, Cause
 
 MAX_RULES = 500
@@ -39,7 +41,7 @@ def create(host: Host, db: Db, person: Person, draft: RuleDraft) -> str:
     return rule_id
 
 
-def replace(host: Host, person: Person, rule_id: str, draft: RuleDraft) -> None:
+def rewrite(host: Host, person: Person, rule_id: str, draft: RuleDraft) -> None:
     """Whoever writes a rule is who it runs as, so that an owner cannot put words in a member's mouth."""
     with host.db.transaction() as tx:
         _write(host, tx, person, store.get_rule(tx, person, rule_id).id, draft)
@@ -102,7 +104,8 @@ def _check_adult(person: Person) -> None:
 def _check_actions(host: Host, db: Db, person: Person, actions: list[RuleAction]) -> None:
     """A mistake is told now rather than at three in the morning. Grants are checked again at each run."""
     _check_adult(person)
-    caller = Caller.acting(host, person, Cause("rule"))
+    # Through `db`, to see a workflow that is being made in the same transaction.
+    caller = replace(Caller.acting(host, person, Cause("rule")), loaded=Loaded(db, person))
     for action in actions:
         if action.scene:
             store.get_scene(db, person.household_id, action.scene)

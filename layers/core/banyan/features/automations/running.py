@@ -19,7 +19,7 @@ from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
-from banyan.kernel.tool import Caller, Cause
+from banyan.kernel.tool import Caller, Cause, Marks
 from banyan.llm.complete import complete
 
 _DETAIL = 500
@@ -57,7 +57,8 @@ def _run(host: Host, job: Job) -> None:
     if not run["begun"] and (obstacle := _obstacle(caller, rule, run["data"]) or _begin(caller, rule, run["id"])):
         store.finish_run(host.db, run["id"], "skipped", [RunStep(what=obstacle, ok=False)])
     else:
-        _finish(caller, rule, run["id"], list(perform(caller, rule.actions, run["data"], run["id"])))
+        outside = rule.trigger.type in ("webhook", "event")
+        _finish(caller, rule, run["id"], list(perform(caller, rule.actions, run["data"], run["id"], outside)))
     sockets.tell_person(host, person.id, "automation_run", id=run["id"])
 
 
@@ -122,7 +123,9 @@ def run_scene(caller: Caller, scene: Scene, key: str) -> list[RunStep]:
     return steps
 
 
-def perform(caller: Caller, actions: Sequence[RuleAction], data: Mapping[str, Any], key: str) -> Iterator[RunStep]:
+def perform(
+    caller: Caller, actions: Sequence[RuleAction], data: Mapping[str, Any], key: str, outside: bool = False
+) -> Iterator[RunStep]:
     """A step that fails does not stop the rest: one lamp that is offline must not leave the door unlocked."""
     values = dict(data)
     for index, action in enumerate(actions):
@@ -131,7 +134,13 @@ def perform(caller: Caller, actions: Sequence[RuleAction], data: Mapping[str, An
                 scene = store.get_scene(caller.host.db, caller.person.household_id, action.scene)
                 yield from perform(caller, scene.actions, {}, f"{key} {index}")
             else:
-                step, values["result"] = _step(caller, action, values, f"{key} {index}")
+                wary = outside and not action.trusted and conditions.quotes_text(action.arguments, values)
+                step, values["result"] = _step(
+                    replace(caller, marks=Marks(outside_text=True)) if wary else caller,
+                    action,
+                    values,
+                    f"{key} {index}",
+                )
                 yield step
         except BanyanError as error:
             yield RunStep(what="scene" if action.scene else "prompt", ok=False, detail=error.message)

@@ -22,10 +22,12 @@ LONGEST_CHAIN = 10
 RUNS_A_MINUTE = 30
 TOO_LATE = timedelta(hours=1)
 _WATCH = "device.watch"
+# Frequent, and of no use to a rule, so they cost no query.
+_HOUSEKEEPING = (_WATCH, "turn.", "safety.", "messages.", "session.", "sticker.", "notification.")
 
 
 def on_event(host: Host, db: Db, event: Event) -> None:
-    if event.name == _WATCH:
+    if event.name.startswith(_HOUSEKEEPING):
         return
     is_device = event.name == DEVICE_CHANGED
     topics = [event.name, f"device {event.data['device']}"] if is_device else [event.name]

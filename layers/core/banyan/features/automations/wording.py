@@ -56,7 +56,8 @@ _NOTIFY = Phrase("通知你“{text}”", "notify you: “{text}”")
 _SCENE = Phrase("运行场景“{name}”", "run the scene “{name}”")
 _PROMPT = Phrase("让模型回答“{text}”", "ask the model: “{text}”")
 _TOOL = Phrase("执行 {tool} {arguments}", "run {tool} {arguments}")
-_ONLY_IF = Phrase("，且{conditions}", ", if {conditions}")
+_TRUSTED = Phrase("（引用外部内容时不再确认）", " (without asking about outside text)")
+_ONLY_IF = Phrase("（仅当：{conditions}）", " (only if: {conditions})")
 
 
 def names(caller: Caller) -> Names:
@@ -117,7 +118,7 @@ def action(of: RuleAction, known: Names, language: Language) -> str:
         subject = _subject(known.get(device, device), field, language)
         return _SET.say(language, subject=subject, value=_value(field, of.arguments.get("value"), language))
     if of.tool:
-        return _TOOL.say(language, tool=of.tool, arguments=as_text(of.arguments))
+        return _TOOL.say(language, tool=of.tool, arguments=as_text(of.arguments)) + _TRUSTED.say(language) * of.trusted
     if of.scene:
         return _SCENE.say(language, name=known.get(of.scene, "?"))
     return (_NOTIFY if of.notify else _PROMPT).say(language, text=of.notify or of.prompt)
@@ -131,7 +132,7 @@ def rule(draft: RuleDraft, known: Names, person: Person) -> str:
     language = person.language
     text = trigger(draft.trigger, known, person)
     if draft.conditions:
-        listed = ("、" if language == "zh" else " and ").join(
+        listed = ("；" if language == "zh" else "; ").join(
             condition(each, known, language) for each in draft.conditions
         )
         text += _ONLY_IF.say(language, conditions=listed)

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import orjson
 
 from banyan.features.notifications import inbox
-from banyan.features.notifications.errors import DeliveryError
+from banyan.features.notifications.errors import GONE, REMOVED, UNREACHABLE, UNUSABLE, DeliveryError
 from banyan.features.notifications.models import Outcome
 from banyan.kernel import clock, job_runner, jobs
 from banyan.kernel.allowed_hosts import allowed_hosts
@@ -17,6 +17,7 @@ from banyan.kernel.errors import BanyanError
 from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.logs import log_failure
+from banyan.kernel.person import language_of
 
 RETRY_AFTER_S = (10, 60, 300, 1800, 7200, 21600)
 _AT_ONCE = 32
@@ -78,8 +79,8 @@ def _claim(db: Db, notification_id: str | None = None) -> list[Row]:
                              {"AND notification_id = %(id)s" if notification_id else ""}
                              ORDER BY next_at LIMIT {_BATCH} FOR UPDATE SKIP LOCKED)
                 RETURNING id, notification_id, target_id, attempts)
-            SELECT c.*, t.kind AS way, t.sealed, n.kind, n.title, n.text, n.link, n.urgent, n.meta
-            FROM claimed c JOIN notifications n ON n.id = c.notification_id
+            SELECT c.*, t.kind AS way, t.sealed, n.kind, n.title, n.text, n.link, n.urgent, n.meta, u.locale
+            FROM claimed c JOIN notifications n ON n.id = c.notification_id JOIN users u ON u.id = n.user_id
             LEFT JOIN notification_targets t ON t.id = c.target_id""",
         now=now,
         until=now + _LEASE,
@@ -98,7 +99,7 @@ def _attempt(host: Host, delivery: Row, allowed: frozenset[str]) -> DeliveryErro
     from banyan.features.notifications import services, web_push
 
     if not delivery["sealed"]:
-        return DeliveryError("The address was removed.", final=True)
+        return DeliveryError(REMOVED, final=True)
     try:
         address = host.keys.unseal(delivery["sealed"])
         if delivery["way"] == "push":
@@ -108,11 +109,11 @@ def _attempt(host: Host, delivery: Row, allowed: frozenset[str]) -> DeliveryErro
             services.send(address, delivery["title"] or "Banyan", delivery["text"], allowed)
     except DeliveryError as error:
         return error
-    except BanyanError as error:
-        return DeliveryError(error.message, final=True)
+    except BanyanError:
+        return DeliveryError(UNUSABLE, final=True)
     except Exception as error:  # noqa: BLE001 - a fault in one service's plugin must not cost the others their turn
         log_failure("notification", error)
-        return DeliveryError("Sending failed unexpectedly.")
+        return DeliveryError(UNREACHABLE)
     return None
 
 
@@ -127,7 +128,7 @@ def _record(host: Host, delivery: Row, error: DeliveryError | None) -> None:
         id=delivery["id"],
         status="pending" if again else "failed" if error else "delivered",
         again=again,
-        error=error and error.message,
+        error=error and error.reason.say(language_of(delivery["locale"])),
     )
-    if error and error.gone:
+    if error and error.reason is GONE:
         host.db.run("DELETE FROM notification_targets WHERE id = %(id)s", id=delivery["target_id"])

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from banyan.features.notifications.errors import DeliveryError
+from banyan.features.notifications.errors import BLOCKED, UNREACHABLE, DeliveryError
 from banyan.kernel import outbound
 from banyan.kernel.errors import InvalidError
 
@@ -86,7 +86,5 @@ def send(url: str, title: str, text: str, allowed: Collection[str]) -> None:
         taken = service.notify(body=text, title=title, body_format="text")
     finally:
         _sending.reset(token)
-    if not taken and sending.blocked:
-        raise DeliveryError("That is not a public address. An administrator can allow its host by name.", final=True)
     if not taken:
-        raise DeliveryError(f"{service.service_name} could not be reached, or refused the message.")
+        raise DeliveryError(BLOCKED if sending.blocked else UNREACHABLE, final=sending.blocked)

@@ -10,10 +10,11 @@ import orjson
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from banyan.features.notifications.errors import DeliveryError
+from banyan.features.notifications.errors import BLOCKED, GONE, UNREACHABLE, DeliveryError
 from banyan.kernel import outbound
 from banyan.kernel.errors import InvalidError
 from banyan.kernel.host import Host
+from banyan.kernel.text import Phrase
 
 _KEPT_S = 24 * 3600
 # Push services take 4 KB, and a Chinese character is three bytes.
@@ -66,9 +67,12 @@ def send(host: Host, subscription: Mapping[str, Any], shown: Mapping[str, Any], 
             redirects=0,
         )
     except outbound.OutboundError as error:
-        raise DeliveryError.of(error) from error
+        blocked = error.code == "blocked_address"
+        raise DeliveryError(BLOCKED if blocked else UNREACHABLE, final=blocked) from error
     if answer.status in (404, 410):
-        raise DeliveryError("This browser no longer takes notifications.", gone=True)
+        raise DeliveryError(GONE, final=True)
     if not answer.ok:
         final = answer.status < 500 and answer.status not in (408, 429)
-        raise DeliveryError(f"The push service answered {answer.status}.", final=final)
+        raise DeliveryError(
+            Phrase(f"推送服务返回了 {answer.status}。", f"The push service answered {answer.status}."), final=final
+        )

@@ -15,7 +15,7 @@ from banyan.features.tools.peek import peek
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller
 from banyan.kernel.turn import Turn, Utterance
-from banyan.when.hint import fold, mentions_time, without
+from banyan.when.folding import fold, without
 
 if TYPE_CHECKING:
     from banyan.when.reading import Reading
@@ -38,8 +38,6 @@ def analyze(said: Utterance) -> dict[str, object]:
 
 
 def _read(text: str, said: Utterance) -> "Reading | None":
-    if not mentions_time(fold(text[: commands.MAX_COMMAND])):
-        return None
     from banyan.when.reading import read_time
 
     return read_time(text, said.at, said.person.region)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import TYPE_CHECKING, Literal
 
-from banyan.when.hint import fold, without
+from banyan.when.folding import fold, without
 
 if TYPE_CHECKING:
     from banyan.when.reading import Reading
@@ -96,15 +96,16 @@ MEDICINE = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 
+# These repeats are bounded: beside a lazy group, an open one backtracks for seconds on a run of commas.
 _POLITE = (
     r"(?:(?:hey|hi|ok|okay|oh|and|also|actually|please|can you|could you|would you|will you|i need you to"
     r"|i want you to|"
-    r"i'd like you to|i'd like to|i want to|just)\b[ ,]*|请问?|麻烦你?|你|帮我|给我|替我|能不能|可以|能|那就?"
-    r"|还是|记得|一定|要|再|[ ,])*"
+    r"i'd like you to|i'd like to|i want to|just)\b[ ,]{0,2}+|请问?|麻烦你?|你|帮我|给我|替我|能不能|可以|能|那就?"
+    r"|还是|记得|一定|要|再|[ ,]){0,6}"
 )
 _END = (
     r"(?:[ ,.!?。~]|\b(?:please|thanks|thank you|for me|instead|now)\b|一下|谢谢|好吗|好不好|可以吗"
-    r"|[吧啊呀哦啦哈呢吗了])*"
+    r"|[吧啊呀哦啦哈呢吗了]){0,6}"
 )
 _NOUN = r"(?P<noun>提醒|闹[钟铃]|倒计时|[计定]时器?|定时任务|reminders?|alarms?|timers?|countdown)"
 _SET = (
@@ -156,9 +157,10 @@ _PATTERNS = {
     r"|(?:don'?t|do not) forget to remind me|tell me(?= to )"
     r"|(?:别忘[了记]|不要忘[了记])?(?:提醒(?:一下)?我们?|[叫喊]我|通知我|告诉我(?=该|要|去))(?:一下|一声)?"
     r"|别让我忘[了记]|提醒(?:一下)?(?![他她你过了的])"
-    rf"|{_SET}一?个? ?的? ?(?:reminder|提醒)(?: for)?|reminder(?=:))[ ,:]*(?:(?:to|that|about|of) |记得|要"
+    rf"|{_SET}一?个? ?的? ?(?:reminder|提醒)(?: for)?|reminder(?=:))[ ,:]{{0,3}}+(?:(?:to|that|about|of) |记得|要"
     r"|该)?(?P<text>.*?)",
-    "create_after": rf"(?P<text>.+?)[,.;。 ]+{_POLITE}(?:到时候?)?{_POLITE}(?:提醒(?:一下)?我|remind me(?: then"
+    "create_after": rf"(?P<text>.+?)[,.;。 ]{{1,3}}+{_POLITE}(?:到时候?(?:记得|再)?)?(?:提醒(?:一下)?我"
+    r"|remind me(?: then"
     r"| about it| of it)?)"
     rf"|{_SET}一?个? ?(?P<b>.+?)的?提醒",
 }

@@ -22,7 +22,7 @@ from banyan.features.tools.executor import execute
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller
 from banyan.kernel.turn import Turn
-from banyan.when.hint import without
+from banyan.when.folding import without
 from banyan.when.wording import say_span
 
 _SHOWN = 20

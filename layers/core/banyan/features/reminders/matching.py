@@ -6,7 +6,7 @@ from banyan.features.reminders import schedule
 from banyan.features.reminders.commands import Which
 from banyan.features.reminders.models import Reminder
 from banyan.kernel.person import Person
-from banyan.when.hint import fold
+from banyan.when.folding import fold
 
 
 def matching(which: Which, reminders: list[Reminder], person: Person) -> list[Reminder]:

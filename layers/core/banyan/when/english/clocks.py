@@ -11,7 +11,7 @@ from banyan.when.english.words import (
     period_of,
     whole,
 )
-from banyan.when.numerals import EN, EN_HOUR, EN_MINUTE, value
+from banyan.when.numerals import EN, EN_HOUR, EN_LATE_HOUR, EN_MINUTE, value
 from banyan.when.parts import Parts, Period, rule
 
 _HOUR = rf"(?P<h>{EN_HOUR}|noon|midday|midnight)"
@@ -36,6 +36,12 @@ def _clock(match: Match) -> Parts:
     return clock(value(found["h"]), minute, half=found.get("half"), padded=found["h"].startswith("0"))
 
 
+def _range_start(match: Match) -> Parts:
+    """In "3-5pm" the start shares the end's half of the day; in "9-5pm" it does not."""
+    hour, crosses_noon = int(match["h"]), int(match["h"]) % 12 > int(match["end"]) % 12
+    return clock(hour, half="p" if (match["half"] == "p") != crosses_noon else "a")
+
+
 RULES = [
     whole(f"good {PERIOD}|(?:daily|morning|evening) (?:briefing|news|pills?|meds|walk|paper|routine|run)", Parts()),
     whole(
@@ -55,12 +61,27 @@ RULES = [
     whole("(?:at )?(?:dinner|supper)(?: ?time)?|after work", Parts(period=Period.EVENING), weak=True),
     whole("(?:at )?bedtime|after dinner", Parts(period=Period.NIGHT), weak=True),
     whole(rf"(?:(?:12|twelve)(?::00)?{_OCLOCK}? ?)?(?P<h>noon|mid[ -]?day|mid[ -]?night)(?:ish)?", _clock),
+    whole("cob|close of business", clock(17)),
+    whole(
+        r"(?P<h>[01]\d|2[0-3])(?P<m>[0-5]\d) ?(?:hours|hrs)(?! (?:from|later|ago|after|before))(?<!in \d{4} hours)",
+        figures,
+    ),
+    whole(
+        rf"(?<=\bat )(?:oh (?={EN_HOUR} hundred))?(?P<h>{EN_LATE_HOUR}|{EN_HOUR}) hundred(?: hours)?",
+        lambda m: clock(value(m["h"]), padded=True),
+    ),
+    whole(rf"(?<=\bat )(?P<h>{EN_LATE_HOUR})(?: (?P<m>{EN_MINUTE}))?{_NOT_COUNTING}", _clock),
+    whole(
+        r"(?:(?<=from )|(?<=between )|(?=\d+ ?-))(?P<h>1[0-2]|[1-9])(?=(?: to | and | ?- ?)(?P<end>1[0-2]"
+        r"|[1-9])(?::\d\d)? ?(?P<half>[ap])m)",
+        _range_start,
+    ),
     whole("end of (?:the )?day|eod", clock(23, 59, 59)),
     whole(rf"end of(?= today| tomorrow| (?:this |next )?{FULL_DAY})", clock(23, 59, 59)),
-    whole(rf"{_CLOCK_WORDS}(?:{_OCLOCK}{MERIDIEM}?|ish)", _clock),
+    whole(rf"{_CLOCK_WORDS}(?:{_OCLOCK}{MERIDIEM}?|-?ish)", _clock),
     rule(rf"\b(?=[a-z]){_CLOCK_WORDS}{MERIDIEM}", _clock),
     whole(
-        rf"(?P<lead>half|(?:a |one )?quarter|{EN}(?= min| past| after))"
+        rf"(?P<lead>half|(?:a |one )?quarter|{EN}(?= min| past| after| (?:to|till?) (?:noon|mid)))"
         rf"(?: min(?:ute)?s?)?{_PAST_OR_TO}{_HOUR}{_OCLOCK}?(?:{MERIDIEM}|{_NOT_COUNTING})",
         _clock,
     ),

@@ -1,5 +1,6 @@
 """Days, in English."""
 
+import re
 from dataclasses import replace
 
 from dateutil.relativedelta import relativedelta
@@ -24,7 +25,9 @@ from banyan.when.parts import Parts, Period, calendar_date
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _SHIFTS = {"next": 1, "following": 1, "coming": 1, "upcoming": 1, "last": -1, "previous": -1, "past": -1}
 _WHICH = "(?P<which>this coming|this|current|next|following|coming|upcoming|last|previous|past)"
-_YEAR = r"(?:(?:,? ?| of )(?P<year>(?:19|20)\d\d|'\d\d)(?![\d:]| ?[ap]\.?m))?"
+_YEAR = (
+    rf"(?:(?:,? ?| of )(?P<year>(?:19|20)\d\d|'\d\d|(?:two thousand(?: and)?|twenty) {EN}(?<!\d))(?![\d:]| ?[ap]\.?m))?"
+)
 _NUMBER = rf"(?P<day>{EN_ORDINAL}|{EN})"
 
 
@@ -33,7 +36,8 @@ def _month(match: Match) -> int:
 
 
 def _year(match: Match) -> int | None:
-    return int(match["year"].lstrip("'")) if match["year"] else None
+    words = match["year"]
+    return value(re.sub("^(?:'|twenty (?=.*(?:ty|teen)))", "", words)) if words else None
 
 
 def _date(match: Match) -> Parts:
@@ -86,13 +90,16 @@ RULES = [
     whole(rf"(?:on|by) (?P<names>{DAY})\.?", weekdays_of),
     whole(rf"(?P<names>{DAY})\.?", weekdays_of, weak=True),
     whole(rf"{_WHICH} (?P<names>{DAY})(?! (?:of|in) (?!the (?:morn|after|even)|next week|this week))", _which_weekday),
-    whole(rf"(?P<names>{DAY}) after next", lambda m: replace(weekdays_of(m), week_shift=2)),
+    whole(
+        rf"(?P<names>{DAY}) after next", lambda m: Parts(day_shift=0, seek=(WEEKDAYS.index(m["names"][:3]), "after", 2))
+    ),
     whole(rf"(?:{_WHICH}|the|at the) weekend", lambda m: Parts(weekdays=(5,), week_shift=_SHIFTS.get(m["which"]))),
     whole(rf"{_WHICH} (?P<unit>week|month|year)", _shifted),
     whole(r"(?P<which>)(?P<unit>week|month|year) (?P<further>after next)", _shifted),
     whole(rf"{NTH} (?P<names>{DAY})(?= (?:of|in) )", lambda m: replace(weekdays_of(m), nth=nth_of(m))),
     whole(rf"{NTH} (?:work(?:ing)? ?|business |week)day", lambda m: Parts(nth=nth_of(m), day_kind="workday")),
-    whole(rf"{NTH} day(?= (?:of|in) )", lambda m: Parts(days=(nth_of(m),))),
+    whole(rf"{NTH} day(?= (?:of|in) (?!20\d\d))", lambda m: Parts(days=(nth_of(m),))),
+    whole(r"(\d{1,3})(?:st|nd|rd|th) day(?= of (?:20\d\d|(?:this|next) year))", lambda m: Parts(day_of_year=int(m[1]))),
     whole(rf"{NTH} week(?= (?:of|in) )", lambda m: Parts(week_of_month=nth_of(m))),
     whole(
         rf"(?:{NTH} )?(?P<name>{DAY}) (?P<way>after|before|(?:closest|nearest) to)(?! next$| \d+ ?[:ap]| lunch"
@@ -108,7 +115,13 @@ RULES = [
     whole(
         rf"(?:the )?ides of {MONTH}", lambda m: Parts(month=_month(m), days=(15 if _month(m) in (3, 5, 7, 10) else 13,))
     ),
-    whole(rf"(?:next |this )?{MONTH}{_YEAR}", lambda m: Parts(month=_month(m), year=_year(m)), weak=True),
+    whole(rf"{MONTH}{_YEAR}", lambda m: Parts(month=_month(m), year=_year(m)), weak=True),
+    whole(rf"(?P<day>\d\d?)(?P<by>[-/]?){MONTH}(?P=by)(?P<year>\d\d)", _date),
+    whole(rf"mid[ -]{MONTH}", lambda m: Parts(month=_month(m), days=(15,))),
+    whole(rf"(?P<nth>{EN}) (?P<name>{DAY})s (?P<way>after|before|from)", _seek, weak=True),
+    whole(rf"(?P<names>{FULL_DAY}) week", lambda m: replace(weekdays_of(m), offset=relativedelta(weeks=1))),
+    whole("(?:at )?(?:this|(?:the )?same) time(?= tom| next| on | in )", Parts(same_time=True)),
+    whole("(?:at )?(?:this|(?:the )?same) time(?= ?$|[,.]| to )", Parts(same_time=True), weak=True),
     whole(r"(?:19|20)\d\d", lambda m: Parts(year=int(m[0])), weak=True),
     whole(
         rf"(?:(?:on|by|for) the|on(?= \d)) (?P<day>{EN_ORDINAL})(?= ?$|[,.?!]| (?:at|to|of|in|and|that|about|i"
@@ -125,7 +138,9 @@ RULES = [
         rf"{_NUMBER}(?= (?:of |in )?(?:the )?(?:this|next|current|following|every|each) month| of the month)",
         _day_of_month,
     ),
-    whole(rf"(?P<day>{EN_ORDINAL})(?! (?:floor|time|grade|thing|place))", _day_of_month, weak=True),
+    whole(
+        rf"(?P<day>{EN_ORDINAL})(?= ?$|[,.?!]| (?:at|of|in|on|and|to|next|this|@|\d|{DAY}))", _day_of_month, weak=True
+    ),
     whole(
         rf"(?:on )?(?P<names>{DAY}),? (?:the )?(?P<day>(?:1[3-9]|[23]\d)(?= ?$|[,?!]|\.(?!\d))"
         r"|\d\d?(?=,? (?:at [\dn]|@)))",

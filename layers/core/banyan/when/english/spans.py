@@ -17,14 +17,15 @@ from banyan.when.english.words import (
     weekdays_of,
     whole,
 )
-from banyan.when.numerals import EN, value
+from banyan.when.numerals import EN, EN_HUNDREDS, value
 from banyan.when.parts import Parts, Period, every_span, span_of
 
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks", "y": "years"}
+_LONG_UNITS = {"mo": (1, "months"), "fo": (2, "weeks"), "de": (10, "years")}
 _VAGUE_AMOUNTS = {"couple": 2.0, "pair": 2.0, "few": 3.0, "dozen": 12.0, "half": 0.5}
 _AMOUNT = (
-    rf"(?:\d+ ?/ ?\d+(?: of)?(?: an?)?|\d{{1,6}}(?:\.\d+)?|(?:an? |one )?half(?:[ -]an?)?"
-    r"|(?:an? |one |three[ -])?quarters?(?: of)?(?: an)?"
+    rf"(?:{EN_HUNDREDS}|(?:\d )?\d+ ?/ ?\d+(?: of)?(?: an?)?|\d{{1,6}}(?:\.\d+)?|(?:an? |one )?half(?:[ -]an?)?"
+    r"|(?:an? |one |three[ -]|3 )?quarters?(?: of)?(?: an)?"
     rf"|(?:a )?(?:couple|pair|few|dozen)(?: of)?|{EN}|an?(?= ))"
 )
 _HALF = r"(?: and (?:a )?half)"
@@ -36,10 +37,10 @@ _EVERY = r"(?:every|each) (?:single )?(?:(?P<stride>other|alternate|second|third
 
 
 def _amount(words: str) -> float:
-    if fraction := re.match(r"(\d+) ?/ ?0*([1-9]\d*)", words):
-        return int(fraction[1]) / int(fraction[2])
+    if fraction := re.match(r"(\d (?=\d))?(\d+) ?/ ?0*([1-9]\d*)", words):
+        return int(fraction[1] or 0) + int(fraction[2]) / int(fraction[3])
     if "quarter" in words:
-        return 0.75 if "three" in words else 0.25
+        return 0.75 if words.startswith(("three", "3")) else 0.25
     if words[0].isdigit():
         return float(words)
     vague = [amount for word, amount in _VAGUE_AMOUNTS.items() if word in words]
@@ -50,8 +51,8 @@ def span(words: str) -> relativedelta:
     total = relativedelta()
     for number, half_before, unit, half_after in re.findall(_STEP, words):
         amount = _amount(number) + (0.5 if half_before or half_after else 0)
-        name = "months" if unit.startswith("mo") else _UNITS.get(unit[0])
-        total += span_of(amount, name) if name else span_of(amount * 2, "weeks")
+        count, name = _LONG_UNITS.get(unit[:2]) or (1, _UNITS[unit[0]])
+        total += span_of(amount * count, name)
     return total
 
 
@@ -75,6 +76,10 @@ RULES = [
     whole(
         r"in (5|10|15|20|30|45|five|ten|fifteen|twenty|thirty)(?= ?$|[.!?]$| to )",
         lambda m: Parts(from_now=span_of(value(m[1]), "minutes")),
+    ),
+    whole(
+        rf"in (?P<span>(?:an|{EN}) hours?) (?:and )?(?:a quarter|(?P<m>{EN}))(?= ?$|[,.!?]| to )",
+        lambda m: Parts(from_now=span(m["span"]) + span_of(value(m["m"] or "15"), "minutes")),
     ),
     whole(rf"{SPAN} ago", lambda m: Parts(from_now=-span(m["span"]))),
     whole(rf"(?:in )?{SPAN} (?:from|after|past|on(?= {FULL_DAY}))", lambda m: Parts(offset=span(m["span"])), weak=True),

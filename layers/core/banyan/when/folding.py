@@ -1,10 +1,14 @@
-"""Cheap preparation that every message can afford."""
+"""Text made ready for the rules, cheaply enough for every message."""
 
 import re
 from collections.abc import Iterable
 
-_TRADITIONAL = "點時鐘後週禮號個兩這過來間現當節農曆陰舊臘閏聖誕國慶勞動婦兒親師陽願萬復歲數隔從連續內約幾裡頭淩"
-_SIMPLIFIED = "点时钟后周礼号个两这过来间现当节农历阴旧腊闰圣诞国庆劳动妇儿亲师阳愿万复岁数隔从连续内约几里头凌"
+_TRADITIONAL = (
+    "點時鐘後週禮號個兩這過來間現當節農曆陰舊臘閏聖誕國慶勞動婦兒親師陽願萬復歲數隔從連續內約幾裡頭淩聽飯覺環書禮"
+)
+_SIMPLIFIED = (
+    "点时钟后周礼号个两这过来间现当节农历阴旧腊闰圣诞国庆劳动妇儿亲师阳愿万复岁数隔从连续内约几里头凌听饭觉环书礼"
+)
 _COMMAND_TRADITIONAL = "記幫給設鬧計遲還沒藥嗎麼刪換為務們請訂應該經說聲別確認暫報開關麽於過執場啟讓訴溫濕氣燈會鎖門"
 _COMMAND_SIMPLIFIED = "记帮给设闹计迟还没药吗么删换为务们请订应该经说声别确认暂报开关么于过执场启让诉温湿气灯会锁门"
 _FOLD = (
@@ -13,14 +17,6 @@ _FOLD = (
     | {code + 0xFEE0: code + 32 for code in range(ord("A"), ord("Z") + 1)}
     | str.maketrans(_TRADITIONAL + _COMMAND_TRADITIONAL, _SIMPLIFIED + _COMMAND_SIMPLIFIED)
     | str.maketrans("’‘–—∶\u3000\u00a0\u202f\t\n\r", "''--:      ")
-)
-_HINT = re.compile(
-    r"[\d点时分秒刻天日号周月年晚早晨午夜节夕期拜旦宵庆诞明至七八一春雨暑露寒雪霜]|立[夏秋冬]|惊蛰|小满|芒种|会儿|双十"
-    r"|day|night|noon|morn|eve|tom|tmr|hour|min|sec|week|month|year|clock|half|quart|daily|annual|eo[dmy]|nite|hr"
-    r"|\b(?:at|by|mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|one|two|three|four|five"
-    r"|six|seven|eight|nine|ten|eleven|twe|thir|fif|first|christ|xmas|easter|thanksg|hallow|valent|eid|diwali|holi"
-    r"|yom|rosh|passover|purim|june|lunch|dinner|breakfast|supper|bedtime|ash|mardi|pente|st|saint|mid|dragon|lantern)",
-    re.ASCII,
 )
 _LEADS_UP = re.compile(
     r"(?:\b(?:at (?:about|around)|starting(?: at| on| from)?|at|on(?<!turn on)(?<!switch on)|by|around|between"
@@ -42,8 +38,3 @@ def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
         head = _LEADS_UP.sub("", text[:start])
         text = f"{head} {_TRAILS.sub('', text[end:])}"
     return " ".join(text.split())
-
-
-def mentions_time(folded: str) -> bool:
-    """False only if the rules would surely find nothing."""
-    return _HINT.search(folded) is not None
