@@ -93,7 +93,8 @@ function Details({ value, onChange }: Bound<Trigger>) {
     case "event":
       return (
         <TextField
-          label={t.event} hint={t.eventHint}
+          label={t.event}
+          hint={t.eventHint}
           required
           suggestions={EVENTS}
           value={value.event ?? ""}

@@ -135,7 +135,7 @@ function ToolLine({ item, change }: Line<Action>) {
             value={item.arguments ?? {}}
             onChange={(next) => change({ arguments: next })}
           />
-<Checkbox label={t.trusted} value={!!item.trusted} onChange={(trusted) => change({ trusted })} />
+          <Checkbox label={t.trusted} value={!!item.trusted} onChange={(trusted) => change({ trusted })} />
         </div>
       )}
     </>

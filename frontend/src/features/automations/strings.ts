@@ -40,7 +40,8 @@ export const useStrings = defineStrings({
     expression: "Expression",
     expressionHint: "Minute, hour, day, month and weekday, in your time zone.",
     event: "Event",
-    eventHint: "Channel events carry speaker, text, room and room_id. For messages from one person, add a condition on speaker.",
+    eventHint:
+      "Channel events carry speaker, text, room and room_id. For messages from one person, add a condition on speaker.",
     trusted: "Do not ask me first when this quotes a stranger's text",
     hookLater: "The address is shown once the rule is saved.",
     device: "Device",
