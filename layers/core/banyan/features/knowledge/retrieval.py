@@ -9,7 +9,7 @@ from banyan.features.knowledge.models import FoundPassage
 from banyan.features.search import finder
 from banyan.kernel.host import Host
 from banyan.kernel.preload import Loaded, Preload
-from banyan.kernel.tool import WEB, marks
+from banyan.kernel.tool import WEB, Caller
 from banyan.kernel.turn import Turn
 
 META = "knowledge"
@@ -79,7 +79,11 @@ def note_sources(turn: Turn, passages: Sequence[FoundPassage]) -> None:
         source = passage.model_dump(include={"document_id", "document", "page"})
         if passage.relevant and source not in sources:
             sources.append(source)
-    marks(turn).outside_text |= bool(passages)
+
+
+def mark_as_read(caller: Caller, passages: Sequence[FoundPassage]) -> None:
+    """A customer can already say anything to the model, so the shop's own documents need not hold their order."""
+    caller.marks.outside_text |= bool(passages) and caller.private
 
 
 def passages_for(turn: Turn) -> str | None:
@@ -92,6 +96,7 @@ def passages_for(turn: Turn) -> str | None:
     if time.monotonic() > deadline:
         return None  # the turn has gone on without them, so they are not its sources
     note_sources(turn, passages)
+    mark_as_read(Caller.of(turn), passages)
     return "\n\n".join(f"[{_citation(passage)}]\n{passage.text}" for passage in passages) or None
 
 

@@ -37,6 +37,7 @@ def _search(caller: Caller, asked: KnowledgeQuery) -> dict[str, Any]:
     passages = retrieval.search(
         caller.host, [shelf.id for shelf in shelves], asked.query, 5, at_least=retrieval.PLAUSIBLE / 2
     )
+    retrieval.mark_as_read(caller, passages)
     if caller.turn:
         retrieval.note_sources(caller.turn, passages)
     return {"passages": [passage.model_dump(include={"document", "page", "heading", "text"}) for passage in passages]}
@@ -65,7 +66,6 @@ TOOLS: tuple[Tool[Any], ...] = (
         _search,
         access="everyone",
         title=Phrase("搜索知识库", "Search knowledge"),
-        outside_text=True,
         offered=lambda turn: bool(retrieval.shelves_of(turn)),
     ),
     Tool(
