@@ -1,0 +1,73 @@
+import { Check, Trash2 } from "lucide-react";
+import { useNavigate, useParams } from "react-router";
+import { api, refresh, type Schema, useAction } from "@/api";
+import { explain } from "@/api/explain";
+import { useCommon } from "@/lib";
+import { Button, confirmDelete, IconButton, LinkButton, Loaded, Notice, Page, Progress } from "@/ui";
+import { Parts } from "./Parts";
+import { usePlan } from "./plan";
+import { Request } from "./Request";
+import { useStrings } from "./strings";
+
+const CREATED = ["/plans", "/personas", "/tables", "/knowledge", "/skills", "/workflows", "/automation", "/tools"];
+
+function PlanView({ stored: { id, status, plan, grants, error, error_code } }: { stored: Schema<"SetupPlan"> }) {
+  const t = useStrings();
+  const common = useCommon();
+  const navigate = useNavigate();
+  const path = { plan_id: id };
+  const apply = useAction(() => api.post("/plans/{plan_id}/apply", { path }), { refresh: CREATED });
+  const remove = useAction(async () => {
+    if (!(await confirmDelete(t.remove, t.removeHint))) return;
+    await api.delete("/plans/{plan_id}", { path });
+    await navigate("/plans");
+    await refresh("/plans");
+  });
+  const actions = (
+    <>
+      {status === "ready" && (
+        <Button variant="primary" icon={Check} busy={apply.isPending} onClick={() => apply.mutate()}>
+          {t.apply}
+        </Button>
+      )}
+      <IconButton icon={Trash2} label={common.delete} onClick={() => remove.mutate()} />
+    </>
+  );
+  return (
+    <Page
+      back="/plans"
+      title={t.plan}
+      description={status === "drafting" ? t.drafting : plan?.summary}
+      actions={actions}
+    >
+      {status === "drafting" && <Progress label={t.drafting} />}
+      {error && <Notice tone="danger">{explain(error_code, error)}</Notice>}
+      {status === "applied" && (
+        <Notice
+          tone="success"
+          action={
+            <LinkButton size="sm" to="/">
+              {t.chat}
+            </LinkButton>
+          }
+        >
+          {t.applied}
+        </Notice>
+      )}
+      {!!plan?.open_points?.length && (
+        <Notice title={t.openPoints}>
+          {plan.open_points.map((point) => (
+            <p key={point}>{point}</p>
+          ))}
+        </Notice>
+      )}
+      {plan && <Parts plan={plan} grants={grants} />}
+      {(status === "ready" || status === "failed") && <Request revises={id} />}
+    </Page>
+  );
+}
+
+export default function PlanPage() {
+  const { planId = "" } = useParams();
+  return <Loaded query={usePlan(planId)}>{(stored) => <PlanView key={stored.id} stored={stored} />}</Loaded>;
+}
