@@ -10,7 +10,7 @@ def choose_file(page, name, content):
 def test_a_large_document_is_uploaded_and_cited_in_chat(person, open_page, say):
     page = open_page(person, "/knowledge")
     handbook = pdf("Welcome.", "The walnut loaf contains sesame.")
-    # A comment after the header would shift the offsets; a second copy of the trailer at the end does not.
+    # Padded at the end, where no offset moves, to a size that goes through a signed address.
     choose_file(page, "handbook.pdf", handbook + b"\n" * (5 << 20) + handbook[handbook.rindex(b"startxref") :])
     expect(page.get_by_text("Ready", exact=True)).to_be_visible()
 

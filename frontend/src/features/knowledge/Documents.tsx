@@ -1,6 +1,7 @@
 import { BookOpen, ExternalLink, FileText, Globe, PenLine, RefreshCw, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, type Schema, useAction, useMe, usePaged } from "@/api";
+import { explain } from "@/api/explain";
 import { sendFile } from "@/features/files/send";
 import { useUploads } from "@/features/files/Uploads";
 import { useCommon, useFormat } from "@/lib";
@@ -87,7 +88,7 @@ function DocumentRow({ document }: { document: Schema<"KnowledgeDocument"> }) {
         <>
           {facts.filter(Boolean).join(" · ")}
           {document.status === "failed" && (
-            <p className="text-danger">{t.failures[document.error_code ?? ""] ?? document.error}</p>
+            <p className="text-danger">{explain(document.error_code, document.error ?? "")}</p>
           )}
           {document.pages_without_text > 0 && (
             <p className="text-warning">{t.withoutText(document.pages_without_text)}</p>

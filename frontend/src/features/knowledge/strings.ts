@@ -42,8 +42,6 @@ export const useStrings = defineStrings({
     question: "Question",
     dismiss: "Dismiss",
     sources: "Sources",
-    /** By error code. The server's own message is English, and says more. */
-    failures: {} as Record<string, string>,
   },
   zh: {
     title: "知识库",
@@ -86,16 +84,5 @@ export const useStrings = defineStrings({
     question: "问题",
     dismiss: "忽略",
     sources: "出处",
-    failures: {
-      scanned: "这份 PDF 是扫描件，里面没有文字。请先做文字识别（OCR）。",
-      encrypted: "文件有密码。请去掉密码后重新上传。",
-      broken: "文件已损坏或不完整。请重新保存后再上传。",
-      unsupported: "不支持这种格式。请另存为 PDF、.docx、Markdown、HTML 或纯文本。",
-      empty: "文件里没有文字。",
-      too_large: "内容太多，请拆分后再添加。",
-      blocked_address: "这不是公网地址。管理员可以单独允许它。",
-      unreachable: "连不上这个网站。",
-      timeout: "网站没有及时响应。",
-    },
   },
 });

@@ -34,6 +34,7 @@ export function FiltersField({ columns, ...bound }: Bound<Filter[]> & { columns:
             <TextField
               hideLabel
               label={t.value}
+              className="min-w-40!"
               placeholder={t.value}
               value={asText(value)}
               onChange={(value) => change({ value })}

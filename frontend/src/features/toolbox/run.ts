@@ -1,4 +1,5 @@
 import { api } from "@/api";
+import { explain } from "@/api/explain";
 import { confirm } from "@/ui";
 
 /** A tool's result. It asks the person if the tool wants confirmation, and throws if it fails. */
@@ -11,6 +12,6 @@ export async function runTool<Result>(name: string, given: object): Promise<Resu
       body: { approve },
     });
   }
-  if (!outcome.ok) throw new Error(outcome.error?.message);
+  if (!outcome.ok) throw new Error(explain(outcome.error?.code, outcome.error?.message ?? ""));
   return outcome.result as Result;
 }

@@ -50,7 +50,7 @@ export const ICONS: Record<Kind, LucideIcon> = {
 };
 
 const HANDLE = "size-3! rounded-full border-2 border-surface";
-const FIT = { maxZoom: 1, padding: 0.1 };
+const FIT = { maxZoom: 1, padding: "24px" } as const;
 
 type StepNode = Node<{ step: Step; isStart: boolean }>;
 

@@ -100,7 +100,7 @@ export function Editor({ value: graph, onChange }: Bound<Graph>) {
           chosen={step.id}
           editing={{ onChange, onChoose: choose }}
         />
-        <div className="absolute start-3 top-3">
+        <div className="absolute end-3 top-3">
           <Menu
             items={kinds}
             trigger={
