@@ -8,6 +8,8 @@ import { App } from "@/app/App";
 import { followPreferences } from "@/lib/preferences";
 
 followPreferences(document);
+for (const touch of ["pointerdown", "keydown"])
+  addEventListener(touch, () => import("@/ui/layers").catch(() => {}), { once: true });
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

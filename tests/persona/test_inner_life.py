@@ -166,6 +166,15 @@ def test_when_nothing_is_thought_or_said(life, who):
     assert life.calls("think") + life.calls("speak") == []
 
 
+def test_what_is_said_while_memory_is_paused_reaches_no_background_call(life):
+    life.db.run("INSERT INTO memory_pauses VALUES (%(id)s, %(now)s)", id=life.person.id, now=clock.now())
+    life.answers("Which company is it?", think=INTERVIEW)
+    life.say()
+    life.wait(days=3)
+    assert life.calls("think") == []
+    assert "interview" not in json.dumps(life.calls("speak"))
+
+
 def test_a_model_that_is_down_costs_only_the_note(life):
     life.say()
     life.model.script(fault=503)

@@ -39,7 +39,8 @@ export function useGet<P extends Path<"get">>(
 ) {
   return useQuery({
     queryKey: [route, input],
-    queryFn: async ({ signal }) => (await request("get", route, { ...input, signal })).data as Output<"get", P>,
+    queryFn: async ({ signal }) =>
+      (await request("get", route, { ...(input as object), signal })).data as Output<"get", P>,
     ...options,
   });
 }
@@ -62,12 +63,14 @@ export function usePaged<P extends Path<"get">>(
   input?: Input<"get", P>,
   { keepRows = true, ...options }: { enabled?: boolean; refetchInterval?: number | false; keepRows?: boolean } = {},
 ): Paged<ItemOf<P>> {
+  // Without its route's type, which is too wide for the compiler to take apart.
+  const given = input as unknown as { query?: object } | undefined;
   const list = useInfiniteQuery({
-    queryKey: [route, input, "paged"],
+    queryKey: [route as string, given, "paged"],
     queryFn: async ({ pageParam: cursor, signal }) => {
-      const query = { limit: PAGE_SIZE, ...(input as { query?: object } | undefined)?.query, cursor };
-      const { data } = await request("get", route, { ...input, query, signal });
-      return data as { items: ItemOf<P>[]; next?: string | null };
+      const query = { limit: PAGE_SIZE, ...given?.query, cursor };
+      const { data } = await request("get", route, { ...given, query, signal });
+      return data as { items: unknown[]; next?: string | null };
     },
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
@@ -76,7 +79,7 @@ export function usePaged<P extends Path<"get">>(
   });
   const items = useMemo(() => list.data?.pages.flatMap((page) => page.items) ?? [], [list.data]);
   return {
-    items,
+    items: items as never[],
     isPending: list.isPending,
     error: list.error,
     hasMore: list.hasNextPage,

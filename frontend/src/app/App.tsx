@@ -66,8 +66,8 @@ export function App() {
         {routes((page) => page.access === "public")}
         <Route element={gate}>
           {routes((page) => page.access !== "public" && page.bare)}
+          <Route index element={<Navigate to="/chat" replace />} />
           <Route element={<Shell />}>
-            <Route index element={<Navigate to="/chat" replace />} />
             {routes((page) => page.access !== "public" && !page.bare)}
             <Route path="*" element={<NotFound />} />
           </Route>

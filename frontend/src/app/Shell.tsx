@@ -1,9 +1,8 @@
 import { PanelLeft } from "lucide-react";
-import { Dialog } from "radix-ui";
 import { createContext, type ReactNode, use, useState } from "react";
 import { createPortal } from "react-dom";
 import { Outlet, useLocation } from "react-router";
-import { IconButton } from "@/ui";
+import { Dialog, IconButton } from "@/ui";
 import { Sidebar } from "./Sidebar";
 import { Slot } from "./Slot";
 import { useStrings } from "./strings";
@@ -21,22 +20,16 @@ function Drawer() {
   const { key } = useLocation();
   // Tied to the location at which it was opened, so following any link closes it.
   const [openedAt, setOpenedAt] = useState<string>();
+  if (openedAt && openedAt !== key) setOpenedAt(undefined);
   return (
-    <Dialog.Root open={openedAt === key} onOpenChange={(open) => setOpenedAt(open ? key : undefined)}>
-      <Dialog.Trigger asChild>
-        <IconButton icon={PanelLeft} label={t.openMenu} className="md:hidden" />
-      </Dialog.Trigger>
-      <Dialog.Portal>
-        <Dialog.Overlay className="fixed inset-0 z-40 bg-black/40" />
-        <Dialog.Content
-          aria-describedby={undefined}
-          className="fixed inset-y-0 start-0 z-40 w-76 max-w-[86vw] shadow-float"
-        >
-          <Dialog.Title className="sr-only">{t.navigation}</Dialog.Title>
+    <>
+      <IconButton icon={PanelLeft} label={t.openMenu} className="md:hidden" onClick={() => setOpenedAt(key)} />
+      {openedAt === key && (
+        <Dialog drawer title={t.navigation} onClose={() => setOpenedAt(undefined)}>
           <Sidebar />
-        </Dialog.Content>
-      </Dialog.Portal>
-    </Dialog.Root>
+        </Dialog>
+      )}
+    </>
   );
 }
 

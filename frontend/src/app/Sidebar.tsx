@@ -1,4 +1,4 @@
-import { ArrowLeft, LayoutGrid, LogOut, type LucideIcon, Settings } from "lucide-react";
+import { ArrowLeft, ChevronRight, LayoutGrid, LogOut, type LucideIcon, Settings } from "lucide-react";
 import { lazy, useEffect, useState } from "react";
 import { Link, NavLink, useLocation, useMatch, useNavigate } from "react-router";
 import { create } from "zustand";
@@ -31,6 +31,9 @@ function Pages() {
   const t = useStrings();
   const me = useMe();
   const language = useLanguage();
+  const { pathname } = useLocation();
+  const current =
+    pages.find(({ path, nav }) => nav && `${pathname}/`.startsWith(`${path}/`))?.nav?.group ?? "companion";
   return (
     <nav aria-label={t.navigation} className="min-h-0 grow overflow-y-auto px-3 pb-3">
       {Object.entries(t.groups).map(([group, heading]) => {
@@ -41,10 +44,13 @@ function Pages() {
         );
         return (
           links.length > 0 && (
-            <section key={group}>
-              <h2 className="px-3 pt-4 pb-1 text-xs font-medium text-muted">{heading}</h2>
+            <details key={group} open={group === current} className="group">
+              <summary className="mt-2 flex items-center justify-between rounded-xl px-3 py-2 text-sm font-semibold -outline-offset-2 hover:bg-hover [&::-webkit-details-marker]:hidden">
+                {heading}
+                <ChevronRight className="size-4 text-muted transition group-open:rotate-90" />
+              </summary>
               {links}
-            </section>
+            </details>
           )
         );
       })}

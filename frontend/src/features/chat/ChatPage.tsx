@@ -31,7 +31,7 @@ function Welcome({
       <div className="m-auto flex max-w-2xl min-w-0 flex-col items-center gap-3 px-4 py-6 text-center">
         <Avatar character={character} expression="happy" className="mb-2 size-28" />
         <h2 className="font-display text-3xl font-semibold">{t.hello(hour, display_name)}</h2>
-        <p className="line-clamp-3 max-w-md text-muted">{character.tagline}</p>
+        <p className="line-clamp-3 max-w-md text-balance text-muted">{character.tagline}</p>
         <Inline className="mt-3 justify-center">
           {t.starters.map((starter) => (
             <Button

@@ -33,6 +33,7 @@ export function MessageList({ entries, prepended, target, onReachTop, onRegenera
   );
   const [following, setFollowing] = useState(start < 0);
   const lastTop = useRef(0);
+  const lastSpoken = entries.findLast(({ message }) => message?.role !== "notice");
   const first = FIRST_INDEX - prepended;
 
   const toEnd = () => list.current?.scrollTo({ top: 2 ** 30 });
@@ -73,11 +74,7 @@ export function MessageList({ entries, prepended, target, onReachTop, onRegenera
                   target !== undefined && entry.message?.position === target && "-mx-2 rounded-2xl bg-warning-soft p-2",
                 )}
               >
-                <EntryView
-                  entry={entry}
-                  {...shared}
-                  onRegenerate={entry === entries.at(-1) ? onRegenerate : undefined}
-                />
+                <EntryView entry={entry} {...shared} onRegenerate={entry === lastSpoken ? onRegenerate : undefined} />
               </div>
             </div>
           );

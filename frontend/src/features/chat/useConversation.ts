@@ -46,7 +46,7 @@ export function useConversation(sessionId: string | undefined, options: Extras) 
 
   const replying = turns.some(isOpen);
   const question = messages?.findLast(({ role }) => role === "user");
-  const last = messages?.at(-1);
+  const last = messages?.findLast(({ role }) => role !== "notice");
   // Not under something that the character said unasked, since answering again would replace an earlier reply.
   const answered = last === question || !!last?.turn_id;
   const chat: ChatProps = {

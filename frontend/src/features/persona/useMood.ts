@@ -14,18 +14,14 @@ export function useMood({ id, companion }: CharacterLook) {
   const t = useStrings();
   const state = useGet("/companion/state/{persona_id}", { path: { persona_id: id } }, { enabled: companion }).data;
   const [thinking, setThinking] = useState(false);
-  const [talking, setTalking] = useState(false);
   useSocketEvent("background_thinking", ({ status, persona_id }) => {
     setThinking(status === "started" && persona_id === id);
     if (status !== "started") refresh("/companion/state");
   });
   useSocketEvent("connected", () => setThinking(false));
-  useSocketEvent("final", () => {
-    setTalking(true);
-    setTimeout(() => refresh("/companion/state"), AFTER_REPLY_MS);
-  });
+  useSocketEvent("final", () => setTimeout(() => refresh("/companion/state"), AFTER_REPLY_MS));
   if (!state || !companion) return undefined;
-  const asleep = state.asleep && !talking;
+  const { asleep } = state;
   const expression: Expression = asleep ? "sleepy" : EXPRESSIONS[state.mood];
   return { ...state, expression, words: thinking ? t.thinking : asleep ? t.asleep : t.moods[state.mood] };
 }

@@ -30,10 +30,12 @@ export class ChatEngine {
   readonly store = createStore<ChatState>(() => ({ outgoing: [], turns: [] }));
   private inFlight?: { id: string; attempts: number; timer: Timer };
   private readonly watches = new Map<string, Timer>();
+  private readonly restored: Outgoing[];
   private readonly stopping = new Set<string>();
 
   constructor(private readonly ports: Ports) {
-    this.store.setState({ outgoing: ports.outbox.load() });
+    this.restored = ports.outbox.load();
+    this.store.setState({ outgoing: this.restored });
   }
 
   submit(sessionId: string, frame: Frame): void {
@@ -149,7 +151,7 @@ export class ChatEngine {
   }
 
   private accepted(turn: Turn, item?: Outgoing): void {
-    const repeated = (this.inFlight?.attempts ?? 0) > 1;
+    const repeated = (this.inFlight?.attempts ?? 0) > 1 || (item !== undefined && this.restored.includes(item));
     if (item && !item.turnId) {
       this.ports.outbox.remove(item.frame.id);
       this.replace(item, { ...item, turnId: turn.id, error: undefined });

@@ -34,9 +34,10 @@ export default function Desk() {
       <div className="flex items-center gap-3">
         <Avatar character={character} expression={mood?.expression} className="size-16" />
         <div className="min-w-0">
-          <h1 className="truncate font-display text-lg font-semibold">
-            {character.name} <Badge>{t.ai}</Badge>
-          </h1>
+          <div className="flex items-center gap-2">
+            <h1 className="truncate font-display text-lg font-semibold">{character.name}</h1>
+            <Badge>{t.ai}</Badge>
+          </div>
           <p className="text-xs text-muted">{[mood?.words, mood?.pastime].filter(Boolean).join(" · ")}</p>
         </div>
       </div>

@@ -43,7 +43,7 @@ export function Preview({
   return (
     <Card title={t.preview} className="lg:sticky lg:top-2">
       <div className="flex max-h-96 flex-col gap-3 overflow-y-auto rounded-xl bg-canvas p-3 text-sm">
-        {data?.greeting ? says(data.greeting) : <p className="text-muted">{t.noGreeting}</p>}
+        {data?.greeting ? says(data.greeting) : <p className="text-muted">{data ? t.noGreeting : "…"}</p>}
         {tried && (
           <>
             <div className="self-end">

@@ -84,12 +84,6 @@ def last_heard(db: Db, user_id: str) -> LastHeard | None:
     return LastHeard(**row) if row else None
 
 
-def memory_was_paused(db: Db, user_id: str, since: datetime) -> bool:
-    """What is said while memory is paused is not to be remembered here either."""
-    sql = "SELECT true FROM memory_pauses WHERE user_id = %(id)s AND coalesce(ended >= %(since)s, true) LIMIT 1"
-    return bool(db.value(sql, id=user_id, since=since))
-
-
 def last_distress(db: Db, user_id: str, since: datetime) -> datetime | None:
     at: datetime | None = db.value(
         """SELECT max(m.created_at) FROM messages m JOIN turns t ON t.message_id = m.id

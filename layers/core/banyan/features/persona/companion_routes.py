@@ -35,6 +35,7 @@ router = APIRouter(prefix="/companion")
 
 _REFLECTING = limits.Limit("reflect", timedelta(minutes=5), 3, "Reflection can be asked for every five minutes.")
 _REPORTING = limits.Limit("activity", timedelta(seconds=5), 20, "Report activity only when it changes.")
+_STAYS_AWAKE = timedelta(minutes=10)
 _TOKEN = "desk activity"
 
 
@@ -42,10 +43,11 @@ _TOKEN = "desk activity"
 def get_inner_state(host: CurrentHost, me: Me, persona_id: Id) -> InnerState:
     cast = cast_for(host, me, persona_id)
     bond, moment = bonds.bond(host.db, me.id, cast.character.id), inner_life.moment_of(cast.definition.day, me.now())
+    heard = bonds.last_heard(host.db, me.id) if moment.asleep else None
     return InnerState(
         mood=inner_life.mood_label(inner_life.mood_now(bond.mood, bond.mood_at, me.now())),
         closeness=inner_life.closeness_label(bond.closeness),
-        asleep=moment.asleep,
+        asleep=moment.asleep and not (heard and heard.at + _STAYS_AWAKE > clock.now()),
         pastime=moment.pastime,
         pending_proposal=journal.has_pending_proposal(host.db, me.id, cast.character.id),
     )

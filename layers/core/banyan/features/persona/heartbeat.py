@@ -104,7 +104,7 @@ def _beat(host: Host, job: Job) -> datetime | None:
 def _compose(host: Host, person: Person, cast: Cast, intent: Intent) -> tuple[BeatOutcome, str]:
     material = {
         "about": intent.about,
-        "latest_messages": musing.transcript(musing.recent_lines(host, person, intent.session_id)[-_LINES:]),
+        "latest_messages": musing.transcript(musing.recent_lines(host.db, intent.session_id, _LINES)),
     }
     try:
         answer = musing.ask(host, person, cast, f"{_OCCASIONS[intent.kind]}\n{_TASK}", material)

@@ -2,24 +2,22 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 from typing import Any
 
 import orjson
 
 from banyan.features.accounts import people, sockets
-from banyan.features.history.window import WINDOW, Line
-from banyan.features.persona import bonds
+from banyan.features.history.window import REMEMBERED, Line
 from banyan.features.persona.casting import Cast
 from banyan.features.persona.models import NoteKind
 from banyan.features.safety import guard
 from banyan.features.safety.boundaries import breaches_for
 from banyan.features.safety.guidance import rules_for
+from banyan.kernel.db import Db
 from banyan.kernel.errors import RateLimitedError
 from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job
 from banyan.kernel.person import Person
-from banyan.kernel.preload import Loaded
 from banyan.kernel.text import storable
 from banyan.llm.complete import complete_json
 from banyan.llm.errors import ModelError
@@ -37,15 +35,17 @@ def person_of(host: Host, job: Job) -> Person | None:
     return people.get(host.db, str(job.user_id))
 
 
-def may_note(host: Host, person: Person, since: datetime) -> bool:
-    """A crisis is not material for a diary, nor is what was said while memory was paused."""
-    return not (bonds.last_distress(host.db, person.id, since) or bonds.memory_was_paused(host.db, person.id, since))
-
-
-def recent_lines(host: Host, person: Person, session_id: str) -> list[Line]:
-    """As a next turn would see them, so nothing forgotten is among them."""
-    last = host.db.value("SELECT last_position FROM sessions WHERE id = %(id)s", id=session_id) or 0
-    return Loaded(host.db, person, session_id, position=last + 1).get(WINDOW).lines
+def recent_lines(db: Db, session_id: str, limit: int, after: int = 0) -> list[Line]:
+    """Oldest first. Nothing that was forgotten, or said while memory was paused, is among them."""
+    rows = db.rows(
+        f"""SELECT position, role, speaker, text FROM messages m
+            WHERE session_id = %(id)s AND position > %(after)s AND {REMEMBERED}
+            ORDER BY position DESC LIMIT %(limit)s""",
+        id=session_id,
+        after=after,
+        limit=limit,
+    )
+    return [Line(**row) for row in reversed(rows)]
 
 
 def transcript(lines: Sequence[Line]) -> list[dict[str, str]]:

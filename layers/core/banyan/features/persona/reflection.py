@@ -47,8 +47,8 @@ def plan(host: Host, db: Db, user_id: str, persona_id: str) -> None:
 
 def _material(host: Host, person: Person, persona_id: str, definition: CharacterDefinition) -> dict[str, object]:
     heard, lines = bonds.last_heard(host.db, person.id), []
-    if heard and musing.may_note(host, person, heard.at - _LATELY):
-        lines = musing.recent_lines(host, person, heard.session_id)[-_LINES:]
+    if heard and not bonds.last_distress(host.db, person.id, heard.at - _LATELY):
+        lines = musing.recent_lines(host.db, heard.session_id, _LINES)
     earlier = journal.notes(host.db, person.id, reflections=True, limit=20)
     memories = execute(Caller.acting(host, person, Cause("reflection"), persona_id=persona_id), "memory_recent", {})
     return {

@@ -66,14 +66,12 @@ def _after_conversation(host: Host, job: Job) -> datetime | None:
         return paused_at
 
     cast = cast_for(host, person, unread["persona_id"])
-    lines = [line for line in musing.recent_lines(host, person, session_id) if line.position > unread["read_to"]]
+    lines = musing.recent_lines(host.db, session_id, _MAX_LINES, after=unread["read_to"])
     worth_it = estimate_tokens("".join(line.text for line in lines if line.role == "user")) >= _MIN_TOKENS
-    if (
-        worth_it
-        and job.attempts < AFTER_CONVERSATION.max_attempts
-        and musing.may_note(host, person, unread["first_at"])
-    ):
-        said = {"conversation": musing.transcript(lines[-_MAX_LINES:])}
+    # A crisis is not material for a diary, nor for a chatty question the next day.
+    distress = bonds.last_distress(host.db, person.id, unread["first_at"])
+    if worth_it and not distress and job.attempts < AFTER_CONVERSATION.max_attempts:
+        said = {"conversation": musing.transcript(lines)}
         _think(host, person, cast, "conversation", session_id, said)
     with host.db.transaction() as tx:
         _mark_read(host, tx, person, cast, session_id, unread["last"], unread["messages"])
