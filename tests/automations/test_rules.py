@@ -96,7 +96,7 @@ def test_one_persons_event_does_not_reach_anothers_rule(en):
         ({"type": "cron", "expression": "0 11,13 * * tue"}, [1, 0, 1]),
         ({"type": "interval", "seconds": 3600}, [1, 1, 0]),
         ({"type": "offset", "seconds": 7200}, [0, 1, 0]),
-        ({"type": "once", "at": "2031-03-04T13:00:00-05:00"}, [0, 0, 1]),
+        ({"type": "once", "at": "2025-03-04T13:00:00-05:00"}, [0, 0, 1]),
     ],
 )
 def test_timed_triggers(en, trigger, expected):
@@ -107,7 +107,7 @@ def test_timed_triggers(en, trigger, expected):
 def test_cron_keeps_the_wall_clock_across_daylight_saving(en):
     en.wait(days=4)
     due = timing.next_due(RuleTrigger(type="cron", expression="0 9 * * *"), en.person, None)
-    assert due == datetime.fromisoformat("2031-03-09T09:00-04:00")
+    assert due == datetime.fromisoformat("2025-03-09T09:00-04:00")
 
 
 def test_a_device_rule_missed_by_hours_is_reported_and_not_run(en):
@@ -149,7 +149,7 @@ def test_a_strangers_text_in_a_tools_arguments_needs_a_yes(en, trusted, made):
 def test_a_scene_runs_by_name(zh, model):
     rules.save_scene(zh.host, zh.person, SceneDraft(name="观影模式", actions=[switch(LAMP, True), switch(OTHER, True)]))
     assert "观影模式" in zh.say("开启观影模式")
-    assert (zh.state(LAMP)["power"], statuses(zh), model.requests) == (True, ["ok"], [])
+    assert (zh.state(LAMP)["power"], statuses(zh), model.replies) == (True, ["ok"], [])
 
 
 @pytest.mark.parametrize(

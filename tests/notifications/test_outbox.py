@@ -9,7 +9,7 @@ from banyan.features.notifications import contacts, dispatch, inbox, outbox, qui
 from banyan.features.notifications.models import NewContact, Note, QuietHours
 from banyan.kernel import job_runner
 
-NIGHT = datetime(2031, 3, 4, 4, tzinfo=UTC)  # 23:00 in New York
+NIGHT = datetime(2025, 3, 4, 4, tzinfo=UTC)  # 23:00 in New York
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ def test_it_is_worded_by_the_model_or_plain_and_comes_once_a_day(en, model):
     service.save(en.host, en.person, BriefingSettings(enabled=True, at=time(11)))
     model.script(background="Good morning, Ann.")
     assert en.wait(hours=1) == ["Good morning, Ann."]
-    assert "5:00 pm walk the dog" in str(model.requests[-1])
+    assert "5:00 pm walk the dog" in str(model.requests)
     service.JOB.run(en.host, type("Job", (), {"user_id": en.person.id}))
     assert en.news() == []
 

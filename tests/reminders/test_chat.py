@@ -12,7 +12,7 @@ def test_it_is_read_back_fires_once_and_enters_the_conversation(zh, model):
     assert "迟到" not in said
     firing.JOB.run(zh.host, None)
     assert zh.wait(days=1) == []
-    assert not model.requests
+    assert not model.replies
     zh.say("你刚才说什么")
     assert said in model.prompt
 

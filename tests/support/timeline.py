@@ -15,7 +15,7 @@ class Timeline:
     def __init__(self, still, traveller, language):
         self.still, self.host, self._traveller = still, still.host, traveller
         self.person = still.person(language, display_name="Ann")
-        self._traveller.move_to(datetime(2031, 3, 4, 10, tzinfo=self.person.zone).timestamp())  # a Tuesday
+        self._traveller.move_to(datetime(2025, 3, 4, 10, tzinfo=self.person.zone).timestamp())  # a Tuesday
         self.session_id = sessions.create(self.host, self.host.db, self.person).id
         self._heard = set()
 
@@ -49,7 +49,8 @@ class Timeline:
 
 
 def _timeline(still, language):
-    with time_machine.travel(datetime.fromisoformat("2031-03-01T00:00Z").timestamp(), tick=False) as traveller:
+    # In the past: the shared server sees this clock too, and a leap ahead would have it sweep its sign-ins away.
+    with time_machine.travel(datetime.fromisoformat("2025-03-01T00:00Z").timestamp(), tick=False) as traveller:
         yield Timeline(still, traveller, language)
 
 
