@@ -7,6 +7,7 @@ import traceback
 import uuid
 from contextlib import closing
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 import pytest
 from psycopg.conninfo import make_conninfo
@@ -99,7 +100,7 @@ def model(model_server):
 @pytest.fixture(scope="session")
 def app(new_database, model_server, tmp_path_factory):
     """What `banyan serve` runs, in this process."""
-    from banyan_app.local import server
+    from banyan_app.local import server, workers
     from banyan_app.local.host import local_host
 
     settings = Settings(
@@ -116,6 +117,8 @@ def app(new_database, model_server, tmp_path_factory):
         embedding_model="scripted",
         embedding_api_url=model_server.url,
     )
+    # A test that moves the clock must not make this shared server sweep, which would sign everybody out.
+    workers._FIRST_DAILY = timedelta(days=36500)
     with local_host(settings, LocalSettings(data_dir=tmp_path_factory.mktemp("data"))) as local:
         listener, web_server = server.listen("127.0.0.1", 0), server.create_server(local)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -15,5 +15,6 @@ def describe(error: BaseException) -> str:
 
 def log_failure(what: str, error: BaseException) -> None:
     cause = f" from {describe(error.__cause__)}" if error.__cause__ else ""
-    stack = "".join(traceback.format_tb(error.__traceback__))
-    log.error("%s failed: %s%s\n%s", what, describe(error), cause, stack, extra={"failure": error})
+    # An error of our own was foreseen, and its code says enough.
+    stack = "" if isinstance(error, BanyanError) else "\n" + "".join(traceback.format_tb(error.__traceback__))
+    log.error("%s failed: %s%s%s", what, describe(error), cause, stack, extra={"failure": error})

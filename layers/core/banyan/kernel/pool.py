@@ -7,6 +7,7 @@ everything on the thread that asks, and opens nothing before it is asked.
 import select
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -16,16 +17,45 @@ from psycopg.pq import TransactionStatus
 Connection = psycopg.Connection[dict[str, Any]]
 
 
+class _Turnstile:
+    """A semaphore that serves in order of arrival. The standard one lets a busy thread back in ahead of the queue."""
+
+    def __init__(self, size: int) -> None:
+        self._free, self._lock = size, threading.Lock()
+        self._waiting: deque[threading.Lock] = deque()
+
+    def acquire(self, timeout_s: float) -> bool:
+        with self._lock:
+            if self._free:
+                self._free -= 1
+                return True
+            (place := threading.Lock()).acquire()
+            self._waiting.append(place)
+        if place.acquire(timeout=timeout_s):
+            return True
+        with self._lock:
+            if was_waiting := place in self._waiting:
+                self._waiting.remove(place)
+        return not was_waiting
+
+    def release(self) -> None:
+        with self._lock:
+            if self._waiting:
+                self._waiting.popleft().release()
+            else:
+                self._free += 1
+
+
 class Pool:
     def __init__(self, connect: Callable[[], Connection], size: int, wait_s: float, keep_idle_s: float) -> None:
         self._connect, self._wait_s, self._keep_idle_s = connect, wait_s, keep_idle_s
-        self._room = threading.Semaphore(size)
+        self._room = _Turnstile(size)
         self._lock = threading.Lock()
         self._idle: list[tuple[Connection, float]] = []
         self._closed = False
 
     def take(self) -> Connection:
-        if self._closed or not self._room.acquire(timeout=self._wait_s):
+        if self._closed or not self._room.acquire(self._wait_s):
             raise psycopg.OperationalError("no connection is free")
         try:
             return self._reuse() or self._connect()

@@ -17,11 +17,13 @@ from banyan.llm.routing import Route
 from banyan.llm.thinking import ThinkingFilter
 
 REPLY_LIMIT = 200_000
+# Waking for each chunk costs more than all the rest of a turn, so once text is showing they are left to gather.
+GATHER_S = 0.09
 _STREAMED = {"stream": True, "stream_options": {"include_usage": True}}
 
 
 class Attempt:
-    """Sets `signal` when it first speaks and when it ends, and while `eager` for each piece of text too."""
+    """Sets `signal` when it first speaks, has gathered some text or ends; while `eager`, for each piece of text."""
 
     def __init__(self, settings: Settings, route: Route, request: Request, signal: threading.Event, purpose: str):
         self.call = Call(route, purpose, wire.request_body(route, request.fields(route) | _STREAMED), time.monotonic())
@@ -72,8 +74,14 @@ class Attempt:
         call, finished = self.call, False
         if call.ended:
             return
+
+        def caught_up() -> None:
+            if not (self.eager or finished):
+                self._signal.set()
+                time.sleep(GATHER_S)
+
         try:
-            for event in wire.events(response):
+            for event in wire.events(response, caught_up):
                 finished |= event is None or self._take(event)
                 if len(call.text) + len(call.reasoning) > REPLY_LIMIT:
                     finished = True

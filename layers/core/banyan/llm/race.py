@@ -11,7 +11,7 @@ from banyan.llm.call import Call, Request
 from banyan.llm.errors import ModelError, no_model
 from banyan.llm.routing import Route
 
-MERGE_S = 0.1
+_TICK_S = 0.1
 _RETRY_PAUSE_S = 0.5
 
 
@@ -26,7 +26,7 @@ class Listener(Protocol):
         """Discard the text of this race: another model starts afresh."""
 
     def tick(self) -> None:
-        """Called about every MERGE_S. Raising ends the race."""
+        """Called about ten times a second. Raising ends the race."""
 
 
 class Race:
@@ -53,7 +53,8 @@ class Race:
         try:
             while self._running or self._waiting:
                 self._start_next()
-                self._signal.wait(MERGE_S)
+                # A leader signals a little more often than this, unless it has stalled.
+                self._signal.wait(_TICK_S * 1.5 if self._leader else _TICK_S)
                 self._signal.clear()
                 self._drop_failures()
                 if finished := self._follow_leader():

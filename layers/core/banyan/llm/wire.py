@@ -3,8 +3,9 @@
 The vendor's SDK takes 0.7 s to import and builds a model for every chunk; this needs one POST and one line format.
 """
 
+import time
 import urllib.request
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
@@ -18,6 +19,7 @@ from banyan.llm.routing import Route
 
 _ANSWER_LIMIT = 32 * 1024 * 1024
 _LINE_LIMIT = 1024 * 1024
+_AT_HAND_S = 0.001
 _REFUSALS = {
     401: ("bad_key", "The provider refused the API key."),
     402: ("no_credit", "The provider's account is out of credit."),
@@ -93,17 +95,24 @@ def hang_up(response: urllib3.BaseHTTPResponse) -> None:
     response.release_conn()
 
 
-def events(response: urllib3.BaseHTTPResponse) -> Iterator[Any]:
-    """The JSON of each server-sent event, and None for the closing `[DONE]`."""
-    rest = b""
+def events(response: urllib3.BaseHTTPResponse, caught_up: Callable[[], None]) -> Iterator[Any]:
+    """The JSON of each server-sent event, and None for the closing `[DONE]`.
+
+    `caught_up` is called after a piece that had to be waited for, when there is probably nothing more to read yet.
+    """
+    rest, asked = b"", time.monotonic()
     with _translated_errors():
         while block := response.read1(65536):
+            waited = time.monotonic() - asked > _AT_HAND_S
             *lines, rest = (rest + block).split(b"\n")
             if len(rest) > _LINE_LIMIT:
                 raise ValueError("an endless line")
             for line in lines:
                 if line.startswith(b"data:") and (data := line[5:].strip()):
                     yield None if data == b"[DONE]" else orjson.loads(data)
+            if waited:
+                caught_up()
+            asked = time.monotonic()
 
 
 def _refusal(route: Route, response: urllib3.BaseHTTPResponse) -> ModelError:
