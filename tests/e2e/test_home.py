@@ -31,3 +31,12 @@ def test_chat_knows_the_room_and_asks_before_unlocking(person, open_page, say):
     page.get_by_role("region", name="Waiting for your confirmation").get_by_role("button", name="Confirm").click()
     expect(page.get_by_role("main").get_by_text("Front Door is now unlocked.").first).to_be_visible()
     expect(status).to_contain_text("Unlocked")
+
+
+def test_refusing_a_character_a_tool_takes_effect_in_chat(person, open_page):
+    page = open_page(person, "/tools?tab=grants")
+    page.get_by_label("For", exact=True).select_option(label=f"Character: {person.items('/personas')[0]['name']}")
+    with page.expect_response(lambda response: response.request.method == "PUT"):
+        page.get_by_label("iot_control").select_option("refused")
+    assert "no permission" in person.chat().say("turn on the bedroom light").text
+    assert control(person, "light-bedroom", "power", True)["ok"]

@@ -95,6 +95,7 @@ def test_only_the_person_confirms_and_only_once(bench, owner):
     with pytest.raises(NotFoundError):
         decide(acting(bench, bench.person(household_id=owner.household_id)), waiting.id, approve=True)
     assert [decide(acting(bench, owner), waiting.id, approve=True).ok for _ in range(2)] == [True, True]
+    assert audit(bench, owner)[0].question is None
     assert bench.sent == ["Ann"]
 
 

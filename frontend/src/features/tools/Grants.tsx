@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { api, type Schema, useAction, useGet, useMe, usePaged } from "@/api";
+import { usePersonas } from "@/features/persona/Avatar";
 import { Grid, List, Loaded, Row, Select } from "@/ui";
 import { useStrings } from "./strings";
 
@@ -31,6 +32,11 @@ export function Grants() {
   const [chosen, setChosen] = useState(0);
   const query = { household_id: household || undefined };
   const board = useGet("/tools/grants", { query });
+  const characters = (usePersonas().data?.items ?? []).map(({ id, name }) => ({
+    subject: "character" as const,
+    subject_id: id,
+    name,
+  }));
   const change = useAction(
     (grant: Subject & { permission: string; allowed: boolean | null }) =>
       api.put("/tools/grants", { body: { ...grant, ...query } }),
@@ -38,7 +44,8 @@ export function Grants() {
   );
   return (
     <Loaded query={board}>
-      {({ items, subjects, tools }) => {
+      {({ items, subjects: others, tools }) => {
+        const subjects = [...others, ...(household ? [] : characters)];
         const { subject, subject_id } = subjects[chosen] ?? { subject: "household", subject_id: "" };
         const own = items.filter((grant) => grant.subject === subject && grant.subject_id === subject_id);
         const options = subjects.map((each, index) => ({

@@ -129,10 +129,11 @@ def tool_statistics(host: CurrentHost, me: Me, days: Annotated[int, Query(ge=1, 
 def list_grants(host: CurrentHost, me: Me, household_id: Id | None = None) -> ToolGrants:
     household_id = _managed_household(me, household_id)
     members = found(people.of_household(host.db, household_id), "household")
+    channels = store.channels(host.db, household_id)
     subjects = [
         ToolSubject(subject="household", subject_id="", name=""),
         *(ToolSubject(subject="person", subject_id=each.id, name=each.display_name) for each in members),
-        *(ToolSubject(subject="channel", subject_id=each, name=each) for each in store.channels(host.db, household_id)),
+        *(ToolSubject(subject="channel", subject_id=key, name=name) for key, name in channels.items()),
     ]
     tools = _described(_caller(host, members[0]), me.language)
     return ToolGrants(items=grants.of_household(host.db, household_id), subjects=subjects, tools=tools)

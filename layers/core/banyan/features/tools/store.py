@@ -40,7 +40,7 @@ RECENT = Preload(
             SELECT {_COLUMNS}, position = %(position)s AS is_this_message FROM tool_calls
             WHERE session_id = %(session_id)s AND key IS NOT NULL
               AND position BETWEEN %(position)s - 20 AND %(position)s
-              AND (position = %(position)s OR question IS NOT NULL AND NOT EXISTS (
+              AND (position = %(position)s OR expires_at IS NOT NULL AND NOT EXISTS (
                   SELECT FROM messages WHERE session_id = %(session_id)s AND role = 'user'
                      AND messages.position > tool_calls.position AND messages.position < %(position)s))
         ) calls""",
@@ -136,7 +136,8 @@ def _json(value: object) -> str:
 def settle(db: Db, user_id: str, call_id: str, status: Status) -> Origin | None:
     """Ends a call's wait. Only one of two simultaneous answers gets its origin back."""
     origin = db.value(
-        """UPDATE tool_calls SET status = %(status)s, arguments = CASE WHEN %(status)s = 'running' THEN arguments END
+        """UPDATE tool_calls SET status = %(status)s, question = NULL,
+               arguments = CASE WHEN %(status)s = 'running' THEN arguments END
            WHERE id = %(id)s AND user_id = %(user_id)s AND status = 'awaiting' AND expires_at > %(now)s
            RETURNING origin""",
         id=call_id,
@@ -151,7 +152,7 @@ def leave_conversation(db: Db, user_id: str, call_id: str) -> str | None:
     """The private conversation in which a call was asked about, once. A later "yes" there is not about it."""
     session_id: str | None = db.value(
         """UPDATE tool_calls SET position = NULL
-           WHERE id = %(id)s AND user_id = %(user_id)s AND position IS NOT NULL AND question IS NOT NULL
+           WHERE id = %(id)s AND user_id = %(user_id)s AND position IS NOT NULL AND expires_at IS NOT NULL
              AND origin @> '{"channel": "web", "private": true}' RETURNING session_id""",
         id=call_id,
         user_id=user_id,
@@ -159,14 +160,10 @@ def leave_conversation(db: Db, user_id: str, call_id: str) -> str | None:
     return session_id
 
 
-def channels(db: Db, household_id: str) -> list[str]:
-    """The outside channels on which the household has conversations."""
-    rows = db.rows(
-        """SELECT DISTINCT channel FROM sessions JOIN users ON users.id = sessions.user_id
-           WHERE household_id = %(household_id)s AND (channel <> 'web' OR NOT private) ORDER BY 1""",
-        household_id=household_id,
-    )
-    return [row["channel"] for row in rows]
+def channels(db: Db, household_id: str) -> dict[str, str]:
+    """The household's outside channels, by id, with their names."""
+    sql = "SELECT id, options ->> 'name' AS name FROM channels WHERE household_id = %(household_id)s ORDER BY id"
+    return {row["id"]: row["name"] for row in db.rows(sql, household_id=household_id)} | {"api": "API"}
 
 
 def get(db: Db, user_id: str, call_id: str) -> ToolCallRecord | None:
@@ -230,6 +227,7 @@ def statistics(db: Db, person: Person, since: datetime) -> list[ToolStatistics]:
 def forget_before(db: Db, moment: datetime) -> None:
     db.run("DELETE FROM tool_calls WHERE created_at < %(moment)s", moment=moment)
     db.run(
-        "UPDATE tool_calls SET status = 'expired', arguments = NULL WHERE status = 'awaiting' AND expires_at < %(now)s",
+        """UPDATE tool_calls SET status = 'expired', arguments = NULL, question = NULL
+           WHERE status = 'awaiting' AND expires_at < %(now)s""",
         now=clock.now(),
     )
