@@ -7,6 +7,8 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
+import psutil
+
 from banyan.features.home.drivers.simulated import default_devices
 from banyan.features.home.models import Device
 from banyan.features.home.understanding.interpret import understand
@@ -26,17 +28,28 @@ def home_of(size):
     return devices + [Device(id=f"lamp-{n}", name=f"{n}号射灯", area=f"{n // 10}号展厅", **lamp) for n in extra]
 
 
-def round_trips(person, size):
+def cpu_ms(server):
+    """The server's and its database's."""
+    process = psutil.Process(server.process.pid)
+    return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children(recursive=True))) * 1000
+
+
+def round_trips(server, size):
+    """The times, and the CPU time of one."""
+    person = server.admin().new_person("zh")
     person.put("/devices", items=[device.model_dump() for device in home_of(size)])
     chat, times = person.chat(), []
-    for text in islice(cycle(COMMANDS), WARM_UP + ROUNDS):
+    for text in islice(cycle(COMMANDS), WARM_UP):
+        chat.say(text)
+    before = cpu_ms(server)
+    for text in islice(cycle(COMMANDS), ROUNDS):
         started = time.perf_counter()
         reply = chat.say(text)
         times.append((time.perf_counter() - started) * 1000)
         assert "已" in reply.text, reply.text
         chat.unread.clear()
     chat.close()
-    return times[WARM_UP:]
+    return times, (cpu_ms(server) - before) / ROUNDS
 
 
 def understanding_ms(size, sentences):
@@ -49,12 +62,12 @@ def understanding_ms(size, sentences):
 
 def main():
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
-    print("devices  median ms  p95 ms  | CPU ms to read a command  to turn small talk away")
+    print("devices  median ms  p95 ms  CPU ms  | CPU ms to read a command  to turn small talk away")
     with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
         for size in (8, 500, 5000):
-            times = round_trips(server.admin().new_person("zh"), size)
+            times, cpu = round_trips(server, size)
             print(
-                f"{size:7}  {statistics.median(times):9.1f}  {statistics.quantiles(times, n=20)[-1]:6.1f}"
+                f"{size:7}  {statistics.median(times):9.1f}  {statistics.quantiles(times, n=20)[-1]:6.1f}  {cpu:6.1f}"
                 f"  | {understanding_ms(size, COMMANDS):24.2f}  {understanding_ms(size, SMALL_TALK):23.3f}"
             )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from banyan.features.home.assistant.entities import Entity, Labels, is_supported, service_call, to_device
-from banyan.features.home.assistant.socket import AssistantSocket, RefusedError
+from banyan.features.home.assistant.socket import TIMEOUT_S, AssistantSocket, RefusedError
 from banyan.features.home.models import MAX_DEVICES, Applied, Change, Device, Outcome, Status
 
 READ_BACK_S = 2.5
@@ -56,6 +56,8 @@ class Assistant:
     def apply(self, changes: Sequence[Change]) -> Applied:
         """Call the services, then wait for the devices themselves to report the new values."""
         failures = {change: failure for change in changes if (failure := self._send(change))}
+        while self._socket.has_events:
+            self.poll(0)
         deadline = time.monotonic() + READ_BACK_S
         waiting = [change for change in changes if change not in failures]
         while (waiting := [change for change in waiting if not self._shows(change)]) and time.monotonic() < deadline:
@@ -100,7 +102,7 @@ class Assistant:
         return "offline" if state == "unavailable" else "unconfirmed"
 
     def _await_first_states(self) -> None:
-        while (event := self._socket.next_event(READ_BACK_S)) is not None:
+        while (event := self._socket.next_event(TIMEOUT_S)) is not None:
             self._absorb(event)
             if "a" in event:
                 return

@@ -68,6 +68,10 @@ class AssistantSocket:
             raise RefusedError("The access token must belong to a Home Assistant administrator.", "bad_token")
         raise RefusedError(f"Home Assistant refused: {str(error.get('message'))[:200]}")
 
+    @property
+    def has_events(self) -> bool:
+        return bool(self._events)
+
     def next_event(self, wait_s: float) -> dict[str, Any] | None:
         if self._events:
             return self._events.popleft()
