@@ -20,8 +20,9 @@ FEATURES = [
     "files",
     "knowledge",
     "tables",
-    "home",
+    # Before home, so that a scene wins over the device command that its name sounds like.
     "automations",
+    "home",
     "reminders",
     "briefing",
     "memory",
