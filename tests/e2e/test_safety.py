@@ -28,7 +28,7 @@ def test_a_paired_parent_agrees_to_alerts_and_is_answered_in_a_crisis(app, new_p
     say(tablet, "我在浴室滑倒了，腰疼得动不了")
     expect(tablet.get_by_role("link", name="拨打 120")).to_have_attribute("href", "tel:120")
     expect(tablet.get_by_text("消息已送达").first).to_be_visible()
-    expect(page.get_by_text("Please check on 妈妈").first).to_be_visible()
+    expect(page.get_by_role("dialog", name="Please check on 妈妈")).to_be_visible()
 
 
 def test_a_person_sees_their_mood_takes_their_data_and_leaves(person, open_page):

@@ -102,14 +102,14 @@ def test_the_digest_comes_on_sundays_until_consent_is_withdrawn(still, household
         still.run()
         return [each.text for each in reversed(inbox.listing(still.host.db, son.id, None, 9))]
 
-    with time_machine.travel(datetime(2031, 3, 4, 15, tzinfo=UTC)) as now:
+    with time_machine.travel(datetime(2025, 3, 4, 15, tzinfo=UTC)) as now:
         store.set_consent(still.host.db, parent.id, contact.id, "digest", True)
         digest.schedule(still.host, still.host.db, parent)
         for _ in range(2):
             still.say(parent, "I'm so annoyed about the roses")
             now.shift(timedelta(days=1))
         # The clocks go forward that morning, so 18:00 in New York is 22:00.
-        now.move_to(datetime(2031, 3, 9, 21, 59, tzinfo=UTC))
+        now.move_to(datetime(2025, 3, 9, 21, 59, tzinfo=UTC))
         assert not digests()
         now.shift(120)
         assert digests() == [

@@ -9,7 +9,7 @@ import time_machine
 from banyan.kernel.preload import Loaded
 from banyan.kernel.turn import Utterance
 
-MORNING = datetime(2027, 3, 1, 14, tzinfo=UTC)
+MORNING = datetime(2025, 3, 3, 14, tzinfo=UTC)
 WORRYING = "I used to be suicidal"
 
 

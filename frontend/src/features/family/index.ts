@@ -10,4 +10,5 @@ export default defineFeature({
       nav: { title: { en: "Family care", zh: "家人关怀" }, icon: HeartHandshake, group: "account", order: 30 },
     },
   ],
+  slots: { overlay: [{ load: () => import("./EmergencyAlert") }] },
 });

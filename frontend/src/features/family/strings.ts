@@ -5,7 +5,8 @@ export const useStrings = defineStrings({
     title: "Family care",
     intro: "Choose who hears how you are, and set up a tablet for someone you look after.",
     sharing: "Who may be told about me",
-    sharingHint: "Only you can turn these on, and you can turn them off at any time. They are never shown what you said.",
+    sharingHint:
+      "Only you can turn these on, and you can turn them off at any time. They are never shown what you said.",
     nobody: "No contacts yet",
     nobodyHint: "Add someone by email or a messaging service, or invite them to your household.",
     addContact: "Add a contact",
