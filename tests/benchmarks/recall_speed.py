@@ -87,7 +87,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--filler", type=Path, required=True)
     parser.add_argument("--sizes", type=int, nargs="+", default=[5000, 100_000])
-    parser.add_argument("--compared", type=int, default=150, help="questions to ask of the exact scan, which is slow")
+    parser.add_argument("--compared", type=int, default=40, help="questions to ask of the exact scan, which is slow")
     parser.add_argument("--cache", type=Path, help="keeps embeddings between runs")
     arguments = parser.parse_args()
     talks = rows([arguments.data])
