@@ -21,12 +21,13 @@ from infra_cdk.options import ASSEMBLY, ROOT, Options, saved_context
 def command(template: Path, function_name: str, event: Path, settings: Mapping[str, str]) -> list[str]:
     """SAM cannot work out the references in a function's environment, so it gets a copy with their values."""
     stack = json.loads(template.read_text())
-    names = {each.get("Properties", {}).get("FunctionName"): key for key, each in stack["Resources"].items()}
-    stack["Resources"][names[function_name]]["Properties"]["Environment"] = {"Variables": settings}
+    properties = {key: each.get("Properties", {}) for key, each in stack["Resources"].items()}
+    logical_id = next(key for key in properties if properties[key].get("FunctionName") == function_name)
+    properties[logical_id]["Environment"] = {"Variables": settings}
     copy = template.with_name("sam-local.json")
     copy.write_text(json.dumps(stack))
     sam = tools.environment("sam") / "bin" / "sam"
-    return [str(sam), "local", "invoke", f"--template={copy}", f"--event={event}", names[function_name]]
+    return [str(sam), "local", "invoke", f"--template={copy}", f"--event={event}", logical_id]
 
 
 def main(function: str, event: Path) -> int:

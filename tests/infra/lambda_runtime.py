@@ -12,13 +12,18 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import psutil
 
-from infra_cdk import tools
+from infra_cdk import bundle, tools
 from tests.infra.cloud import Cloud
 
 
 @cache
 def _runtime_client():
-    return tools.environment("awslambdaric")
+    """With bytecode for itself and the standard library, as a runtime image has. conda-forge's Python has little."""
+    folder = tools.environment("awslambdaric")
+    (library,) = bundle.python().parent.parent.glob("lib/python3.13")
+    compile_all = [bundle.python(), "-m", "compileall", "-qq", "-x", "/(idlelib|test|tkinter|pip)/"]
+    subprocess.run([*compile_all, library, folder / "lib"], check=False)
+    return folder
 
 
 class FunctionError(Exception):
