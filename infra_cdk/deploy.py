@@ -31,6 +31,10 @@ def deploy_stack(assembly: Path, environment: Mapping[str, str], *selection: str
     return {name: value for outputs in json.loads(file.read_text()).values() for name, value in outputs.items()}
 
 
+def destroy_app(assembly: Path, environment: Mapping[str, str], *options: str) -> None:
+    cdk(assembly, environment, "destroy", "--exclusively", "*-app", *options)
+
+
 def greeting(outputs: Mapping[str, str], session: botocore.session.Session) -> str:
     """Asks the migrate function whether an account exists, so the master key never leaves AWS."""
     function = outputs["MigrateFunction"]
@@ -65,6 +69,6 @@ def main(assembly: Path) -> None:
 
 if __name__ == "__main__":
     if "--destroy" in sys.argv:
-        cdk(ASSEMBLY, os.environ, "destroy", "--exclusively", "*-app")
+        destroy_app(ASSEMBLY, os.environ)
     else:
         main(ASSEMBLY)

@@ -40,14 +40,15 @@ class Spec:
 
 
 SPECS = {
-    "migrate": Spec(840, 1024, (Use.MASTER_KEY, Use.DATABASE)),
+    "migrate": Spec(840, 1024, (Use.MASTER_KEY, Use.DATABASE, Use.WAKE)),
     "authorizer": Spec(10, 1024, (Use.MASTER_KEY,)),
     # API Gateway stops waiting after 29 s, but the function goes on holding a message for a database that is waking.
     "socket": Spec(120, ONE_CPU_MB, TURNS),
     "http": Spec(29, ONE_CPU_MB, (*FEATURES, Use.EDGE_PROOF)),
     "turn": Spec(600, 1024, FEATURES, asynchronous=True),
     "stage": Spec(140, 1024, FEATURES),
-    "jobs": Spec(600, ONE_CPU_MB, FEATURES, asynchronous=True),
+    # A run takes jobs for a minute, and the longest may then need ten.
+    "jobs": Spec(700, ONE_CPU_MB, FEATURES, asynchronous=True),
     # The most memory that a new account allows.
     "voice": Spec(600, 3008, (*CORE, Use.VOICE, Use.EDGE_PROOF), asynchronous=True),
 }

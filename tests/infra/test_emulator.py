@@ -57,6 +57,10 @@ def deployed(own_bundle, new_database, model_server, tmp_path_factory):
                 yield Deployed(owner, db, aws)
         finally:
             assert logged_errors(aws) == []
+        deploy.destroy_app(assembly, environment, "--force")
+        stacks = aws.create_client("cloudformation").describe_stacks()["Stacks"]
+        left = {stack["StackName"] for stack in stacks if stack["StackStatus"] != "DELETE_COMPLETE"}
+        assert left == {"CDKToolkit", "banyan-data"}
 
 
 def logged_errors(aws):

@@ -56,5 +56,6 @@ def test_a_rollback_passes_over_a_newer_schema_but_the_deploy_command_is_told(cl
     cloud.host("migrate").db.run("UPDATE alembic_version SET version_num = '9999'")
     cloud.run("migrate", deployment_event(cloud, RequestType="Update", PhysicalResourceId="schema"))
     assert cloud.services.reports[0]["Status"] == "SUCCESS"
+    assert len(cloud.take_wake_ups()) == 1
     with pytest.raises(Exception, match="ConflictError"):
         cloud.run("migrate", {})

@@ -7,6 +7,7 @@ import pytest
 from pydantic import ValidationError
 
 from banyan_app.aws.deployment import Deployment
+from infra_cdk import deploy
 from infra_cdk.options import Options
 from tests.infra.offline import offline
 from tests.infra.templates import listed
@@ -59,6 +60,13 @@ def test_each_function_runs_its_handler_and_is_told_where_everything_is(template
     assert {f"BANYAN_AWS_{field.upper()}" for field in Deployment.model_fields} <= environment.keys()
     assert len(json.dumps(environment)) < 3000, "Lambda allows 4 KB, and the operator's settings need room"
     assert "resolve:secretsmanager" not in json.dumps(environment)
+
+
+def test_deploying_without_docker_stops_before_anything_is_made(templates, monkeypatch):
+    monkeypatch.setenv("CDK_DOCKER", "false")
+    monkeypatch.delattr(deploy, "cdk")
+    with pytest.raises(SystemExit, match='set "voice" to false'):
+        deploy.main(templates.folder)
 
 
 def test_no_secret_is_written_in_a_template(templates):

@@ -13,7 +13,7 @@ def handler(event: dict[str, Any], context: object) -> dict[str, str | None]:
     if "RequestType" in event:
         from banyan_app.aws.deploy_hook import answer
 
-        answer(event, host.db)
+        answer(event, host)
         return {}
     host.db.wait_until_awake()
     migrate(host.db)
