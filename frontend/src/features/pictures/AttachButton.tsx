@@ -1,8 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { ImagePlus } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { refresh } from "@/api";
 import type { SlotProps } from "@/app/feature";
 import { sendFile } from "@/features/files/send";
+import { useSocketEvent } from "@/socket";
 import { FileButton, toast } from "@/ui";
 import { useStrings } from "./strings";
 import { attachmentsOf } from "./Thumbnail";
@@ -12,6 +14,7 @@ const MOST = 10;
 export default function AttachButton({ extras, setExtras, onFiles }: SlotProps["composer"]) {
   const t = useStrings();
   const latest = useRef(extras);
+  const unshown = useRef(false);
   useEffect(() => {
     latest.current = extras;
   }, [extras]);
@@ -23,10 +26,16 @@ export default function AttachButton({ extras, setExtras, onFiles }: SlotProps["
       const { id } = await sendFile("/pictures", file);
       latest.current = { ...latest.current, attachments: [...new Set([...attachmentsOf(latest.current), id])] };
       setExtras(latest.current);
+      unshown.current = true;
     },
     onError: (error) => toast.error(error),
   });
   useEffect(() => onFiles((files) => files.map((file) => attach(file))), [onFiles, attach]);
+  // Pictures are drawn only under a stored message, and the reply may be a long time coming.
+  useSocketEvent("accepted", () => {
+    if (unshown.current) refresh("/sessions/{session_id}/messages");
+    unshown.current = false;
+  });
   return (
     <FileButton
       icon={ImagePlus}

@@ -15,11 +15,6 @@ export default function ReadAloud({ message, session }: SlotProps["messageAction
     if (!reading) new Reading(id, { persona_id: session?.persona_id }).add(...clipsOf(message.parts, true)).end();
   };
   return (
-    <IconButton
-      icon={reading ? VolumeX : Volume2}
-      size="sm"
-      label={reading ? t.hush : t.readAloud}
-      onClick={toggle}
-    />
+    <IconButton icon={reading ? VolumeX : Volume2} size="sm" label={reading ? t.hush : t.readAloud} onClick={toggle} />
   );
 }

@@ -56,7 +56,7 @@ export class Reading {
   private readonly stopping = new AbortController();
   private readonly speakers = wakeSpeakers();
   private fetched: Promise<unknown> = Promise.resolve();
-  private readonly stopped = new Promise((resolve) => this.stopping.signal.addEventListener("abort", resolve));
+  readonly stopped = new Promise((resolve) => this.stopping.signal.addEventListener("abort", resolve));
   private played: Promise<unknown> = Promise.all(queue.map(({ stopped }) => stopped));
   private started: Promise<unknown> = Promise.resolve();
 
