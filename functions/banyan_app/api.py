@@ -46,6 +46,7 @@ ROUTES = [
     "setup",
     "channels",
     "completions",
+    "operations",
 ]
 
 
