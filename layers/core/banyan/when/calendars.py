@@ -18,22 +18,22 @@ SOLAR_TERMS = [_TERMS[at : at + 2] for at in range(0, len(_TERMS), 2)]
 
 def from_lunar(year: int, month: int, day: int, leap: bool = False) -> date:
     """Day 30 of a short month, or -1, is its last day. Raises ValueError if the year has no such month."""
-    from lunardate import LunarDate  # type: ignore[import-untyped]
+    from borax.calendars.lunardate import LunarDate  # type: ignore[import-untyped]
 
     if day in (30, -1):
         last = from_lunar(year, month, 29, leap)
         return last + DAY if to_lunar(last + DAY)[1] == 30 else last
-    solar: date = LunarDate(year, month, day, leap).to_solar_date()
+    solar: date = LunarDate(year, month, day, int(leap)).to_solar_date()
     return solar
 
 
 @lru_cache(maxsize=1024)
 def to_lunar(day: date) -> tuple[int, int, bool]:
     """Month, day, and whether the month is a leap month."""
-    from lunardate import LunarDate
+    from borax.calendars.lunardate import LunarDate
 
     lunar = LunarDate.from_solar_date(day.year, day.month, day.day)
-    return lunar.month, lunar.day, bool(lunar.is_leap_month)
+    return lunar.month, lunar.day, bool(lunar.leap)
 
 
 def month_days(year: int, month: int) -> list[date]:
