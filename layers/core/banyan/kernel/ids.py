@@ -4,6 +4,7 @@ import os
 import threading
 import time
 import uuid
+from datetime import datetime
 from typing import Annotated
 
 from pydantic import StringConstraints
@@ -23,3 +24,8 @@ def new_id() -> str:
     milliseconds, fraction = divmod(tick, 4096)
     random = int.from_bytes(os.urandom(8)) >> 2
     return str(uuid.UUID(int=milliseconds << 80 | 7 << 76 | fraction << 64 | 2 << 62 | random))
+
+
+def first_id_at(moment: datetime) -> str:
+    """Sorts before every id made since then, so that a primary key can stand in for an index on time."""
+    return str(uuid.UUID(int=int(moment.timestamp() * 1000) << 80))

@@ -84,3 +84,20 @@ def _wake_if_near(host: Host, at: datetime) -> None:
 
 def cancel(db: Db, kind: str, key: str) -> None:
     db.run("DELETE FROM jobs WHERE kind = %(kind)s AND key = %(key)s", kind=kind, key=key)
+
+
+def revive(host: Host, job_id: str) -> str | None:
+    """Give a dead job its attempts again. Returns its kind."""
+    kind: str | None = host.db.value(
+        "UPDATE jobs SET dead = false, attempts = 0, run_at = %(now)s WHERE id = %(id)s AND dead RETURNING kind",
+        id=job_id,
+        now=(now := clock.now()),
+    )
+    host.wake.at(now)
+    return kind
+
+
+def discard(db: Db, job_id: str) -> str | None:
+    """Delete a dead job. Returns its kind."""
+    kind: str | None = db.value("DELETE FROM jobs WHERE id = %(id)s AND dead RETURNING kind", id=job_id)
+    return kind

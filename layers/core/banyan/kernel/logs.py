@@ -2,10 +2,24 @@
 
 import logging
 import traceback
+from collections import deque
+from datetime import UTC, datetime
 
 from banyan.kernel.errors import BanyanError
 
 log = logging.getLogger("banyan")
+
+recent: deque[tuple[datetime, str, str]] = deque(maxlen=200)
+"""The time, level and text of the latest warnings and errors, for the console."""
+
+
+def _remember(record: logging.LogRecord) -> bool:
+    if record.levelno >= logging.WARNING:
+        recent.append((datetime.fromtimestamp(record.created, UTC), record.levelname, record.getMessage()[:4000]))
+    return True
+
+
+log.addFilter(_remember)
 
 
 def describe(error: BaseException) -> str:

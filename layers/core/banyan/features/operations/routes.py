@@ -1,3 +1,63 @@
-from fastapi import APIRouter
+import hmac
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from banyan import __version__
+from banyan.features.accounts import audit
+from banyan.features.accounts.auth import Admin, Bearer
+from banyan.features.operations import health, metrics, store
+from banyan.features.operations.models import DayFigures, JobEntry, LogEntry, OperationsOverview, TableSize
+from banyan.kernel import jobs, logs
+from banyan.kernel.errors import UnauthorizedError, found
+from banyan.kernel.ids import Id
+from banyan.kernel.web import ClientAddress, CurrentHost, Page, Paging
 
 router = APIRouter(tags=["operations"])
+
+
+@router.get("/admin/operations")
+def get_overview(host: CurrentHost, _: Admin) -> OperationsOverview:
+    activity = store.activity(host.db)
+    parts = health.parts(host, activity)
+    return OperationsOverview(version=__version__, parts=parts, activity=activity, process=health.process())
+
+
+@router.get("/admin/operations/days")
+def list_days(host: CurrentHost, me: Admin, days: Annotated[int, Query(ge=1, le=90)] = 14) -> Page[DayFigures]:
+    return Page(items=store.by_day(host.db, me, days))
+
+
+@router.get("/admin/operations/tables")
+def list_table_sizes(host: CurrentHost, _: Admin) -> Page[TableSize]:
+    return Page(items=store.table_sizes(host.db))
+
+
+@router.get("/admin/operations/logs")
+def list_recent_logs(_: Admin) -> Page[LogEntry]:
+    """This process's last 200 warnings and errors, newest first. On AWS the whole log is in CloudWatch."""
+    return Page(items=[LogEntry(at=at, level=level, message=text) for at, level, text in reversed(logs.recent.copy())])
+
+
+@router.get("/admin/jobs")
+def list_jobs(host: CurrentHost, _: Admin, paging: Paging, dead: bool = False) -> Page[JobEntry]:
+    return paging.page(store.jobs(host.db, dead, paging.cursor, paging.probe), lambda job: job.id)
+
+
+@router.post("/admin/jobs/{job_id}/retry", status_code=204)
+def retry_job(host: CurrentHost, me: Admin, job_id: Id, address: ClientAddress) -> None:
+    audit.record(host.db, "job_retried", me.id, address, kind=found(jobs.revive(host, job_id), "dead job"))
+
+
+@router.delete("/admin/jobs/{job_id}", status_code=204)
+def discard_job(host: CurrentHost, me: Admin, job_id: Id, address: ClientAddress) -> None:
+    audit.record(host.db, "job_discarded", me.id, address, kind=found(jobs.discard(host.db, job_id), "dead job"))
+
+
+@router.get("/metrics", response_class=Response)
+def get_metrics(host: CurrentHost, bearer: Bearer) -> Response:
+    """Takes BANYAN_METRICS_TOKEN as its bearer token, since a scraper cannot renew an access token."""
+    token = metrics.MetricsSettings().metrics_token
+    if not (token and bearer and hmac.compare_digest(token.get_secret_value().encode(), bearer.credentials.encode())):
+        raise UnauthorizedError("Set BANYAN_METRICS_TOKEN, and send it as the bearer token.")
+    return Response(metrics.exposition(host.db), media_type="text/plain; version=0.0.4")

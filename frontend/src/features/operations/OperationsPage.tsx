@@ -1,0 +1,114 @@
+import { Trash2 } from "lucide-react";
+import { api, type Schema, useAction, useGet, usePaged } from "@/api";
+import { useCommon, useFormat } from "@/lib";
+import { Badge, Button, confirmDelete, Disclosure, IconButton, LinkButton, Page, PagedList, PagedTable, Row, Tabs, Time } from "@/ui";
+import { Overview } from "./Overview";
+import { useStrings } from "./strings";
+
+const STALE = { refresh: ["/admin/jobs", "/admin/operations"] };
+
+function Job({ job }: { job: Schema<"JobEntry"> }) {
+  const t = useStrings();
+  const common = useCommon();
+  const path = { job_id: job.id };
+  const retry = useAction(() => api.post("/admin/jobs/{job_id}/retry", { path }), STALE);
+  const discard = useAction(
+    async () => (await confirmDelete(t.discard(job.kind))) && api.delete("/admin/jobs/{job_id}", { path }),
+    STALE,
+  );
+  return (
+    <Row
+      title={job.kind}
+      badges={job.running && <Badge tone="info">{t.running}</Badge>}
+      description={
+        <>
+          <Time at={job.run_at} as="dateTime" />
+          {job.error && ` · ${t.attempts(job.attempts)} · ${job.error}`}
+        </>
+      }
+      actions={
+        job.dead && (
+          <>
+            <Button size="sm" onClick={() => retry.mutate()}>
+              {common.retry}
+            </Button>
+            <IconButton size="sm" icon={Trash2} label={common.delete} onClick={() => discard.mutate()} />
+          </>
+        )
+      }
+    />
+  );
+}
+
+function Jobs({ dead }: { dead: boolean }) {
+  const t = useStrings();
+  const jobs = usePaged("/admin/jobs", { query: { dead } });
+  return (
+    <>
+      <h2 className="font-medium">{dead ? t.dead : t.waiting}</h2>
+      <PagedList list={jobs} empty={dead ? { title: t.noDead } : undefined}>
+        {(job) => <Job job={job} />}
+      </PagedList>
+    </>
+  );
+}
+
+function Storage() {
+  const t = useStrings();
+  const format = useFormat();
+  return (
+    <PagedTable
+      list={usePaged("/admin/operations/tables")}
+      columns={[
+        { header: t.table, cell: (table) => table.name },
+        { header: t.rows, align: "end", cell: (table) => format.number(table.rows) },
+        { header: t.size, align: "end", cell: (table) => format.bytes(table.bytes) },
+      ]}
+    />
+  );
+}
+
+function Logs() {
+  const t = useStrings();
+  const common = useCommon();
+  return (
+    <PagedList list={usePaged("/admin/operations/logs")} empty={{ title: t.noLogs }}>
+      {({ at, level, message }) => (
+        <Row
+          title={message.split("\n")[0]}
+          description={<Time at={at} as="dateTime" />}
+          badges={<Badge tone={level === "WARNING" ? "warning" : "danger"}>{level}</Badge>}
+        >
+          {message.includes("\n") && (
+            <Disclosure title={common.loadMore}>
+              <pre className="whitespace-pre-wrap text-xs wrap-anywhere">{message}</pre>
+            </Disclosure>
+          )}
+        </Row>
+      )}
+    </PagedList>
+  );
+}
+
+export default function OperationsPage() {
+  const t = useStrings();
+  const version = useGet("/admin/operations").data?.version;
+  const jobs = (
+    <>
+      <Jobs dead />
+      <Jobs dead={false} />
+    </>
+  );
+  return (
+    <Page title={t.title} description={version && `Banyan ${version}`} actions={<LinkButton to="/users?tab=audit">{t.audit}</LinkButton>}>
+      <Tabs
+        tabs={[
+          { id: "overview", label: t.overview, content: <Overview /> },
+          { id: "jobs", label: t.jobs, content: jobs },
+          { id: "storage", label: t.storage, content: <Storage /> },
+          { id: "logs", label: t.logs, content: <Logs /> },
+        ]}
+      />
+    </Page>
+  );
+}

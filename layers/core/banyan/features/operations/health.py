@@ -1,0 +1,74 @@
+"""How each part is doing, judged without calling a model."""
+
+import resource
+import sys
+import threading
+import time
+
+from banyan import migrations
+from banyan.features.operations import store
+from banyan.features.operations.models import Activity, PartHealth, ProcessUse
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+from banyan.kernel.logs import describe
+from banyan.llm.routing import Routing
+
+_LATE_S = 120
+
+
+def parts(host: Host, activity: Activity) -> list[PartHealth]:
+    routing = Routing.read(host)
+    return [_database(host), _migrations(host), _files(host), _jobs(activity), _chat(host, routing), _recall(host, routing)]
+
+
+def process() -> ProcessUse:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return ProcessUse(cpu_s=time.process_time(), peak_memory_bytes=peak, threads=threading.active_count())
+
+
+def _database(host: Host) -> PartHealth:
+    described = host.db.value(
+        """SELECT format('PostgreSQL %%s, pgvector %%s, %%s', split_part(current_setting('server_version'), ' ', 1),
+                         extversion, pg_size_pretty(pg_database_size(current_database())))
+           FROM pg_extension WHERE extname = 'vector'"""
+    )
+    return PartHealth(part="database", state="ok", detail=described)
+
+
+def _migrations(host: Host) -> PartHealth:
+    current, latest = migrations.current_revision(host.db), migrations.known_revisions()[-1]
+    return PartHealth(part="migrations", state="ok" if current == latest else "failed", detail=f"{current} / {latest}")
+
+
+def _files(host: Host) -> PartHealth:
+    key = f"health/{new_id()}"
+    try:
+        host.blobs.put(key, b"ok", "text/plain")
+        host.blobs.delete(key)
+    except Exception as error:  # noqa: BLE001 - each host's store fails in its own way, and any failure is the answer
+        return PartHealth(part="files", state="failed", detail=describe(error))
+    return PartHealth(part="files", state="ok", detail="")
+
+
+def _jobs(activity: Activity) -> PartHealth:
+    if activity.overdue_s > _LATE_S:
+        return PartHealth(part="jobs", state="failed", detail=f"+{activity.overdue_s:.0f} s")
+    return PartHealth(part="jobs", state="warning" if activity.dead_jobs else "ok", detail="")
+
+
+def _chat(host: Host, routing: Routing) -> PartHealth:
+    names = ", ".join(route.model.name for route in routing.chain("chat"))
+    outcomes = store.latest_outcomes(host.db)
+    if not names:
+        return PartHealth(part="chat_model", state="failed", detail="")
+    if failure := next((outcome for outcome in outcomes if outcome != "ok"), None):
+        state = "warning" if outcomes[0] == "ok" else "failed"
+        return PartHealth.model_validate({"part": "chat_model", "state": state, "detail": f"{names}: {failure}"})
+    return PartHealth(part="chat_model", state="ok", detail=names)
+
+
+def _recall(host: Host, routing: Routing) -> PartHealth:
+    """With no embedder it works on terms alone, which is a choice rather than a fault."""
+    names = ", ".join(routing.config.routing.get("embedding", []))
+    failing = names and host.db.value("SELECT true FROM search_collections WHERE error IS NOT NULL LIMIT 1")
+    return PartHealth(part="recall", state="warning" if failing else "ok", detail=names)

@@ -1,0 +1,31 @@
+"""Figures for Prometheus. They are read from the database when it asks, so a turn pays nothing for them."""
+
+from datetime import timedelta
+
+from pydantic import SecretStr
+
+from banyan.features.operations import store
+from banyan.kernel import clock
+from banyan.kernel.db import Db
+from banyan.kernel.settings import EnvSettings
+
+_RECENT = timedelta(minutes=5)
+
+
+class MetricsSettings(EnvSettings):
+    metrics_token: SecretStr | None = None
+
+
+def exposition(db: Db) -> bytes:
+    from prometheus_client import CollectorRegistry, Gauge, ProcessCollector, generate_latest
+
+    registry = CollectorRegistry()
+    ProcessCollector(registry=registry)
+    for name, value in store.activity(db):
+        Gauge(f"banyan_{name}", name.replace("_", " "), registry=registry).set(value)
+    for name, value in store.turns_since(db, clock.now() - _RECENT).items():
+        if value is not None:
+            Gauge(f"banyan_recent_{name}", "Over the last five minutes", registry=registry).set(value)
+    for name, value in db.rows("SELECT sum(tokens) AS tokens, sum(cost) AS cost FROM model_usage")[0].items():
+        Gauge(f"banyan_model_{name}", "Of all accounts that still exist", registry=registry).set(value or 0)
+    return generate_latest(registry)
