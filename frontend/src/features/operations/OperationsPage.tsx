@@ -1,7 +1,20 @@
 import { Trash2 } from "lucide-react";
 import { api, type Schema, useAction, useGet, usePaged } from "@/api";
 import { useCommon, useFormat } from "@/lib";
-import { Badge, Button, confirmDelete, Disclosure, IconButton, LinkButton, Page, PagedList, PagedTable, Row, Tabs, Time } from "@/ui";
+import {
+  Badge,
+  Button,
+  confirmDelete,
+  Disclosure,
+  IconButton,
+  LinkButton,
+  Page,
+  PagedList,
+  PagedTable,
+  Row,
+  Tabs,
+  Time,
+} from "@/ui";
 import { Overview } from "./Overview";
 import { useStrings } from "./strings";
 
@@ -100,7 +113,11 @@ export default function OperationsPage() {
     </>
   );
   return (
-    <Page title={t.title} description={version && `Banyan ${version}`} actions={<LinkButton to="/users?tab=audit">{t.audit}</LinkButton>}>
+    <Page
+      title={t.title}
+      description={version && `Banyan ${version}`}
+      actions={<LinkButton to="/admin/users?tab=audit">{t.audit}</LinkButton>}
+    >
       <Tabs
         tabs={[
           { id: "overview", label: t.overview, content: <Overview /> },

@@ -31,7 +31,13 @@ function Days() {
                 <Chart {...byDay} kind="bar" label={t.turns} series={turns} />
               </Card>
               <Card title={t.spend}>
-                <Chart {...byDay} kind="bar" label={t.spend} series={[{ key: "cost", label: t.spend }]} formatY={format.money} />
+                <Chart
+                  {...byDay}
+                  kind="bar"
+                  label={t.spend}
+                  series={[{ key: "cost", label: t.spend }]}
+                  formatY={format.money}
+                />
               </Card>
             </Grid>
           </>

@@ -4,7 +4,7 @@ import { defineFeature } from "@/app/feature";
 export default defineFeature({
   pages: [
     {
-      path: "/operations",
+      path: "/admin/operations",
       access: "admin",
       load: () => import("./OperationsPage"),
       nav: { title: { en: "Operations", zh: "运行状况" }, icon: Activity, group: "admin", order: 5 },

@@ -18,7 +18,14 @@ _LATE_S = 120
 
 def parts(host: Host, activity: Activity) -> list[PartHealth]:
     routing = Routing.read(host)
-    return [_database(host), _migrations(host), _files(host), _jobs(activity), _chat(host, routing), _recall(host, routing)]
+    return [
+        _database(host),
+        _migrations(host),
+        _files(host),
+        _jobs(activity),
+        _chat(host, routing),
+        _recall(host, routing),
+    ]
 
 
 def process() -> ProcessUse:
