@@ -27,7 +27,7 @@ def web_app():
         sources = [path for path in (frontend / "src").rglob("*.*") if path.name != "schema.d.ts"]
         if not built.exists() or built.stat().st_mtime < max(path.stat().st_mtime for path in sources):
             build = [sys.executable, ROOT / "scripts/with_node.py", "npm", "run", "--silent", "build"]
-            subprocess.run(build, cwd=frontend, check=True)
+            subprocess.run(build, cwd=frontend, check=True, stdout=subprocess.DEVNULL)
     return built.parent
 
 

@@ -15,8 +15,9 @@ from banyan.kernel.character import DEFAULT_CHARACTER_ID
 from banyan.kernel.errors import ConflictError, NotFoundError
 from banyan.kernel.events import Event, publish
 
-WEDNESDAY = datetime(2027, 3, 3, 15, tzinfo=ZoneInfo("America/New_York"))
-INTERVIEW = {"note": "An interview is coming.", "open": [{"text": "interview on Friday", "ask_at": "2027-03-05T17:00"}]}
+# In the past, so that moving the clock makes nothing due in the app that the tests share.
+WEDNESDAY = datetime(2026, 3, 4, 15, tzinfo=ZoneInfo("America/New_York"))
+INTERVIEW = {"note": "An interview is coming.", "open": [{"text": "interview on Friday", "ask_at": "2026-03-06T17:00"}]}
 PROPOSAL = {"field": "voice", "add": "Keep jokes rare.", "reason": "You seem to prefer it plain."}
 TASKS = {"think": "making a private note", "speak": "write to the person first", "reflect": "You are reflecting"}
 
@@ -95,7 +96,7 @@ def test_a_promise_is_noted_shown_and_asked_after_on_the_day(life):
     life.say("The bus was late again today")
     assert "interview on Friday" in life.model.prompt
     life.wait(hours=30)
-    assert life.unasked == [("How did the interview go?", datetime(2027, 3, 5, 17, tzinfo=WEDNESDAY.tzinfo))]
+    assert life.unasked == [("How did the interview go?", datetime(2026, 3, 6, 17, tzinfo=WEDNESDAY.tzinfo))]
     life.say("Better than I expected, thank you")
     assert "How did the interview go?" in life.model.prompt
 

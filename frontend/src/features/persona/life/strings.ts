@@ -28,7 +28,7 @@ export const useStrings = defineStrings({
     noReflectionsHint: "One comes after about thirty messages. A character never changes unless you approve.",
     newImpression: "New impression",
     proposes: (name: string) => `${name} proposes a change`,
-    shared: "The character is shared, so everyone in the household will meet this change. Your reason stays private.",
+    shared: "The character is shared, so everyone in the household will meet this change. The reason stays private.",
     approve: "Approve",
     reject: "Reject",
     decisions: { pending: "Waiting for you", approved: "Approved", rejected: "Rejected" },

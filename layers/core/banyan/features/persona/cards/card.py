@@ -40,6 +40,7 @@ def read_card(document: object) -> CharacterDefinition:
         return repeated if inner is None else inner
 
     texts = {ours: as_text(either(*theirs)) for ours, theirs in _TEXTS.items()}
+    texts["name"] = " ".join(texts["name"].split())
     greetings = [*as_texts(either(*_FIRST_GREETING)), *as_texts(either("alternate_greetings"))]
     book = read_book(either("character_book"))
     _require_character(texts, greetings, data)
