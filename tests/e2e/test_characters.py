@@ -22,7 +22,8 @@ def test_importing_a_card_giving_it_lore_and_talking_with_it(open_page, person, 
     odile.get_by_role("link", name="Edit").click()
     page.get_by_role("tab", name="Lore").click()
     world = {"entries": {"0": {"key": ["tower"], "content": "The tower leans."}}}
-    page.locator("input[type=file]").set_input_files(file("world.json", as_json(world)))
+    lore = page.get_by_role("tabpanel", name="Lore")
+    lore.locator("input[type=file]").set_input_files(file("world.json", as_json(world)))
     page.get_by_label("Try a message").fill("What about the tower?")
     expect(page.locator("details[open] code")).to_have_text("The tower leans.")
     button(page, "Save").click()
