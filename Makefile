@@ -17,7 +17,7 @@ else
 install = $(UV) sync --frozen --inexact $(1)
 endif
 
-.PHONY: help run test test-home-assistant test-voice-image lint format web bench env dev-env api-types chromium
+.PHONY: help run test test-home-assistant test-voice-image lint format web bench schema env dev-env api-types chromium
 .DEFAULT_GOAL := help
 
 help: ## List the targets
@@ -53,6 +53,9 @@ web: $(WEB) ## Build the web app
 
 bench: dev-env $(WEB) ## Run the benchmarks, or those named in BENCHMARKS
 	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || exit; done
+
+schema: env ## Rewrite migrations/schema.sql from the migrations
+	$(BIN)/python scripts/dump_schema.py
 
 api-types: env $(MODULES) ## Generate the web app's API types from the routes
 	$(BIN)/python -m banyan_app.openapi > frontend/openapi.json

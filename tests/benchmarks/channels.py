@@ -6,8 +6,6 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-import psutil
-
 from banyan.features.channels.gate import Manners, Setting, decide
 from banyan.features.channels.happenings import Line
 from tests.channels.peers import Socket
@@ -39,8 +37,7 @@ def gate() -> None:
 def flood(server: Server, model: ScriptedModel) -> None:
     owner = server.admin()
     qq = Socket(owner.post("/channels", kind="onebot", name="QQ", bot_name="Fern")["url"])
-    family = [process := psutil.Process(server.process.pid), *process.children(recursive=True)]
-    cpu, began = sum(sum(each.cpu_times()[:2]) for each in family), time.monotonic()
+    cpu, began = server.cpu_s(), time.monotonic()
     for n in range(RATE * SECONDS):
         time.sleep(max(0, began + n / RATE - time.monotonic()))
         where = {"group_id": 100 + n % GROUPS, "user_id": 2 + n % 333, "self_id": 1}
@@ -48,7 +45,7 @@ def flood(server: Server, model: ScriptedModel) -> None:
     qq.send(post_type="message", message_type="private", message_id=-1, message="/help", user_id=2, self_id=1)
     qq.expect(lambda frame: frame["action"] == "send_private_msg")
     behind = time.monotonic() - began - SECONDS
-    cpu = sum(sum(each.cpu_times()[:2]) for each in [process, *process.children(recursive=True)]) - cpu
+    cpu = server.cpu_s() - cpu
     groups = [room for room in eventually(lambda: owner.items("/rooms", limit=500)) if room["type"] == "group"]
     kept = sum(len(owner.items(f"/rooms/{room['id']}/lines", limit=500)) for room in groups)
     print(f"{kept} of {RATE * SECONDS} lines kept in {len(groups)} groups, {behind:.2f} s behind at the end")

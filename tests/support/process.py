@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
+
 from tests.support.client import PASSWORD, Client, eventually
 
 
@@ -34,6 +36,11 @@ class Server:
 
     def admin(self):
         return Client.signed_in(self.url, "admin")
+
+    def cpu_s(self):
+        """The server's and its database's, so far."""
+        process = psutil.Process(self.process.pid)
+        return sum(sum(each.cpu_times()[:4]) for each in (process, *process.children(recursive=True)))
 
     def kill(self):
         self.process.kill()

@@ -1,4 +1,4 @@
-"""Who is calling a route: declare a parameter as `Me`, `Owner` or `Admin`."""
+"""Who is calling a route: declare a parameter as `Me`, `Adult`, `Owner` or `Admin`."""
 
 from typing import Annotated
 
@@ -24,6 +24,12 @@ def _me(request: Request, host: CurrentHost, bearer: Bearer) -> Person:
 Me = Annotated[Person, Depends(_me)]
 
 
+async def _adult(person: Me) -> Person:
+    if person.is_minor:
+        raise ForbiddenError("Only an adult may do this.")
+    return person
+
+
 async def _owner(person: Me) -> Person:
     if person.role != "owner":
         raise ForbiddenError("Only an owner of the household may do this.")
@@ -40,6 +46,7 @@ async def _sign_in_id(request: Request, _: Me) -> str:
     return str(request.state.sign_in_id)
 
 
+Adult = Annotated[Person, Depends(_adult)]
 Owner = Annotated[Person, Depends(_owner)]
 Admin = Annotated[Person, Depends(_admin)]
 SignInId = Annotated[str, Depends(_sign_in_id)]

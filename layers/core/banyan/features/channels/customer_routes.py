@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from banyan.features.accounts.auth import Adult
 from banyan.features.channels import channel as channels
 from banyan.features.channels import customers
-from banyan.features.channels.access import Adult
 from banyan.features.channels.models import Customer, CustomerChange, CustomerFact, CustomerSet, NewCustomerFact
 from banyan.kernel.db import Db, assignments
 from banyan.kernel.errors import ConflictError, ForbiddenError, InvalidError, found

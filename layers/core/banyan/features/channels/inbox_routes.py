@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 
+from banyan.features.accounts.auth import Adult
 from banyan.features.channels import handover, inbox, markers, rooms
-from banyan.features.channels.access import Adult
 from banyan.features.channels.models import (
     OutboxEntry,
     RoomChange,

@@ -4,10 +4,9 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from banyan.features.accounts import audit
-from banyan.features.accounts.auth import Me, Owner
+from banyan.features.accounts.auth import Adult, Me, Owner
 from banyan.features.channels import callbacks, pairing, service
 from banyan.features.channels import channel as channels
-from banyan.features.channels.access import Adult
 from banyan.features.channels.customer_routes import router as customer_router
 from banyan.features.channels.inbox_routes import router as inbox_router
 from banyan.features.channels.models import (

@@ -3,7 +3,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Query
 from pydantic import BaseModel, Field
 
-from banyan.features.accounts.auth import Me, Owner
+from banyan.features.accounts.auth import Adult, Me, Owner
 from banyan.features.files.models import FileLink
 from banyan.features.files.uploads import Uploaded
 from banyan.features.knowledge import asking, bases, documents, questions, retrieval
@@ -17,7 +17,6 @@ from banyan.features.knowledge.models import (
 from banyan.kernel.errors import ConflictError, ForbiddenError, NotFoundError
 from banyan.kernel.ids import Id
 from banyan.kernel.outbound import MAX_URL_LENGTH
-from banyan.kernel.person import Person
 from banyan.kernel.web import Created, CurrentHost, Page, Paging
 
 router = APIRouter(prefix="/knowledge", tags=["knowledge"])
@@ -37,15 +36,6 @@ class NoteSource(BaseModel):
 class QuestionAnswer(BaseModel):
     text: str = Field(min_length=1, max_length=20_000)
     question: str = Field("", max_length=asking.MAX_LENGTH, description="Reworded, say to take out personal details")
-
-
-async def _adult(me: Me) -> Person:
-    if me.is_minor:
-        raise ForbiddenError("Only an adult may add to the household's knowledge.")
-    return me
-
-
-Adult = Annotated[Person, Depends(_adult)]
 
 
 def _document(host: CurrentHost, me: Me, document_id: Id) -> KnowledgeDocument:

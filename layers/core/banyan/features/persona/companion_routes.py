@@ -7,9 +7,8 @@ from fastapi import APIRouter, Depends
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from banyan.features.accounts import limits
-from banyan.features.accounts.auth import Me
+from banyan.features.accounts.auth import Adult, Me
 from banyan.features.persona import bonds, heartbeat, inner_life, journal, reflection, store
-from banyan.features.persona.access import Adult
 from banyan.features.persona.models import (
     ActivityReport,
     Beat,

@@ -4,10 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 
-from banyan.features.accounts.auth import Me
+from banyan.features.accounts.auth import Adult, Me
 from banyan.features.files.uploads import Uploaded
 from banyan.features.persona import diffs, greetings, store, trials
-from banyan.features.persona.access import Adult
 from banyan.features.persona.cards import files, pictures
 from banyan.features.persona.casting import cast
 from banyan.features.persona.companion_routes import router as companion_router
