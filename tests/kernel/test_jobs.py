@@ -73,7 +73,7 @@ def test_a_job_replaced_while_it_runs_runs_again_afterwards_and_not_beside_itsel
 
 def test_slow_jobs_leave_room_for_punctual_ones_and_a_dead_workers_job_comes_back(still, host_with):
     host = host_with(lambda *_: None, slow=True)
-    for _ in range(job_runner.SLOW_AT_ONCE):
+    for _ in range(host.settings.slow_jobs_at_once):
         jobs.enqueue(host, host.db, "work")
     host.db.run("UPDATE jobs SET leased_until = %(until)s", until=(until := clock.now() + timedelta(minutes=1)))
     jobs.enqueue(host, host.db, "work")
@@ -82,4 +82,4 @@ def test_slow_jobs_leave_room_for_punctual_ones_and_a_dead_workers_job_comes_bac
     assert job_runner.run_due(host) == 1
     assert still.ports.wakes[-1] == until
     with time_machine.travel(until):
-        assert job_runner.run_due(host) == job_runner.SLOW_AT_ONCE + 1
+        assert job_runner.run_due(host) == host.settings.slow_jobs_at_once + 1

@@ -62,7 +62,7 @@ def idle_host(settings: Settings, local: LocalSettings, database_url: str) -> It
             push=Gateway(),
             invoke=stack.enter_context(closing(ThreadInvoke())),
             stages=stack.enter_context(closing(ThreadStages())),
-            wake=stack.enter_context(closing(Timer())),
+            wake=stack.enter_context(closing(Timer(settings.slow_jobs_at_once))),
             blobs=FolderBlobs(local.data_dir / "blobs", Keys(secrets.master_key()), settings.public_url or ""),
             secrets=secrets,
             build_catalog=runtime.build_catalog,

@@ -60,8 +60,9 @@ class ThreadStages(_Threads):
 
 
 class Timer(_Threads):
-    def __init__(self) -> None:
-        super().__init__(8, "jobs")
+    def __init__(self, slow_at_once: int = 4) -> None:
+        # The spare threads keep punctual jobs from waiting behind slow ones.
+        super().__init__(slow_at_once + 4, "jobs")
         self._times: list[datetime] = []
         self._asked: set[datetime] = set()
         self._changed = threading.Condition()

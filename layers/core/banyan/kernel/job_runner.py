@@ -9,13 +9,12 @@ from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.logs import describe, log_failure
 
-SLOW_AT_ONCE = 4
 _BUDGET_S = 60
 _FIRST_RETRY = timedelta(seconds=5)
 
 # A slow job that waits for room is left to the workers of the slow jobs that hold it.
-_HAS_ROOM = f"""(kind <> ALL(%(slow)s) OR leased_until > %(now)s
-    OR (SELECT count(*) FROM jobs WHERE leased_until > %(now)s AND kind = ANY(%(slow)s)) < {SLOW_AT_ONCE})"""
+_HAS_ROOM = """(kind <> ALL(%(slow)s) OR leased_until > %(now)s
+    OR (SELECT count(*) FROM jobs WHERE leased_until > %(now)s AND kind = ANY(%(slow)s)) < %(slow_at_once)s)"""
 _LEASE = f"""UPDATE jobs SET attempts = attempts + 1,
         leased_until = %(now)s + make_interval(secs => coalesce((%(leases)s ->> kind)::float8, 30))
     WHERE {NO_FLUSH} AND id = ({{choice}} FOR UPDATE SKIP LOCKED)
@@ -61,17 +60,18 @@ def release_leases(db: Db) -> None:
 
 
 def wake_for_next(host: Host) -> None:
-    if when := host.db.value(_NEXT, now=clock.now(), slow=_slow_kinds(host)):
+    if when := host.db.value(_NEXT, **_room_params(host)):
         host.wake.at(when)
 
 
-def _slow_kinds(host: Host) -> list[str]:
-    return [kind.name for kind in host.catalog.job_kinds.values() if kind.slow]
+def _room_params(host: Host) -> dict[str, object]:
+    slow = [kind.name for kind in host.catalog.job_kinds.values() if kind.slow]
+    return {"now": clock.now(), "slow": slow, "slow_at_once": host.settings.slow_jobs_at_once}
 
 
 def _lease(host: Host, statement: str, **params: object) -> Job | None:
     leases = {kind.name: kind.lease_s for kind in host.catalog.job_kinds.values()}
-    row = host.db.row(statement, now=clock.now(), leases=leases, slow=_slow_kinds(host), **params)
+    row = host.db.row(statement, leases=leases, **_room_params(host), **params)
     return Job(**row) if row else None
 
 

@@ -35,6 +35,7 @@ class Settings(EnvSettings):
     embedding_api_url: str | None = None
     embedding_api_key: SecretStr = SecretStr("")
 
+    slow_jobs_at_once: int = Field(default=4, ge=1)
     trace_retention_days: int = Field(default=14, ge=1)
     audit_retention_days: int = Field(default=365, ge=1)
 

@@ -1210,6 +1210,7 @@ CREATE INDEX traces_user ON traces USING btree (user_id, id);
 CREATE INDEX transcriptions_user ON transcriptions USING btree (user_id);
 CREATE INDEX turns_message ON turns USING btree (message_id);
 CREATE INDEX turns_open ON turns USING btree (session_id, "position", id) WHERE (status = 'open'::text);
+CREATE INDEX turns_user ON turns USING btree (user_id, created_at);
 CREATE INDEX users_household ON users USING btree (household_id);
 CREATE UNIQUE INDEX users_username ON users USING btree (lower(username));
 CREATE INDEX workflow_runs_listed ON workflow_runs USING btree (workflow_id, id);

@@ -47,9 +47,12 @@ def bond(db: Db, user_id: str, persona_id: str) -> Bond:
 
 
 def change_bond(db: Db, user_id: str, persona_id: str, **changes: object) -> None:
-    params = {"user_id": user_id, "persona_id": persona_id}
-    db.run("INSERT INTO persona_bonds VALUES (%(user_id)s, %(persona_id)s) ON CONFLICT DO NOTHING", **params)
-    db.run(f"UPDATE persona_bonds SET {assignments(changes)} WHERE {_BOND}", **params, **changes)
+    row = {"user_id": user_id, "persona_id": persona_id, **changes}
+    db.run(
+        f"""INSERT INTO persona_bonds ({", ".join(row)}) VALUES ({", ".join(f"%({name})s" for name in row)})
+            ON CONFLICT (user_id, persona_id) DO UPDATE SET {assignments(changes)}""",
+        **row,
+    )
 
 
 def known(db: Db, user_id: str) -> Known:
@@ -74,11 +77,9 @@ def change_known(db: Db, user_id: str, **changes: object) -> None:
 def last_heard(db: Db, user_id: str) -> LastHeard | None:
     """The person's latest message in private web chat. An imported one does not count, since it had no turn."""
     row = db.row(
-        """SELECT m.session_id, s.persona_id, m.created_at AS at
-           FROM messages m JOIN sessions s ON s.id = m.session_id
-           WHERE m.user_id = %(user_id)s AND role = 'user' AND s.private AND s.channel = 'web'
-             AND EXISTS (SELECT FROM turns WHERE message_id = m.id)
-           ORDER BY m.created_at DESC LIMIT 1""",
+        """SELECT t.session_id, s.persona_id, t.created_at AS at FROM turns t JOIN sessions s ON s.id = t.session_id
+           WHERE t.user_id = %(user_id)s AND NOT t.regenerates AND s.private AND s.channel = 'web'
+           ORDER BY t.created_at DESC LIMIT 1""",
         user_id=user_id,
     )
     return LastHeard(**row) if row else None

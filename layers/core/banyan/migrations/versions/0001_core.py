@@ -157,6 +157,7 @@ CREATE TABLE turns (
     UNIQUE (user_id, client_id)
 );
 CREATE INDEX turns_open ON turns (session_id, position, id) WHERE status = 'open';
+CREATE INDEX turns_user ON turns (user_id, created_at);
 CREATE INDEX turns_message ON turns (message_id);
 
 CREATE TABLE traces (
