@@ -1,0 +1,57 @@
+import socket
+import subprocess
+import threading
+from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
+
+import pytest
+import uvicorn
+
+from banyan.features.accounts import sign_ins
+from banyan_app.local.server import listen
+from tests.faults.spec import api
+from tests.support.client import Client
+from tests.support.still import Still
+
+
+@dataclass
+class Site:
+    """The API on loopback, on a host where no job runs by itself and no program can be started."""
+
+    url: str
+    still: Still
+
+    def client(self, **fields):
+        person = self.still.person(password=None, **fields)
+        return Client(self.url, sign_ins.start(self.still.host, person.id, "test", "test").model_dump())
+
+
+@pytest.fixture(scope="session")
+def api_url():
+    listener = listen("127.0.0.1", 0)
+    server = uvicorn.Server(uvicorn.Config(api(), lifespan="off", access_log=False, log_config=None))
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+    server.should_exit = True
+    thread.join(10)
+
+
+@pytest.fixture
+def site(still, api_url, model, monkeypatch):
+    """A route that tries to look up a name, reach another server or start a program fails before it does."""
+    own = {("127.0.0.1", urlsplit(url).port) for url in (api_url, model.url)}
+    look_up = socket.getaddrinfo
+
+    def only_our_own(host, port, *more, **named):
+        assert (host, port) in own, "this route reaches outside"
+        return look_up(host, port, *more, **named)
+
+    def no_program(*_, **__):
+        raise AssertionError("this route starts a program")
+
+    monkeypatch.setattr(socket, "getaddrinfo", only_our_own)
+    monkeypatch.setattr(subprocess.Popen, "_execute_child", no_program)
+    bare = dict.fromkeys(("local_chat", "local_embedder", "sandbox", "speech"))
+    api().state.host = still.host = replace(still.host, runs_programs=False, **bare)
+    return Site(api_url, still)
