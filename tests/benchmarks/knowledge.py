@@ -4,6 +4,7 @@ import random
 import statistics
 import tempfile
 import time
+from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
 
@@ -40,16 +41,25 @@ def add(person, name, content):
     return document
 
 
+def cpu_s(server):
+    """Of the server, its database and its PDF readers, but not of a vacuum that happens to run."""
+    process, total = psutil.Process(server.process.pid), 0
+    for each in (process, *process.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            if "autovacuum" not in " ".join(each.cmdline()):
+                total += sum(each.cpu_times()[: 4 if each is process else 2])
+    return total
+
+
 def long_pdf(server, pages):
     person, content = (
         server.admin().new_person(),
         pdf(*(prose(ENGLISH, 500) for _ in range(pages - 1)), "A zebra crossing."),
     )
-    process = psutil.Process(server.process.pid)
-    began, cpu = time.monotonic(), sum(process.cpu_times()[:2])
+    began, cpu = time.monotonic(), cpu_s(server)
     document = add(person, "long.pdf", content)
     assert person.items("/knowledge/search", q="zebra")[0]["page"] == pages
-    seconds, cpu = time.monotonic() - began, sum(process.cpu_times()[:2]) - cpu
+    seconds, cpu = time.monotonic() - began, cpu_s(server) - cpu
     print(f"{pages}-page PDF, {document['passages']} passages: searchable in {seconds:.1f} s ({cpu:.1f} s of CPU)")
 
 
@@ -60,7 +70,7 @@ def large_base(server, language, words, length):
         add(person, "part.md", "".join(f"# {n}\n{text}\n" for n, text in enumerate(passages)).encode())
         samples += rng.sample(passages, QUERIES * PER_DOCUMENT // PASSAGES)
     eventually(lambda: is_idle(server), 3600)
-    times, found = [], 0
+    times, found, cpu = [], 0, cpu_s(server)
     for text in samples:
         question = " ".join(text.split()[20:28]) if words is ENGLISH else text[40:54]
         began = time.perf_counter()
@@ -69,6 +79,9 @@ def large_base(server, language, words, length):
         found += any(hit["text"] == text.strip() for hit in hits)
     p50, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     print(f"{PASSAGES:,} in {language}: p50 {p50:.0f} ms, p95 {p95:.0f} ms, in the top ten {found / QUERIES:.0%}")
+    print(
+        f"  {(cpu_s(server) - cpu) * 1000 / QUERIES:.0f} ms of CPU a search, at a load of {psutil.getloadavg()[0]:.1f}"
+    )
 
 
 def is_idle(server):
