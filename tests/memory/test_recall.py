@@ -66,9 +66,9 @@ def test_with_embedding_down_messages_are_stored_and_found(companion):
 
 def test_a_shared_conversation_neither_hears_nor_feeds_private_memory(companion):
     companion.add("I am allergic to penicillin")
-    group = companion.talk()
+    group = companion.still.send(companion.person, "I owe the baker money. Am I allergic to penicillin?")
     companion.db.run("UPDATE sessions SET private = false WHERE id = %(id)s", id=group)
-    companion.talk("Remember that I owe the baker money", "Am I allergic to penicillin?", session=group)
+    companion.still.run()
     assert "I am allergic" not in companion.model.prompt
     companion.wait()
     assert companion.search("baker money") == ["I am allergic to penicillin"]
