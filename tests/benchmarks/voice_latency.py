@@ -9,17 +9,20 @@ import os
 import shutil
 import statistics
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import sync_playwright
 
+from banyan_app.speech.audio import decode
 from tests.support.model import ScriptedModel
 from tests.support.process import Server
-from tests.support.speech import command, wav
+from tests.support.speech import wav
 
 ROUNDS = 9
+UTTERANCE = "I think we should have a picnic by the river."
 
 # A microphone that speaks when it is told to, and a note of when sound next starts.
 INSTRUMENTS = """
@@ -45,8 +48,13 @@ window.measure = async ([wav, seconds]) => {
 """
 
 
-def measure(page, model):
-    sound = command()
+def once_prepared(call):
+    while (answer := call()).status_code == 503 and answer.json()["error"]["code"] == "preparing":
+        time.sleep(1)
+    return answer.raise_for_status()
+
+
+def measure(page, model, sound):
     last_loud = np.flatnonzero(np.abs(np.frombuffer(sound.pcm, np.int16)) > 500)[-1]
     utterance = [base64.b64encode(wav(sound)).decode(), float(last_loud / sound.rate)]
     page.get_by_role("button", name="Hands-free conversation").click()
@@ -67,14 +75,14 @@ def main():
         sync_playwright() as playwright,
     ):
         person = server.admin().new_person("en")
-        while person.upload("/voice/stt", "clip", wav(command())).status_code == 503:
-            pass
+        mp3 = once_prepared(lambda: person.request("POST", "/voice/tts", json={"text": UTTERANCE})).content
+        once_prepared(lambda: person.upload("/voice/stt", "clip", mp3))
         person.chat().say("Hello")
         auth = json.dumps({"state": {"tokens": person.tokens, "me": person.me}, "version": 0})
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(locale="en-US")
         page.add_init_script(f"localStorage['banyan.auth'] = {json.dumps(auth)}; {INSTRUMENTS}")
         page.goto(f"{server.url}/chat")
-        _, *delays = measure(page, model)
+        _, *delays = measure(page, model, decode(mp3, 10, 16_000))
         assert len(model.replies) == ROUNDS + 2, "an utterance did not reach the model"
     print(f"median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s, of {ROUNDS}")
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")

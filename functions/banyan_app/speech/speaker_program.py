@@ -18,9 +18,13 @@ SYNCHRONOUS, UTF8, RATE_PARAMETER, WORDS_A_MINUTE = 2, 1, 1, 165
 
 @cache
 def piper_voice(model: str) -> Any:
-    from piper import PiperVoice  # type: ignore[import-not-found]
+    import onnxruntime  # type: ignore[import-untyped]
+    from piper import PiperConfig, PiperVoice  # type: ignore[import-not-found]
 
-    return PiperVoice.load(model)
+    options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # it would starve the rest of the turn
+    config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
+    return PiperVoice(onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"]), config)
 
 
 def piper(text: str, voice: str, speed: float) -> tuple[int, bytes]:
