@@ -45,7 +45,11 @@ class DataStack(Stack):
                     noncurrent_version_expiration=Duration.days(options.backup_days),
                     expired_object_delete_marker=True,
                     abort_incomplete_multipart_upload_after=Duration.days(1),
-                )
+                ),
+                # A backup on its way in or out, left by a command that was cut off.
+                s3.LifecycleRule(
+                    prefix="transfers/", expiration=Duration.days(1), noncurrent_version_expiration=Duration.days(1)
+                ),
             ],
             # The signature in the address is the permission, so the page's origin adds nothing.
             cors=[

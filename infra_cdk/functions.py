@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from aws_cdk import Duration
+from aws_cdk import Duration, Size
 from aws_cdk import aws_ecr_assets as ecr_assets
 from aws_cdk import aws_iam as iam
 from aws_cdk import aws_lambda as lambda_
@@ -37,10 +37,14 @@ class Spec:
     memory_mb: int
     uses: tuple[Use, ...]
     asynchronous: bool = False
+    disk_mb: int | None = None
 
 
 SPECS = {
-    "migrate": Spec(840, 1024, (Use.MASTER_KEY, Use.DATABASE, Use.WAKE)),
+    # It also takes and restores backups, which pass through its disk and bring their own master key.
+    "migrate": Spec(
+        840, ONE_CPU_MB, (Use.MASTER_KEY, Use.NEW_MASTER_KEY, Use.DATABASE, Use.WAKE, Use.BLOBS), disk_mb=6144
+    ),
     "authorizer": Spec(10, 1024, (Use.MASTER_KEY,)),
     # API Gateway stops waiting after 29 s, but the function goes on holding a message for a database that is waking.
     "socket": Spec(120, ONE_CPU_MB, TURNS),
@@ -102,6 +106,7 @@ class Functions(Construct):
             "function_name": self._names.of(name),
             "architecture": lambda_.Architecture.ARM_64,
             "memory_size": spec.memory_mb,
+            "ephemeral_storage_size": Size.mebibytes(spec.disk_mb) if spec.disk_mb else None,
             "timeout": Duration.seconds(spec.seconds),
             "environment": {**self._environment, "POWERTOOLS_SERVICE_NAME": name},
             "role": role,

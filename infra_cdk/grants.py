@@ -14,6 +14,7 @@ from infra_cdk.wake import WakeUps
 
 class Use(Enum):
     MASTER_KEY = auto()
+    NEW_MASTER_KEY = auto()
     DATABASE = auto()
     EDGE_PROOF = auto()
     PUSH = auto()
@@ -44,6 +45,7 @@ def grants(names: Names, data: DataStack, socket: SocketGateway, wake: WakeUps, 
     to_scheduler: dict[str, object] = {"StringEquals": {"iam:PassedToService": "scheduler.amazonaws.com"}}
     return {
         Use.MASTER_KEY: [allow("secretsmanager:GetSecretValue", data.master_secret_arn)],
+        Use.NEW_MASTER_KEY: [allow("secretsmanager:PutSecretValue", data.master_secret_arn)],
         Use.DATABASE: [allow("secretsmanager:GetSecretValue", data.database_secret_arn)],
         Use.EDGE_PROOF: [allow("secretsmanager:GetSecretValue", edge_secret_arn)],
         Use.PUSH: [allow("execute-api:ManageConnections", *socket.connection_arns)],

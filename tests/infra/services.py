@@ -98,7 +98,7 @@ class Services:
             return Response('{"message": "not authorized"}', 403)
         if service == "execute-api":
             return self._connection(request.method, request.path.rpartition("/")[2], content)
-        if service == "lambda":
+        if service == "lambda" and request.path.endswith("/invocations"):
             return self._invocation(request, request.path.split("/")[3].rpartition("-")[2], json.loads(content))
         if service == "states" and caller in self._policies:
             self.started.append(("stages", json.loads(json.loads(content)["input"])))

@@ -1,4 +1,7 @@
-"""Brings the database up to this version, and creates the first account if the settings name one."""
+"""Brings the database up to this version, and creates the first account if the settings name one.
+
+On AWS it also takes and restores backups, since nothing outside the VPC can reach the database.
+"""
 
 from typing import Any
 
@@ -16,6 +19,10 @@ def handler(event: dict[str, Any], context: object) -> dict[str, str | None]:
         answer(event, host)
         return {}
     host.db.wait_until_awake()
+    if "transfer" in event:
+        from banyan_app.aws import transfer
+
+        return transfer.answer(event, host)
     migrate(host.db)
     users.create_first_from_settings(host)
     return {"setup_code": users.setup_code(host) if users.setup_needed(host.db) else None}

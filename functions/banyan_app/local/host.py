@@ -6,14 +6,13 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from typing import cast
 
-from banyan.features.conversation import store as turns
-from banyan.kernel import job_runner
 from banyan.kernel.db import Database
 from banyan.kernel.host import Host
 from banyan.kernel.keys import Keys
 from banyan.kernel.settings import Settings
 from banyan.llm.config import LOCAL
 from banyan.llm.routing import Routing
+from banyan.migrations import current_revision, known_revisions
 from banyan_app import runtime
 from banyan_app.handlers import migrate
 from banyan_app.local.embedder import BuiltInEmbedder
@@ -24,6 +23,7 @@ from banyan_app.local.sandbox import Bubblewrap
 from banyan_app.local.settings import LocalSettings
 from banyan_app.local.storage import FileSecrets, FolderBlobs
 from banyan_app.local.workers import ThreadInvoke, ThreadStages, Timer
+from banyan_app.recovery import take_over
 from banyan_app.speech.engines import SpeechEngines
 
 
@@ -37,14 +37,18 @@ class LocalHost:
 
 @contextmanager
 def local_host(settings: Settings, local: LocalSettings) -> Iterator[LocalHost]:
-    """Start the database and the workers, migrate, and take up what the last run left unfinished."""
+    """Start the database and the workers, back up and migrate, and take up what the last run left unfinished."""
     with ExitStack() as stack:
         given_url = settings.database_url
         url = given_url.get_secret_value() if given_url else stack.enter_context(embedded_postgres(local))
         host = stack.enter_context(idle_host(settings, local, url))
         runtime.use(host)
+        if (revision := current_revision(host.db)) in known_revisions()[:-1]:
+            from banyan_app.local import backups
+
+            backups.before_upgrade(host.db, local, revision)
         setup_code = migrate.handler({}, None)["setup_code"]
-        _recover(host)
+        take_over(host.db)
         stack.callback(_start_services(host).set)
         Routing.read(host).local_states()
         cast(Timer, host.wake).start()
@@ -72,13 +76,6 @@ def idle_host(settings: Settings, local: LocalSettings, database_url: str) -> It
             speech=stack.enter_context(closing(SpeechEngines(local))),
             runs_programs=True,
         )
-
-
-def _recover(host: Host) -> None:
-    """This is the database's only server, so no earlier socket or worker is alive."""
-    host.db.run("DELETE FROM connections")
-    job_runner.release_leases(host.db)
-    turns.release_leases(host.db)
 
 
 def _start_services(host: Host) -> threading.Event:

@@ -23,7 +23,7 @@ _UNFINISHED = ".unfinished-"
 
 
 @contextmanager
-def _written_whole(path: Path) -> Iterator[IO[bytes]]:
+def written_whole(path: Path) -> Iterator[IO[bytes]]:
     """The file appears under its name only when all of it is on the disk, readable by this user alone."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=_UNFINISHED)
@@ -43,7 +43,7 @@ class FileSecrets:
 
     def master_key(self) -> str:
         if not self._path.exists():
-            with _written_whole(self._path) as file:
+            with written_whole(self._path) as file:
                 file.write(secrets.token_urlsafe(48).encode())
         return self._path.read_text().strip()
 
@@ -53,7 +53,7 @@ class FolderBlobs:
         self._folder, self._keys, self._base_url = folder, keys, base_url.rstrip("/")
 
     def put(self, key: str, content: bytes, content_type: str) -> None:
-        with _written_whole(self._path(key)) as file:
+        with written_whole(self._path(key)) as file:
             file.write(content)
 
     def get(self, key: str) -> bytes | None:
@@ -103,6 +103,6 @@ class FolderBlobs:
 async def _receive(request: Request, path: Path, size: int) -> None:
     if request.headers.get("content-length") != str(size):
         raise InvalidError(f"This address takes exactly {size} bytes.")
-    with _written_whole(path) as file:
+    with written_whole(path) as file:
         async for block in request.stream():
             file.write(block)

@@ -1,10 +1,18 @@
 """Brings a database up to this version."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, cast
+
+import psycopg
 
 from banyan.kernel.db import Database, Db
 from banyan.kernel.errors import ConflictError
 
+PlainConnection = psycopg.Connection[Any]
+
+LOCK = "hashtext('banyan migrations')"
 _FOLDER = Path(__file__).parent
 
 
@@ -26,8 +34,14 @@ def migrate(db: Database) -> None:
         return
     if current and current not in known:
         raise ConflictError(f"The database is at revision {current}, from a newer Banyan. Upgrade Banyan to open it.")
+    with migrating(db) as (_, upgrade):
+        upgrade("head")
+
+
+@contextmanager
+def migrating(db: Database) -> Iterator[tuple[PlainConnection, Callable[[str], None]]]:
+    """One transaction, beside which no other migration or backup runs, and a way to reach a revision inside it."""
     # Imported only now: together they would add half a second to every start.
-    import psycopg
     import sqlalchemy
     from alembic import command, config
 
@@ -35,10 +49,11 @@ def migrate(db: Database) -> None:
         "postgresql+psycopg://", creator=lambda: psycopg.connect(db.url), poolclass=sqlalchemy.NullPool
     )
     with engine.begin() as connection:
-        connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('banyan migrations'))")
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({LOCK})")
         settings = config.Config(attributes={"connection": connection})
         settings.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
-        command.upgrade(settings, "head")
+        plain = cast(PlainConnection, connection.connection.driver_connection)
+        yield plain, lambda revision: command.upgrade(settings, revision)
 
 
 def run_sql(sql: str) -> None:

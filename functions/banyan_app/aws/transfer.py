@@ -1,0 +1,72 @@
+"""Backups inside the VPC. The file passes through the bucket, to or from `banyan backup` and `banyan restore`."""
+
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from uuid import uuid4
+
+from banyan.kernel.errors import BanyanError, TooLargeError
+from banyan.kernel.host import Host
+from banyan_app.aws.blobs import BucketBlobs
+from banyan_app.aws.client import Client
+from banyan_app.aws.deployment import Deployment
+from banyan_app.aws.secrets import ManagedSecrets
+from banyan_app.backup import archive, restoring, saving
+from banyan_app.backup.site import Site
+
+FOLDER = "transfers/"
+# The most that S3 takes in one request.
+LARGEST = 5 * 10**9
+
+
+def check_size(path: Path) -> None:
+    if path.stat().st_size > LARGEST:
+        raise TooLargeError(f"{path.name} is over {LARGEST // 10**9} GB, the most that can be moved to or from AWS.")
+
+
+class _Bucket(BucketBlobs):
+    def keys(self, prefix: str) -> Iterator[str]:
+        # S3's console makes an empty object for a folder.
+        return (key for key in super().keys(prefix) if not key.startswith(FOLDER) and not key.endswith("/"))
+
+    def send(self, path: Path, key: str) -> None:
+        check_size(path)
+        with path.open("rb") as file:
+            self._s3.put_object(Bucket=self._bucket, Key=key, Body=file)
+
+    def fetch(self, key: str, path: Path) -> None:
+        with path.open("wb") as file:
+            shutil.copyfileobj(self._s3.get_object(Bucket=self._bucket, Key=key)["Body"], file)
+
+
+def answer(event: Mapping[str, Any], host: Host) -> dict[str, str | None]:
+    deployment = Deployment()
+    bucket, key = _Bucket(deployment.bucket), event["key"]
+    site = _site(host, deployment, bucket)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, Path(key).name)
+        try:
+            if event["transfer"] == "backup":
+                with path.open("wb") as file:
+                    saving.save(site, file)
+                bucket.send(path, key)
+                return {"report": None}
+            bucket.fetch(key, path)
+            with archive.opened(path) as backup:
+                report = restoring.restore(site, backup, event["replace"])
+        except BanyanError as error:
+            return {"refusal": error.message}
+    return {"report": report}
+
+
+def _site(host: Host, deployment: Deployment, bucket: _Bucket) -> Site:
+    client = Client()
+
+    def set_master_key(key: str) -> None:
+        version = {"SecretId": deployment.master_secret, "SecretString": key, "ClientRequestToken": str(uuid4())}
+        client.call("secretsmanager", "secretsmanager.PutSecretValue", version, "1.1")
+
+    # Not the host's copy of the key, which an earlier restore may have outdated.
+    return Site(host.db, bucket, ManagedSecrets(client, deployment).master_key, set_master_key)

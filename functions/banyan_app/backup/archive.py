@@ -1,0 +1,126 @@
+"""The backup file: a ZIP of a manifest, each table as PostgreSQL's COPY text, and each blob."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+from zipfile import BadZipFile, ZipFile
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError
+
+from banyan.kernel.errors import InvalidError, explain
+from banyan.migrations import known_revisions
+
+FORMAT = 1
+MANIFEST = "banyan-backup.json"
+BLOCK = 2**20
+# A blob or the manifest is held in memory whole. Tables are not, and have no limit.
+LARGEST_HELD = 256 * 2**20
+_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
+
+
+def _inside(key: str) -> str:
+    if "\0" in key or {"", ".", ".."} & set(key.split("/")):
+        raise ValueError("a file's name leads outside its folder")
+    return key
+
+
+class Table(BaseModel):
+    columns: list[str]
+    rows: int
+
+
+class Origin(BaseModel):
+    """The part of the manifest that every format must keep, so that an older Banyan can say why it refuses."""
+
+    format: int
+    version: str
+    revision: str
+
+
+class Manifest(Origin):
+    taken_at: AwareDatetime
+    master_key: str = Field(min_length=1, repr=False)
+    tables: dict[str, Table]
+    sequences: dict[str, int]
+    blobs: list[Annotated[str, AfterValidator(_inside)]]
+
+    def summary(self) -> str:
+        counts = {name: table.rows for name, table in self.tables.items()}
+        return (
+            f"accounts: {counts.get('users', 0):,}, messages: {counts.get('messages', 0):,}, "
+            f"files: {len(self.blobs):,}, as of {self.taken_at:%Y-%m-%d %H:%M} UTC"
+        )
+
+
+def table_entry(name: str) -> str:
+    return f"tables/{name}.tsv"
+
+
+def blob_entry(key: str) -> str:
+    return f"blobs/{key}"
+
+
+class Backup:
+    """A file that has been read through once, and found whole and not too new."""
+
+    def __init__(self, archive: ZipFile, name: str) -> None:
+        self._archive, self.name = archive, name
+        self.manifest = self._read_manifest()
+        for entry in map(table_entry, self.manifest.tables):
+            self._check(entry)
+        for entry in map(blob_entry, self.manifest.blobs):
+            self._check(entry, held=True)
+
+    def table(self, name: str) -> Iterator[bytes]:
+        return self._blocks(table_entry(name))
+
+    def blob(self, key: str) -> bytes:
+        return self._archive.read(blob_entry(key))
+
+    def damaged(self, how: str) -> InvalidError:
+        return InvalidError(f"{self.name} is damaged: {how}")
+
+    def _blocks(self, entry: str) -> Iterator[bytes]:
+        with self._archive.open(entry) as stream:
+            while block := stream.read(BLOCK):
+                yield block
+
+    def _check(self, entry: str, held: bool = False) -> None:
+        try:
+            if held and self._archive.getinfo(entry).file_size > LARGEST_HELD:
+                raise self.damaged(f"{entry} is larger than {LARGEST_HELD >> 20} MB.")
+            for _ in self._blocks(entry):
+                pass
+        except _DAMAGE as error:
+            raise self.damaged(f"{entry} is missing or fails its checksum.") from error
+
+    def _read_manifest(self) -> Manifest:
+        if MANIFEST not in self._archive.namelist():
+            raise InvalidError(f"{self.name} is not a Banyan backup: it is a ZIP file with no {MANIFEST} at its top.")
+        self._check(MANIFEST, held=True)
+        text = self._archive.read(MANIFEST)
+        try:
+            origin = Origin.model_validate_json(text)
+            if origin.format > FORMAT or origin.revision not in known_revisions():
+                raise InvalidError(
+                    f"{self.name} is from a newer Banyan (version {origin.version}, revision {origin.revision}). "
+                    "Upgrade Banyan to restore it."
+                )
+            return Manifest.model_validate_json(text)
+        except ValidationError as error:
+            raise self.damaged(f"{MANIFEST}: {explain(error.errors())}") from None
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Backup]:
+    with path.open("rb") as file:
+        try:
+            archive = ZipFile(file)
+        except _DAMAGE as error:
+            file.seek(0)
+            verdict = "is damaged: its end is missing or broken" if file.read(2) == b"PK" else "is not a Banyan backup"
+            raise InvalidError(f"{path.name} {verdict}.") from error
+        with archive:
+            yield Backup(archive, path.name)

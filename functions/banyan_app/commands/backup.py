@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import click
+from rich.filesize import decimal
+
+from banyan_app.backup.command_line import aws_option, explained
+
+
+@click.command("backup")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@aws_option
+def command(file: Path, aws: str | None) -> None:
+    """Write everything to a new FILE: database, files and keys. Banyan may be running."""
+    if file.exists():
+        raise click.ClickException(f"{file} already exists. Choose another name.")
+    if not file.parent.is_dir():
+        raise click.ClickException(f"There is no folder {file.parent}.")
+    with explained():
+        if aws:
+            from banyan_app.local.remote import deployed
+
+            with deployed(aws) as remote:
+                manifest = remote.back_up(file)
+        else:
+            from banyan_app.local.backups import back_up
+
+            manifest = back_up(file)
+    click.echo(f"Wrote {file}, {decimal(file.stat().st_size)} ({manifest.summary()}).")
+    click.echo("It holds every conversation and key, and is not encrypted. Keep it private.")

@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import click
+
+from banyan_app.backup.command_line import aws_option, explained
+
+
+@click.command("restore")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--replace", is_flag=True, help="Delete the data that is there now.")
+@aws_option
+def command(file: Path, replace: bool, aws: str | None) -> None:
+    """Bring back everything from a backup FILE. On this computer, stop Banyan first."""
+    from banyan_app.backup.archive import opened
+
+    with explained(), opened(file) as backup:
+        if aws:
+            from banyan_app.local.remote import deployed
+
+            with deployed(aws) as remote:
+                click.echo(remote.restore(file, replace))
+        else:
+            from banyan_app.local.backups import restore
+
+            click.echo(restore(backup, replace))
