@@ -38,6 +38,20 @@ const WHOLE: Record<string, string> = {
   upload_incomplete: "文件没有传完，请重新上传。",
   no_card: "这张图片里没有角色卡。聊天软件和修图工具转存时会把卡片去掉，请下载原始的 PNG。",
   is_lorebook: "这是世界书，不是角色卡。请在角色的“世界书”页导入。",
+  internal: "服务器出错了，请再试一次。",
+  token_expired: "登录或链接已过期。",
+  signed_out: "这台设备已退出，请重新登录。",
+  bad_origin: "服务器不接受来自这个网址的访问，请管理员把它加入 BANYAN_ALLOWED_ORIGINS。",
+  preparing: "内置模型还在准备，请稍后再试。",
+  cut_off: "服务商的回答中途断了。",
+  empty_message: "消息是空的。",
+  nothing_to_say: "没有可以朗读的内容：只有动作、代码、表情或网址。",
+  channel_off: "这个渠道已关闭，消息发不出去。",
+  unconfirmed: "设备还没有确认。操作仍可能完成，请不要重复。",
+  no_match: "没有符合条件的行，什么都没有改。",
+  bad_token: "Home Assistant 不接受这个访问令牌。请使用管理员账户的长期访问令牌。",
+  undo_later_first: "之后的一次整理用到了这次的结果，请先撤销那一次。",
+  memory_paused: "记忆已暂停，可以在“记忆”页面重新打开。",
 };
 
 /** Codes whose English message has details worth keeping. */
@@ -68,6 +82,18 @@ const HEADINGS: Record<string, string> = {
   unreachable: "连不上这个地址",
   timeout: "等待超时",
   bad_answer: "模型的回答无法使用",
+  unavailable: "暂时不可用",
+  not_granted: "没有权限",
+  bad_path: "路径有问题",
+  sandbox_failed: "沙箱出错了",
+  platform_refused: "平台拒绝了请求",
+  offline: "设备不在线",
+  device_failed: "设备没能完成",
+  unknown_device: "找不到这个设备",
+  unknown_tool: "没有这个工具",
+  invalid_arguments: "参数有问题",
+  workflow_failed: "工作流没有完成",
+  loop: "工作流在循环触发",
 };
 
 /** The server's error in the person's language. The server writes English, with a stable code. */

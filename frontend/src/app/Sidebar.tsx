@@ -1,56 +1,42 @@
-import { ArrowLeft, ChevronRight, LayoutGrid, LogOut, type LucideIcon, Settings } from "lucide-react";
+import { ArrowLeft, LayoutGrid, LogOut, Settings } from "lucide-react";
 import { lazy, useEffect, useState } from "react";
-import { Link, NavLink, useLocation, useMatch, useNavigate } from "react-router";
+import { Link, useLocation, useMatch, useNavigate } from "react-router";
 import { create } from "zustand";
 import { useMe } from "@/api";
-import { useCommon, useLanguage } from "@/lib";
+import { useCommon } from "@/lib";
 import { Button, Menu, Rong } from "@/ui";
 import { signOut } from "./account";
 import { Boundary } from "./Boundary";
-import { may } from "./feature";
-import { pages } from "./registry";
+import { useSections } from "./navigation";
 import { useStrings } from "./strings";
 
 const Conversations = lazy(() => import("@/features/chat/Conversations"));
 
 const useLastChat = create<string>(() => "/chat");
 
-function NavItem({ to, icon: Icon, label }: { to: string; icon: LucideIcon; label: string }) {
-  return (
-    <NavLink
-      to={to}
-      className="flex items-center gap-2.5 rounded-xl px-3 py-2 text-sm -outline-offset-2 hover:bg-hover aria-[current]:bg-surface aria-[current]:font-medium aria-[current]:shadow-soft md:py-1.5"
-    >
-      <Icon className="size-4 shrink-0 text-muted" />
-      {label}
-    </NavLink>
-  );
-}
-
 function Pages() {
   const t = useStrings();
-  const me = useMe();
-  const language = useLanguage();
-  const { pathname } = useLocation();
-  const current =
-    pages.find(({ path, nav }) => nav && `${pathname}/`.startsWith(`${path}/`))?.nav?.group ?? "companion";
+  const sections = useSections();
   return (
     <nav aria-label={t.navigation} className="min-h-0 grow overflow-y-auto px-3 pb-3">
       {Object.entries(t.groups).map(([group, heading]) => {
-        const links = pages.flatMap(({ path, nav, access }) =>
-          nav?.group === group && may(me, access)
-            ? [<NavItem key={path} to={path} icon={nav.icon} label={nav.title[language]} />]
-            : [],
-        );
+        const listed = sections.filter((section) => section.group === group);
         return (
-          links.length > 0 && (
-            <details key={group} open={group === current} className="group">
-              <summary className="mt-2 flex items-center justify-between rounded-xl px-3 py-2 text-sm font-semibold -outline-offset-2 hover:bg-hover [&::-webkit-details-marker]:hidden">
-                {heading}
-                <ChevronRight className="size-4 text-muted transition group-open:rotate-90" />
-              </summary>
-              {links}
-            </details>
+          listed.length > 0 && (
+            <div key={group}>
+              <p className="mt-3 px-3 py-1 text-xs font-medium text-muted">{heading}</p>
+              {listed.map(({ path, icon: Icon, label, isCurrent }) => (
+                <Link
+                  key={path}
+                  to={path}
+                  aria-current={isCurrent || undefined}
+                  className="flex items-center gap-2.5 rounded-xl px-3 py-2 text-sm -outline-offset-2 hover:bg-hover aria-[current]:bg-surface aria-[current]:font-medium aria-[current]:shadow-soft md:py-1.5"
+                >
+                  <Icon className="size-4 shrink-0 text-muted" />
+                  {label}
+                </Link>
+              ))}
+            </div>
           )
         );
       })}

@@ -2,7 +2,7 @@ import { defineStrings } from "@/lib/i18n";
 
 export const useStrings = defineStrings({
   en: {
-    groups: { companion: "Companion", home: "Home", work: "Work", account: "Account", admin: "Administration" },
+    groups: { companion: "Companion", home: "Daily life", work: "Work", account: "Account", admin: "Administration" },
     navigation: "Navigation",
     openMenu: "Open the menu",
     skip: "Skip to the content",

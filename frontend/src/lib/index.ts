@@ -1,3 +1,4 @@
+export * from "./address";
 export * from "./common";
 export * from "./format";
 export * from "./hooks";

@@ -1,4 +1,5 @@
 import ReconnectingWebSocket from "partysocket/ws";
+import { isThisComputer } from "@/lib/address";
 import type { ServerEvent } from "./events";
 
 export type SocketState = "connecting" | "open" | "reconnecting" | "insecure";
@@ -6,12 +7,10 @@ export type SocketState = "connecting" | "open" | "reconnecting" | "insecure";
 export const QUIET_MS = 45_000;
 export const PONG_MS = 10_000;
 
-const LOOPBACK = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1\])$/;
-
 /** The ticket and every message travel on this address, so plain `ws:` may not leave the computer. */
 export function isSecure(address: string): boolean {
-  const { protocol, hostname } = new URL(address);
-  return protocol === "wss:" || (protocol === "ws:" && LOOPBACK.test(hostname));
+  const { protocol } = new URL(address);
+  return protocol === "wss:" || (protocol === "ws:" && isThisComputer(address));
 }
 
 interface Options {

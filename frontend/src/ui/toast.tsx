@@ -33,7 +33,10 @@ export function ToastHost() {
   const common = useCommon();
   const { toasts } = useToasts();
   return (
-    <div aria-live="polite" className="pointer-events-none fixed inset-x-4 top-4 z-50 flex flex-col items-center gap-2">
+    <div
+      aria-live="polite"
+      className="pointer-events-none fixed inset-x-4 top-14 z-50 flex flex-col items-center gap-2"
+    >
       {toasts.map((shown) => (
         <div
           key={shown.text}
@@ -44,7 +47,7 @@ export function ToastHost() {
           ) : (
             <CircleCheck className="size-4 shrink-0 text-accent" />
           )}
-          <span className="min-w-0">{shown.text}</span>
+          <span className="min-w-0 whitespace-pre-line">{shown.text}</span>
           {shown.action && (
             <button
               type="button"

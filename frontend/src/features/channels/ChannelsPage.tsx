@@ -1,8 +1,21 @@
 import { Pencil, Plus, RadioTower, RefreshCw, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, type Schema, useAction, useGet, useMe } from "@/api";
-import { useCommon } from "@/lib";
-import { Badge, Button, Card, confirm, confirmDelete, Empty, IconButton, Inline, Loaded, Page, Switch } from "@/ui";
+import { isThisComputer, useCommon } from "@/lib";
+import {
+  Badge,
+  Button,
+  Card,
+  confirm,
+  confirmDelete,
+  Empty,
+  IconButton,
+  Inline,
+  Loaded,
+  Notice,
+  Page,
+  Switch,
+} from "@/ui";
 import { ChannelDialog } from "./ChannelDialog";
 import { Secret } from "./Secret";
 import { useChannelStrings } from "./strings";
@@ -51,6 +64,7 @@ function ChannelCard({ channel, onEdit }: { channel: Channel; onEdit: () => void
             {t.howTo[channel.kind]} {channel.kind !== "telegram" && t.secretHint}
           </p>
           {channel.kind !== "telegram" && <Secret text={channel.url} />}
+          {channel.kind !== "telegram" && isThisComputer(channel.url) && <Notice tone="warning">{t.onlyHere}</Notice>}
           <Switch label={t.enabled} value={channel.enabled} onChange={power.mutate} />
         </>
       )}

@@ -122,6 +122,7 @@ export default function CustomersPage() {
       <PagedList list={customers} empty={{ icon: Contact, title: t.noCustomers }}>
         {(customer) => (
           <Row
+            icon={Contact}
             title={customer.name}
             description={[...customer.aliases, customer.profile].filter(Boolean).join(" · ")}
             badges={customer.blocked && <Badge tone="danger">{t.blocked}</Badge>}

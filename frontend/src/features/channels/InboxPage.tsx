@@ -1,7 +1,7 @@
 import { Inbox, User, Users } from "lucide-react";
 import { type Schema, useGet, usePaged } from "@/api";
-import { Badge, Page, PagedList, Row, Tabs, Time } from "@/ui";
-import { useInboxStrings } from "./strings";
+import { Badge, LinkButton, Page, PagedList, Row, Tabs, Time } from "@/ui";
+import { useChannelStrings, useInboxStrings } from "./strings";
 
 export function RoomBadges({ room }: { room: Schema<"RoomView"> }) {
   const t = useInboxStrings();
@@ -18,7 +18,11 @@ function Rooms({ waiting }: { waiting: boolean }) {
   const t = useInboxStrings();
   const rooms = usePaged("/rooms", { query: { waiting } }, { refetchInterval: 5000 });
   const channels = useGet("/channels").data?.items;
-  const empty = waiting ? { title: t.nothingWaiting } : { icon: Inbox, title: t.empty, description: t.emptyHint };
+  const { add } = useChannelStrings();
+  const action = channels?.length === 0 && <LinkButton to="/channels">{add}</LinkButton>;
+  const empty = waiting
+    ? { title: t.nothingWaiting }
+    : { icon: Inbox, title: t.empty, description: t.emptyHint, action };
   return (
     <PagedList list={rooms} empty={empty}>
       {(room) => (

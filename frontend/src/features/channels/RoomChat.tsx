@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { useEffect, useRef, useState } from "react";
 import { api, type Schema, useAction, usePaged } from "@/api";
-import { Badge, Button, Card, Form, TextArea, Time } from "@/ui";
+import { Badge, Button, Card, Form, Loading, TextArea, Time } from "@/ui";
 import { useInboxStrings } from "./strings";
 
 const LIVE = { refetchInterval: 3000 };
@@ -43,6 +43,7 @@ function Lines({ roomId, botName }: { roomId: string; botName?: string }) {
       tabIndex={0}
       className="flex max-h-[50dvh] flex-col gap-3 overflow-y-auto"
     >
+      {lines.isPending && <Loading />}
       {lines.hasMore && <Button onClick={lines.loadMore}>{t.earlier}</Button>}
       {lines.items.toReversed().map((line) => (
         <div

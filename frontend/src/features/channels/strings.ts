@@ -73,6 +73,8 @@ export const useChannelStrings = defineStrings({
     off: "Off",
     address: "Address",
     secretHint: "Keep it secret: whoever has it can speak as this channel’s visitors.",
+    onlyHere:
+      "This address works only on this computer. A phone or another service needs Banyan at an address that it can reach.",
     newAddress: "Make a new address",
     newAddressAsk: "The old address stops working at once.",
     remove: (name: string) => `Delete “${name}”, with its rooms and what was learnt there?`,
@@ -153,6 +155,7 @@ export const useChannelStrings = defineStrings({
     off: "已关闭",
     address: "地址",
     secretHint: "请保密：拿到它的人可以冒充这个渠道的访客。",
+    onlyHere: "这个地址只在这台电脑上有效。手机或其他服务要连进来，需要先让伴言有一个它们能访问的地址。",
     newAddress: "换一个新地址",
     newAddressAsk: "旧地址会立即失效。",
     remove: (name) => `删除“${name}”，以及它的会话和学到的内容？`,

@@ -107,7 +107,7 @@ export default function ChatPage() {
       <title>{`${session?.title || character.name} · ${common.appName}`}</title>
       <TopBar>
         <Avatar character={character} className="size-8 max-sm:hidden" />
-        <h1 className="min-w-8 truncate font-semibold">{character.name}</h1>
+        {character.name && <h1 className="min-w-8 truncate font-semibold">{character.name}</h1>}
         <Badge>{t.ai}</Badge>
         <Slot name="chatStatus" props={chat} />
       </TopBar>

@@ -2,7 +2,7 @@ import { QrCode, Tablet, Trash2, UserPlus } from "lucide-react";
 import { QRCodeSVG } from "qrcode.react";
 import { useState } from "react";
 import { api, type Schema, useAction, useMe, usePaged } from "@/api";
-import { useCommon, useFormat, useLanguage } from "@/lib";
+import { isThisComputer, useCommon, useFormat, useLanguage } from "@/lib";
 import {
   Badge,
   Button,
@@ -55,7 +55,7 @@ function PairingLink({ issued: { user, code, expires_at }, onClose }: { issued: 
   const link = `${location.origin}/pair#${new URLSearchParams({ code, ...looks })}`;
   return (
     <Dialog title={t.pairFor(user.display_name)} description={t.scan(format.dateTime(expires_at))} onClose={onClose}>
-      {["localhost", "127.0.0.1", "[::1]"].includes(location.hostname) && <Notice tone="warning">{t.onlyHere}</Notice>}
+      {isThisComputer(link) && <Notice tone="warning">{t.onlyHere}</Notice>}
       <QRCodeSVG value={link} size={224} marginSize={4} title={t.pair} className="mx-auto shrink-0 rounded-xl" />
       <CodeBlock>{link}</CodeBlock>
     </Dialog>

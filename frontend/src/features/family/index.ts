@@ -7,7 +7,7 @@ export default defineFeature({
     {
       path: "/family",
       load: () => import("./FamilyPage"),
-      nav: { title: { en: "Family care", zh: "家人关怀" }, icon: HeartHandshake, group: "account", order: 30 },
+      nav: { title: { en: "Family care", zh: "家人关怀" }, icon: HeartHandshake, group: "home", order: 30 },
     },
   ],
   slots: { overlay: [{ load: () => import("./EmergencyAlert") }] },

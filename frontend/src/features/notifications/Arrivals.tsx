@@ -10,10 +10,11 @@ export default function Arrivals() {
   const t = useStrings();
   const navigate = useNavigate();
   useRefreshOn("connected", "/notifications");
-  useSocketEvent<Arrival>("notification", ({ text, link, quiet, meta }) => {
+  useSocketEvent<Arrival>("notification", ({ title, text, link, quiet, meta }) => {
     refresh("/notifications");
     if (quiet || meta.reminder_id) return;
-    toast(text.length > 160 ? `${text.slice(0, 160)}…` : text, {
+    const whole = `${title}\n${text}`.trim();
+    toast(whole.length > 160 ? `${whole.slice(0, 160)}…` : whole, {
       label: t.open,
       run: () => navigate(link || "/notifications"),
     });

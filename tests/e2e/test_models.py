@@ -1,0 +1,29 @@
+from playwright.sync_api import expect
+
+from tests.support.process import Server
+
+
+def test_a_model_is_saved_only_once_it_answers_and_then_writes_the_replies(open_page, say, model, tmp_path):
+    with Server(tmp_path) as server:
+        page = open_page(server.admin(), "/admin/models", locale="en-US")
+        page.get_by_role("button", name="Connect a model").click()
+        page.get_by_role("radio", name="Another address").check()
+        page.get_by_label("API address").fill(model.url)
+        page.get_by_label("API key", exact=True).fill("a-private-key")
+        page.get_by_role("textbox", name="Model").fill("newcomer")
+
+        model.script(fault=401)
+        page.get_by_role("button", name="Test and use").click()
+        expect(page.get_by_text("The test failed")).to_be_visible()
+        assert server.admin().get("/admin/models")["models"] == []
+
+        model.script(text="Hello from the newcomer.")
+        page.get_by_role("button", name="Test and use").click()
+        page.get_by_role("button", name="Done").click()
+        expect(page.get_by_text("Key stored")).to_be_visible()
+        assert "a-private-key" not in page.content()
+
+        page.get_by_role("link", name="Back to chat").click()
+        say(page, "Who is there?")
+        expect(page.get_by_role("main")).to_contain_text("Hello from the newcomer.")
+        assert (model.replies[-1]["model"], model.keys[-1]) == ("newcomer", "Bearer a-private-key")
