@@ -6,11 +6,12 @@ from tests.support.client import PASSWORD
 
 
 def test_a_paired_parent_agrees_to_alerts_and_is_answered_in_a_crisis(app, new_person, open_page, say):
-    son = new_person(display_name="Ming", region="CN")
+    son = new_person(display_name="Ming")
     page = open_page(son, "/family")
     page.get_by_role("button", name="Add a relative").click()
     page.get_by_label("What should Banyan call them?").fill("妈妈")
     page.get_by_role("radio", name="中文").check()
+    page.get_by_label("Country or region").select_option("CN")
     page.get_by_role("button", name="Save").click()
     link = page.get_by_text("/pair#code=").inner_text()
 
@@ -20,7 +21,7 @@ def test_a_paired_parent_agrees_to_alerts_and_is_answered_in_a_crisis(app, new_p
     expect(tablet.locator("html")).to_have_attribute("data-text-size", "large")
 
     tablet.goto("/family")
-    switch = tablet.get_by_role("switch", name="紧急时提醒对方")
+    switch = tablet.get_by_role("switch", name="我有紧急情况时提醒对方")
     switch.click()
     expect(switch).to_be_checked()
 

@@ -42,7 +42,6 @@ const WHOLE: Record<string, string> = {
   token_expired: "登录或链接已过期。",
   signed_out: "这台设备已退出，请重新登录。",
   bad_origin: "服务器不接受来自这个网址的访问，请管理员把它加入 BANYAN_ALLOWED_ORIGINS。",
-  preparing: "内置模型还在准备，请稍后再试。",
   cut_off: "服务商的回答中途断了。",
   empty_message: "消息是空的。",
   nothing_to_say: "没有可以朗读的内容：只有动作、代码、表情或网址。",

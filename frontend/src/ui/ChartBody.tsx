@@ -44,7 +44,7 @@ export default function ChartBody({
               stroke={colour}
               strokeWidth={2}
               fillOpacity={kind === "area" ? 0.12 : 0}
-              dot={data.length < 3}
+              dot={data.length < 3 && { r: 4, fillOpacity: 1 }}
               connectNulls
             />
           );

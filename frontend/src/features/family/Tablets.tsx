@@ -2,6 +2,7 @@ import { QrCode, Tablet, Trash2, UserPlus } from "lucide-react";
 import { QRCodeSVG } from "qrcode.react";
 import { useState } from "react";
 import { api, type Schema, useAction, useMe, usePaged } from "@/api";
+import { RegionField, ZoneField } from "@/features/account/fields";
 import { isThisComputer, useCommon, useFormat, useLanguage } from "@/lib";
 import {
   Badge,
@@ -11,6 +12,7 @@ import {
   confirmDelete,
   Dialog,
   FormDialog,
+  Grid,
   IconButton,
   Notice,
   PagedList,
@@ -28,7 +30,10 @@ const LOCALES = { "zh-CN": "中文", "en-US": "English" };
 
 function NewRelative({ onAdded, onClose }: { onAdded: (user: User) => void; onClose: () => void }) {
   const t = useStrings();
+  const { region, timezone } = useMe();
   const form = useForm({
+    region,
+    timezone,
     display_name: "",
     age_band: "senior" as User["age_band"],
     locale: (useLanguage() === "zh" ? "zh-CN" : "en-US") as keyof typeof LOCALES,
@@ -44,12 +49,17 @@ function NewRelative({ onAdded, onClose }: { onAdded: (user: User) => void; onCl
       <TextField label={t.name} required maxLength={64} {...form.field("display_name")} />
       <RadioGroup label={t.age} options={t.ages} {...form.field("age_band")} />
       <RadioGroup label={t.language} options={LOCALES} {...form.field("locale")} />
+      <Grid>
+        <RegionField {...form.field("region")} />
+        <ZoneField {...form.field("timezone")} />
+      </Grid>
     </FormDialog>
   );
 }
 
 function PairingLink({ issued: { user, code, expires_at }, onClose }: { issued: Issued; onClose: () => void }) {
   const t = useStrings();
+  const me = useMe();
   const format = useFormat();
   const looks = { locale: user.locale, size: user.age_band === "senior" ? "large" : "normal" };
   const link = `${location.origin}/pair#${new URLSearchParams({ code, ...looks })}`;
@@ -58,6 +68,7 @@ function PairingLink({ issued: { user, code, expires_at }, onClose }: { issued: 
       {isThisComputer(link) && <Notice tone="warning">{t.onlyHere}</Notice>}
       <QRCodeSVG value={link} size={224} marginSize={4} title={t.pair} className="mx-auto shrink-0 rounded-xl" />
       <CodeBlock>{link}</CodeBlock>
+      {user.id !== me.id && <Notice>{t.alertsAreOff(user.display_name)}</Notice>}
     </Dialog>
   );
 }

@@ -4,7 +4,7 @@ export const useStrings = defineStrings({
   en: {
     title: "Notifications",
     unread: (count: number) => `Notifications, ${count} unread`,
-    tabs: { inbox: "Inbox", delivery: "Delivery", contacts: "Contacts" },
+    tabs: { inbox: "Received", delivery: "Delivery", contacts: "Contacts" },
     empty: "No notifications yet",
     emptyHint: "Reminders, rules and your briefing arrive here.",
     readAll: "Mark all as read",
@@ -15,9 +15,9 @@ export const useStrings = defineStrings({
     nextTry: "next try",
     outcomes: {
       delivered: "The test was delivered.",
-      pending: "The test has not got through yet, and will be tried again. The inbox shows why.",
-      unseen: "The test is in their inbox. They have no page open and no other address.",
-      failed: "The test failed. The inbox shows why.",
+      pending: "The test has not got through yet, and will be tried again. “Received” shows why.",
+      unseen: "The test is on their notifications page. They have no page open and no other address.",
+      failed: "The test failed. “Received” shows why.",
     },
     addresses: "Where to reach you",
     addressesHint: "Without one of these, you hear of a reminder only while Banyan is open.",
@@ -74,7 +74,7 @@ export const useStrings = defineStrings({
   zh: {
     title: "通知",
     unread: (count) => `通知，${count} 条未读`,
-    tabs: { inbox: "收件箱", delivery: "送达方式", contacts: "联系人" },
+    tabs: { inbox: "收到的", delivery: "送达方式", contacts: "联系人" },
     empty: "还没有通知",
     emptyHint: "提醒、规则和简报都会出现在这里。",
     readAll: "全部标为已读",
@@ -85,9 +85,9 @@ export const useStrings = defineStrings({
     nextTry: "下次尝试",
     outcomes: {
       delivered: "测试通知已送达。",
-      pending: "测试通知还没送达，稍后会重试。原因见收件箱。",
-      unseen: "测试通知已放进对方的收件箱。对方没有打开页面，也没有其他接收方式。",
-      failed: "测试通知发送失败。原因见收件箱。",
+      pending: "测试通知还没送达，稍后会重试。原因见“收到的”。",
+      unseen: "测试通知已放进对方的通知页。对方没有打开页面，也没有其他接收方式。",
+      failed: "测试通知发送失败。原因见“收到的”。",
     },
     addresses: "怎么找到你",
     addressesHint: "一种都不添加的话，只有开着伴言时才能收到提醒。",

@@ -40,27 +40,27 @@ function Ring({ arrival: { id, kind, text, meta }, onClose }: { arrival: Arrival
   return (
     <div
       role="alert"
-      className="pointer-events-auto flex w-full max-w-sm animate-rise gap-3 rounded-2xl border bg-surface p-4 shadow-float"
+      className="pointer-events-auto flex w-full max-w-sm animate-rise flex-col gap-2 rounded-2xl border bg-surface p-3 shadow-float"
     >
-      <AlarmClock className="mt-0.5 size-5 shrink-0 text-accent" />
-      <div className="flex min-w-0 grow flex-col gap-3">
-        <p className="wrap-anywhere">{text}</p>
-        <Inline>
-          <Button
-            variant="primary"
-            busy={complete.isPending}
-            onClick={() => complete.mutate({ id: reminder, occurrence_id: meta.occurrence_id }, { onSuccess })}
-          >
-            {kind === "check_in" ? t.fine : t.done}
-          </Button>
-          {kind !== "check_in" && (
-            <Button busy={snooze.isPending} onClick={() => snooze.mutate(reminder, { onSuccess })}>
-              {t.snooze}
-            </Button>
-          )}
-        </Inline>
+      <div className="flex items-center gap-2.5">
+        <AlarmClock className="size-5 shrink-0 text-accent" />
+        <p className="min-w-0 grow wrap-anywhere">{text}</p>
+        <IconButton icon={X} size="sm" label={common.close} onClick={onClose} />
       </div>
-      <IconButton icon={X} size="sm" label={common.close} onClick={onClose} />
+      <Inline>
+        <Button
+          variant="primary"
+          busy={complete.isPending}
+          onClick={() => complete.mutate({ id: reminder, occurrence_id: meta.occurrence_id }, { onSuccess })}
+        >
+          {kind === "check_in" ? t.fine : t.done}
+        </Button>
+        {kind !== "check_in" && (
+          <Button busy={snooze.isPending} onClick={() => snooze.mutate(reminder, { onSuccess })}>
+            {t.snooze}
+          </Button>
+        )}
+      </Inline>
     </div>
   );
 }
