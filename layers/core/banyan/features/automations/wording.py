@@ -8,6 +8,7 @@ from banyan.features.automations import store
 from banyan.features.automations.conditions import as_text
 from banyan.features.automations.models import RuleAction, RuleCondition, RuleDraft, RuleTrigger
 from banyan.features.tools.peek import peek
+from banyan.features.tools.registry import all_tools
 from banyan.kernel.person import Person
 from banyan.kernel.text import Language, Phrase
 from banyan.kernel.tool import Caller
@@ -55,15 +56,16 @@ _SET = Phrase("把{subject}设为{value}", "set {subject} to {value}")
 _NOTIFY = Phrase("通知你“{text}”", "notify you: “{text}”")
 _SCENE = Phrase("运行场景“{name}”", "run the scene “{name}”")
 _PROMPT = Phrase("让模型回答“{text}”", "ask the model: “{text}”")
-_TOOL = Phrase("执行 {tool} {arguments}", "run {tool} {arguments}")
+_TOOL = Phrase("执行“{tool}”{arguments}", "run “{tool}”{arguments}")
 _TRUSTED = Phrase("（引用外部内容时不再确认）", " (without asking about outside text)")
 _ONLY_IF = Phrase("（仅当：{conditions}）", " (only if: {conditions})")
 
 
 def names(caller: Caller) -> Names:
-    """Of devices and scenes, by id."""
+    """Of devices and scenes by id, and of tools by name."""
+    tools = {tool.name: tool.label(caller.language) for tool in all_tools(caller)}
     scenes = {scene.id: scene.name for scene in store.scenes(caller.host.db, caller.person.household_id)}
-    return scenes | {each["id"]: each["name"] for each in peek(caller, "iot_query").get("devices", ())}
+    return tools | scenes | {each["id"]: each["name"] for each in peek(caller, "iot_query").get("devices", ())}
 
 
 def _subject(name: str, field: str | None, language: Language) -> str:
@@ -118,7 +120,9 @@ def action(of: RuleAction, known: Names, language: Language) -> str:
         subject = _subject(known.get(device, device), field, language)
         return _SET.say(language, subject=subject, value=_value(field, of.arguments.get("value"), language))
     if of.tool:
-        return _TOOL.say(language, tool=of.tool, arguments=as_text(of.arguments)) + _TRUSTED.say(language) * of.trusted
+        arguments = f" {as_text(of.arguments)}" if of.arguments else ""
+        said = _TOOL.say(language, tool=known.get(of.tool, of.tool), arguments=arguments)
+        return said + _TRUSTED.say(language) * of.trusted
     if of.scene:
         return _SCENE.say(language, name=known.get(of.scene, "?"))
     return (_NOTIFY if of.notify else _PROMPT).say(language, text=of.notify or of.prompt)

@@ -28,7 +28,7 @@ _DECLINED = re.compile(
 _CLAUSES = re.compile(r"[，,。.！!；;\n]")
 
 _ON_THE_WAY = Phrase("已经通知工作人员了，请稍等。", "I have told the staff. Please wait a moment.")
-_WANTS_STAFF = Phrase("{room}：{name}请求人工", "{room}: {name} asks for a person")
+_WANTS_STAFF = Phrase("{who} 请求人工", "{who} asks for a person")
 
 
 def is_asked_for(text: str) -> bool:
@@ -45,7 +45,8 @@ def begin(heard: Heard) -> None:
         f"{line.speaker or channel.options.bot_name}: {line.text[:120]}" for line in recent if line.role != "notice"
     ]
     summary = "\n".join([scene, *said, f"{heard.speaker.name}: {heard.words[:120]}"]).strip()
-    alert_staff(host, tx, channel, _WANTS_STAFF, {"room": room.title, "name": heard.speaker.name}, summary, room=room)
+    who = room.title if room.title == heard.speaker.name else f"{heard.speaker.name} ({room.title})"
+    alert_staff(host, tx, channel, _WANTS_STAFF, {"who": who}, summary, room=room)
     outbox.say(host, tx, channel, room, _ON_THE_WAY.say(heard.language), heard.origin)
 
 
