@@ -1,9 +1,9 @@
 """Word and Excel files are zip archives, and a small archive can unpack to gigabytes."""
 
-from io import BytesIO
 from zipfile import BadZipFile, ZipFile
 
 from banyan.features.files.reading.sections import UnreadableError
+from banyan.kernel.archives import open_zip, verify
 
 ZIP_MAGIC = b"PK\x03\x04"
 # Office's format before 2007, which is also the wrapper of a newer file that has a password.
@@ -13,12 +13,14 @@ MAX_UNPACKED_BYTES = 300 * 1024 * 1024
 
 def open_archive(content: bytes) -> ZipFile:
     try:
-        archive = ZipFile(BytesIO(content))
+        archive = open_zip(content)
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            why = f"The file unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB. Split it."
+            raise UnreadableError("too_large", why)
+        for member in archive.infolist():
+            verify(archive, member)
     except BadZipFile as error:
         raise UnreadableError("broken", "The file is damaged or incomplete. Save it again.") from error
-    # zipfile never returns more than a member's stated size, so the statement can be trusted.
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise UnreadableError("too_large", f"The file unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB. Split it.")
     return archive
 
 
