@@ -1,16 +1,22 @@
 """What holds for every request: an allowed origin, a bounded body, and an error in our own form."""
 
+import re
 from collections.abc import Collection
+from itertools import accumulate
 
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from banyan.kernel.errors import BanyanError, ForbiddenError, TooLargeError
+from banyan.kernel.errors import BanyanError, ForbiddenError, InvalidError, TooLargeError
 from banyan.kernel.logs import log_failure
 
 # Lambda takes 6 MB, and a binary body grows by a third on its way there.
 BODY_LIMIT = 4 * 1024 * 1024 + 256 * 1024
+JSON_DEPTH = 100
+JSON_VALUES = 400_000
+_JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _HEADERS = {b"cache-control": b"no-store", b"x-content-type-options": b"nosniff"}
 
 
@@ -30,13 +36,14 @@ class Guard:
         if scope["path"].startswith("/v1/"):
             # Where OpenAI-compatible clients expect it.
             scope = {**scope, "path": f"/api{scope['path']}"}
-        received, started = 0, False
+        headers, body, started = Headers(scope=scope), bytearray(), False
 
         async def bounded_receive() -> Message:
-            nonlocal received
             message = await receive()
-            received += len(message.get("body", b""))
-            _check_size(received)
+            body.extend(message.get("body", b""))
+            _check_size(len(body))
+            if not message.get("more_body") and "json" in headers.get("content-type", "").lower():
+                _check_shape(bytes(body))
             return message
 
         async def marked_send(message: Message) -> None:
@@ -50,7 +57,7 @@ class Guard:
             await send(message)
 
         try:
-            self._check(Headers(scope=scope))
+            self._check(headers)
             await self._app(scope, bounded_receive, marked_send)
         except BanyanError as error:
             await error_response(error)(scope, receive, marked_send)
@@ -70,3 +77,13 @@ class Guard:
 def _check_size(size: int) -> None:
     if size > BODY_LIMIT:
         raise TooLargeError("A request may be 4 MB at most. Larger files go through a signed upload address.")
+
+
+def _check_shape(document: bytes) -> None:
+    """Before it is parsed: as objects, tiny values take a hundred times their size, and deep ones cannot be stored."""
+    bare = _JSON_STRING.sub(b"", document)
+    brackets = bare.translate(None, _NOT_BRACKETS)
+    if bare.count(b",") + len(brackets) // 2 > JSON_VALUES:
+        raise TooLargeError(f"A request may hold {JSON_VALUES:,} JSON values at most. Send it in parts.")
+    if max(accumulate(1 if bracket in b"[{" else -1 for bracket in brackets), default=0) > JSON_DEPTH:
+        raise InvalidError(f"JSON may be nested {JSON_DEPTH} levels deep at most.")
