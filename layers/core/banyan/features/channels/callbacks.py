@@ -19,7 +19,7 @@ def answer(host: Host, token: str, callback: Callback) -> CallbackAnswer:
         answered = platform_of(claims["kind"]).read_callback(proof, callback)
     except ValidationError as error:
         raise InvalidError(explain(error.errors())) from None
-    except (AttributeError, LookupError, TypeError, ValueError, SyntaxError):
+    except (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError, SyntaxError):
         raise InvalidError("The body is not in this platform's format.") from None
     if not (happening := answered.happening):
         return answered

@@ -65,7 +65,7 @@ def on_frame(host: Host, address: Address, connection_id: str, raw: str) -> None
     """A heartbeat is answered without the database. A frame is acknowledged only once it is stored."""
     try:
         happenings = list(platform_of(address.kind).read_frame(json.loads(raw)))
-    except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
+    except (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError):
         log.warning("channel %s sent a frame that is not in its platform's format", address.channel_id)
         return
     if news := [happening for happening in happenings if not isinstance(happening, Frame)]:

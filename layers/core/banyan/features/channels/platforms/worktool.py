@@ -20,6 +20,7 @@ from banyan.features.channels.platforms.base import Item, Platform
 from banyan.features.channels.rooms import Room
 from banyan.kernel import clock
 from banyan.kernel.host import Host
+from banyan.kernel.text import storable
 
 _ACKNOWLEDGEMENT, _LIST, _RECEIPT = 1, 2, 3
 _HEARTBEAT, _WINDOW, _SEND, _QUOTE, _OWN_INFO = 11, 101, 203, 204, 503
@@ -46,7 +47,7 @@ class WorkTool(Platform):
                     yield from _window(entry)
                 elif entry.get("type") == _OWN_INFO and entry.get("myInfo"):
                     yield OwnAccount("", str(entry["myInfo"].get("name") or ""))
-            yield Frame({"socketType": _ACKNOWLEDGEMENT, "messageId": str(frame.get("messageId"))[:100]})
+            yield Frame({"socketType": _ACKNOWLEDGEMENT, "messageId": storable(str(frame.get("messageId")))[:100]})
 
     def send(self, host: Host, channel: Channel, room: Room, item: Item) -> bool:
         command: dict[str, object] = {"type": _SEND, "titleList": [room.address], "receivedContent": item.text}
