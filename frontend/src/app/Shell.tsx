@@ -47,7 +47,7 @@ function Neighbours() {
         <NavLink
           key={path}
           to={path}
-          ref={path === pathname ? reveal : undefined}
+          ref={pathname.startsWith(path) ? reveal : undefined}
           className="shrink-0 rounded-full px-3 py-2 text-sm text-muted -outline-offset-2 hover:bg-hover aria-[current]:bg-accent-soft aria-[current]:font-medium aria-[current]:text-accent"
         >
           {label}

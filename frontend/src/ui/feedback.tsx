@@ -26,7 +26,10 @@ export function Badge({
 }) {
   return (
     <span
-      className={clsx("inline-flex w-fit items-center gap-1 rounded-full px-2 py-0.5 text-xs font-medium", TONES[tone])}
+      className={clsx(
+        "inline-flex w-fit items-center gap-1 rounded-full px-2 py-0.5 text-xs font-medium break-keep",
+        TONES[tone],
+      )}
     >
       {Icon && <Icon className="size-3 shrink-0" />}
       {children}

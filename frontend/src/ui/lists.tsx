@@ -58,11 +58,16 @@ export interface Column<Item> {
 }
 
 const cellClass = ({ align, secondary }: Column<never>) =>
-  clsx("px-4 py-2.5", align ? "text-end tabular-nums" : "text-start", secondary && "max-sm:hidden");
+  clsx(
+    "px-3 py-2.5 sm:px-4",
+    align ? "text-end whitespace-nowrap tabular-nums" : "text-start",
+    secondary && "max-sm:hidden",
+  );
 
 export function Table<Item>({ items, columns }: { items: readonly Item[]; columns: Column<Item>[] }) {
   return (
-    <div className="relative overflow-x-auto rounded-2xl border bg-surface">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a table that scrolls must be reachable by keyboard
+    <div tabIndex={0} className="relative overflow-x-auto rounded-2xl border bg-surface">
       <table className="w-full text-sm">
         <thead>
           <tr className="border-b text-xs whitespace-nowrap text-muted">

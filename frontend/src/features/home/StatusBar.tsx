@@ -3,6 +3,7 @@ import { useEffect } from "react";
 import { Link } from "react-router";
 import { create } from "zustand";
 import { persist } from "zustand/middleware";
+import { useGet, useMe } from "@/api";
 import type { SlotProps } from "@/app/feature";
 import { Badge, Menu } from "@/ui";
 import { type Device, roomsOf, useDevices, useWatching } from "./devices";
@@ -30,13 +31,17 @@ function Readings({ devices, room }: { devices: Device[]; room?: string }) {
 export default function StatusBar({ extras, setExtras }: SlotProps["aboveComposer"]) {
   const t = useStrings();
   const devices = useDevices().data ?? [];
+  const link = useGet("/home/link");
+  const isSimulated = link.data?.kind === null;
+  const isSenior = useMe().age_band === "senior";
   const rooms = roomsOf(devices);
   const room = useRoom((kept) => (kept.room && rooms.includes(kept.room) ? kept.room : undefined));
   useWatching();
   useEffect(() => {
     if (extras.area !== room) setExtras({ ...extras, area: room });
   }, [extras, room, setExtras]);
-  if (devices.length === 0) return null;
+  // Someone who is looked after could take a simulated lock for their own door.
+  if (devices.length === 0 || link.isPending || (isSimulated && isSenior)) return null;
 
   const online = devices.filter((device) => device.available);
   const on = online.filter((device) => device.state.power === true).length;
@@ -48,6 +53,7 @@ export default function StatusBar({ extras, setExtras }: SlotProps["aboveCompose
         to="/home"
         className="flex min-w-0 items-center gap-1.5 overflow-x-auto rounded-full [scrollbar-width:none]"
       >
+        {isSimulated && <Badge tone="info">{t.simulatedBadge}</Badge>}
         <Badge icon={Lightbulb} tone={on ? "success" : "neutral"}>
           {t.devicesOn(on)}
         </Badge>

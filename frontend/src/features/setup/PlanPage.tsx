@@ -46,9 +46,14 @@ function PlanView({ stored: { id, status, plan, grants, error, error_code } }: {
         <Notice
           tone="success"
           action={
-            <LinkButton size="sm" to="/">
-              {t.chat}
-            </LinkButton>
+            <>
+              <LinkButton size="sm" to="/">
+                {t.chat}
+              </LinkButton>
+              <LinkButton size="sm" to="/channels">
+                {t.connect}
+              </LinkButton>
+            </>
           }
         >
           {t.applied}

@@ -7,7 +7,7 @@ export default defineFeature({
       path: "/toolbox",
       access: "adult",
       load: () => import("./ToolboxPage"),
-      nav: { title: { en: "Toolbox", zh: "工具箱" }, icon: Wrench, group: "work", order: 60 },
+      nav: { title: { en: "Try a tool", zh: "试用工具" }, icon: Wrench, group: "work", order: 60 },
     },
     {
       path: "/admin/web-access",

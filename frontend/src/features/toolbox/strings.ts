@@ -2,7 +2,7 @@ import { defineStrings } from "@/lib";
 
 export const useStrings = defineStrings({
   en: {
-    title: "Toolbox",
+    title: "Try a tool",
     description: "Try any tool that you may use, exactly as a character would call it.",
     tool: "Tool",
     run: "Run",
@@ -26,7 +26,7 @@ export const useStrings = defineStrings({
     arguments: {} as Record<string, string>,
   },
   zh: {
-    title: "工具箱",
+    title: "试用工具",
     description: "试用你有权使用的工具，效果和角色调用时一样。",
     tool: "工具",
     run: "运行",

@@ -1,6 +1,7 @@
 import { Wrench } from "lucide-react";
 import { useState } from "react";
 import { type Schema, useGet, usePaged } from "@/api";
+import { useStrings as useHomeStrings } from "@/features/home/strings";
 import { useCommon, useFormat } from "@/lib";
 import {
   Badge,
@@ -30,8 +31,13 @@ const TONES = {
   expired: "neutral",
 } as const;
 
+function useTitles(): Record<string, string> {
+  return Object.fromEntries(useGet("/tools").data?.items.map(({ name, title }) => [name, title]) ?? []);
+}
+
 export function Usage() {
   const t = useStrings();
+  const titles = useTitles();
   const format = useFormat();
   const [days, setDays] = useState<keyof typeof t.periods>("7");
   const statistics = useGet("/tools/statistics", { query: { days: Number(days) } });
@@ -47,7 +53,7 @@ export function Usage() {
             <Table
               items={items}
               columns={[
-                { header: t.tool, cell: (row) => row.tool },
+                { header: t.tool, cell: (row) => titles[row.tool] ?? row.tool },
                 { header: t.calls, align: "end", cell: (row) => format.number(row.calls) },
                 { header: t.failures, align: "end", cell: (row) => format.number(row.failures) },
                 { header: t.median, align: "end", cell: (row) => time(row.median_ms) },
@@ -65,14 +71,15 @@ export function Calls() {
   const t = useStrings();
   const common = useCommon();
   const format = useFormat();
+  const { causes } = useHomeStrings();
   const filter = useForm({ tool: "", status: "" as Status | "" });
   const { tool, status } = filter.values;
   const calls = usePaged("/tools/calls", { query: { tool: tool || undefined, status: status || undefined } });
-  const tools = useGet("/tools").data?.items.map(({ name }) => ({ value: name, label: name })) ?? [];
+  const titles = useTitles();
   return (
     <>
       <Grid>
-        <Select label={t.tool} hideLabel placeholder={t.everyTool} options={tools} {...filter.field("tool")} />
+        <Select label={t.tool} hideLabel placeholder={t.everyTool} options={titles} {...filter.field("tool")} />
         <Select
           label={common.status}
           hideLabel
@@ -84,11 +91,11 @@ export function Calls() {
       <PagedList list={calls} empty={{ icon: Wrench, title: t.noCalls }}>
         {(call) => (
           <Row
-            title={call.tool}
+            title={titles[call.tool] ?? call.tool}
             badges={<Badge tone={TONES[call.status]}>{t.statuses[call.status]}</Badge>}
             description={[
               call.by,
-              call.cause.name ?? call.cause.kind,
+              call.cause.name ?? causes[call.cause.kind] ?? call.cause.kind,
               call.duration_ms && format.duration(call.duration_ms),
               call.error_message ?? call.error_code,
             ]

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import type { Schema } from "@/api";
 import { useFormat } from "@/lib";
+import { useStrings } from "./strings";
 
 type Span = Schema<"TraceDetail">["spans"][number];
 
@@ -8,6 +9,7 @@ const plain = (value: unknown) => (typeof value === "object" ? JSON.stringify(va
 
 /** Each step as a bar on one time axis, with a line where the first text went out. */
 export function Waterfall({ spans, firstTextMs }: { spans: Span[]; firstTextMs: number | null }) {
+  const t = useStrings();
   const format = useFormat();
   const end = Math.max(1, firstTextMs ?? 0, ...spans.map((span) => span.start_ms + span.duration_ms));
   const share = (ms: number) => `${(Math.max(ms, 0) / end) * 100}%`;
@@ -20,7 +22,7 @@ export function Waterfall({ spans, firstTextMs }: { spans: Span[]; firstTextMs: 
         >
           <div className="py-1">
             <div className="truncate" title={name}>
-              {name}
+              {t.spans[name] ?? name}
             </div>
             <div className="line-clamp-3 text-xs text-muted">
               {Object.entries(detail ?? {})

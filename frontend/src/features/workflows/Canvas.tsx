@@ -141,7 +141,7 @@ export function Canvas({ graph, chosen, editing, className }: CanvasProps) {
     if (change.type === "position" && change.position) editing?.onChange(changed(graph, change.id, change.position));
   };
   return (
-    <section aria-label={t.canvas} className={clsx("overflow-hidden rounded-2xl border bg-sunken", className)}>
+    <figure aria-label={t.canvas} className={clsx("overflow-hidden rounded-2xl border bg-sunken", className)}>
       <ReactFlow
         nodes={nodes}
         edges={edgesOf(graph)}
@@ -160,6 +160,6 @@ export function Canvas({ graph, chosen, editing, className }: CanvasProps) {
         <Background color="var(--color-edge)" />
         <KeepInView count={nodes.length} />
       </ReactFlow>
-    </section>
+    </figure>
   );
 }
