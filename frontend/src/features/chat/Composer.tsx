@@ -63,6 +63,14 @@ export function Composer({ chat, characterName, replying, editing, onEditEnd }: 
     if (key && (editing || hasKeyboard())) box.current?.focus();
   }, [key, editing]);
 
+  // The next line may be begun before the page has moved to the conversation that the first one created.
+  const isMoving = useRef(false);
+  useLayoutEffect(() => {
+    const begun = useDrafts.getState().new;
+    if (isMoving.current && begun) useDrafts.setState({ new: undefined, [key]: begun });
+    isMoving.current = false;
+  }, [key]);
+
   useLayoutEffect(() => {
     if (!box.current) return;
     box.current.style.height = "auto";
@@ -76,6 +84,7 @@ export function Composer({ chat, characterName, replying, editing, onEditEnd }: 
     try {
       await chat.send(draft.trim(), editing ? { ...extras, attachments, replaces: editing.id } : extras);
       setDraft(undefined);
+      isMoving.current = key === "new";
       setExtras({});
       onEditEnd();
     } catch (error) {
