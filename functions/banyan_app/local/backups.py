@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from pydantic import Field
@@ -90,15 +90,8 @@ def _prune(local: LocalSettings, pattern: str) -> None:
 
 @contextmanager
 def _database(local: LocalSettings, beside_server: bool) -> Iterator[Database]:
-    with ExitStack() as stack:
-        given = Settings().database_url
-        try:
-            url = given.get_secret_value() if given else stack.enter_context(postgres.embedded_postgres(local))
-        except InUseError:
-            if not (beside_server and (running := postgres.running_url(local))):
-                raise
-            url = running
-        yield stack.enter_context(closing(Database(url)))
+    with postgres.database_url(Settings(), local, beside_server) as url, closing(Database(url)) as db:
+        yield db
 
 
 def _key_file(local: LocalSettings) -> Path:

@@ -21,7 +21,7 @@ from banyan.kernel.settings import Settings
 from banyan.llm.config import LOCAL, Purpose
 from banyan.llm.routing import Route, Routing
 from banyan_app.local import llama, postgres, programs, smol
-from banyan_app.local.errors import InUseError, SetupError
+from banyan_app.local.errors import SetupError
 from banyan_app.local.host import idle_host
 from banyan_app.local.server import WEB_FOLDER
 from banyan_app.local.settings import LocalSettings
@@ -80,7 +80,7 @@ def _with_database(settings: Settings, local: LocalSettings) -> Iterator[Finding
         return
     with ExitStack() as stack:
         try:
-            url = _database_url(stack, settings, local)
+            url = stack.enter_context(postgres.database_url(settings, local, beside_server=True))
             psycopg.connect(url, connect_timeout=10).close()
         except (SetupError, psycopg.OperationalError) as error:
             fix = "Check BANYAN_DATABASE_URL." if settings.database_url else f"See {local.data_dir / 'postgres.log'}."
@@ -96,17 +96,6 @@ def _with_database(settings: Settings, local: LocalSettings) -> Iterator[Finding
             yield from _models(host, local)
             yield _sandbox(host, local)
             yield _stickers(host)
-
-
-def _database_url(stack: ExitStack, settings: Settings, local: LocalSettings) -> str:
-    if settings.database_url:
-        return settings.database_url.get_secret_value()
-    try:
-        return stack.enter_context(postgres.embedded_postgres(local))
-    except InUseError:
-        if url := postgres.running_url(local):
-            return url
-        raise
 
 
 def _schema(host: Host) -> Finding:

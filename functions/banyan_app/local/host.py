@@ -18,7 +18,7 @@ from banyan_app.handlers import migrate
 from banyan_app.local.embedder import BuiltInEmbedder
 from banyan_app.local.gateway import Gateway
 from banyan_app.local.llama import LlamaServer
-from banyan_app.local.postgres import embedded_postgres
+from banyan_app.local.postgres import database_url
 from banyan_app.local.sandbox import Bubblewrap
 from banyan_app.local.settings import LocalSettings
 from banyan_app.local.storage import FileSecrets, FolderBlobs
@@ -39,8 +39,7 @@ class LocalHost:
 def local_host(settings: Settings, local: LocalSettings) -> Iterator[LocalHost]:
     """Start the database and the workers, back up and migrate, and take up what the last run left unfinished."""
     with ExitStack() as stack:
-        given_url = settings.database_url
-        url = given_url.get_secret_value() if given_url else stack.enter_context(embedded_postgres(local))
+        url = stack.enter_context(database_url(settings, local))
         host = stack.enter_context(idle_host(settings, local, url))
         runtime.use(host)
         if (revision := current_revision(host.db)) in known_revisions()[:-1]:
@@ -56,13 +55,13 @@ def local_host(settings: Settings, local: LocalSettings) -> Iterator[LocalHost]:
 
 
 @contextmanager
-def idle_host(settings: Settings, local: LocalSettings, database_url: str) -> Iterator[Host]:
+def idle_host(settings: Settings, local: LocalSettings, url: str) -> Iterator[Host]:
     """A host on which nothing has been started, so a command may use it beside a running server."""
     secrets = FileSecrets(local.data_dir)
     with ExitStack() as stack:
         yield Host(
             settings=settings.model_copy(update={"embedding_model": settings.embedding_model or LOCAL}),
-            db=stack.enter_context(closing(Database(database_url))),
+            db=stack.enter_context(closing(Database(url))),
             push=Gateway(),
             invoke=stack.enter_context(closing(ThreadInvoke())),
             stages=stack.enter_context(closing(ThreadStages())),

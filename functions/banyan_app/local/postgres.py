@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from banyan.kernel.settings import Settings
 from banyan_app.local.child import Child
 from banyan_app.local.errors import InUseError, SetupError
 from banyan_app.local.programs import POSTGRES
@@ -67,6 +68,20 @@ def embedded_postgres(settings: LocalSettings) -> Iterator[str]:
         while not (url := running_url(settings)):
             if server.has_ended(POLL_S):
                 raise _failure("start", server.last_words())
+        yield url
+
+
+@contextmanager
+def database_url(settings: Settings, local: LocalSettings, beside_server: bool = False) -> Iterator[str]:
+    """The database that the settings name, or else the embedded one, which is started if it is not running."""
+    with ExitStack() as stack:
+        given = settings.database_url
+        try:
+            url = given.get_secret_value() if given else stack.enter_context(embedded_postgres(local))
+        except InUseError:
+            if not (beside_server and (running := running_url(local))):
+                raise
+            url = running
         yield url
 
 
