@@ -20,8 +20,11 @@ def move_in(admin, model, outside):
     admin.put(
         "/admin/models",
         providers=[{"id": "shop", "base_url": model.url, "api_key": MODEL_KEY}],
-        models=[{"id": "big", "provider": "shop", "name": "big-1", "input_price": 2, "output_price": 10}],
-        routing={"chat": ["big"], "background": ["big"]},
+        models=[
+            {"id": "big", "provider": "shop", "name": "big-1", "input_price": 2, "output_price": 10},
+            {"id": "near", "provider": "shop", "name": "scripted"},
+        ],
+        routing={"chat": ["big"], "background": ["big"], "embedding": ["near"]},
     )
     mei = admin.new_person(username="mei")
     for part in (_family, _home, _work, _character, _talk, _reminders, _shop):
