@@ -5,16 +5,16 @@ import re
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from fnmatch import fnmatch
-from io import BytesIO
 from itertools import chain
 from pathlib import PurePosixPath
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from banyan.features.history.transfer import PortableMessage, PortableSession
 from banyan.features.memory.models import FactKind, FactStatus, FactText, Origin
+from banyan.kernel.archives import open_zip, verify
 from banyan.kernel.decoding import UndecodableError, decode
 from banyan.kernel.errors import InvalidError, TooLargeError, explain
 from banyan.kernel.text import storable
@@ -54,7 +54,7 @@ def read(name: str, content: bytes) -> Iterator[Piece]:
                 yield piece
     except ValidationError as error:
         raise InvalidError(f"Entry {count + 1} cannot be read: {explain(error.errors())}") from None
-    except (LookupError, TypeError, AttributeError):
+    except (LookupError, TypeError, AttributeError, ValueError):
         raise InvalidError(f"Entry {count + 1} is not laid out as the others are.") from None
     if not count:
         raise InvalidError("The file holds no messages and no facts.")
@@ -65,16 +65,18 @@ def _texts(content: bytes) -> Iterator[str]:
         if not content.startswith(b"PK\x03\x04"):
             yield decode(content)
             return
-        archive = ZipFile(BytesIO(content))
+        archive = open_zip(content)
         members = [m for m in archive.infolist() if fnmatch(PurePosixPath(m.filename).name, "conversations*.json")]
         if not members:
             raise InvalidError("The archive has no conversations.json in it.")
         if sum(member.file_size for member in members) > MAX_BYTES:
             raise TooLargeError(f"The conversations in the archive come to more than {MAX_BYTES >> 20} MB.")
-        yield from (decode(archive.read(member)) for member in members)
+        for member in members:
+            verify(archive, member)
+            yield decode(archive.read(member))
     except UndecodableError as error:
         raise InvalidError(str(error)) from None
-    except (BadZipFile, RuntimeError):
+    except BadZipFile:
         raise InvalidError("The archive is damaged or has a password. Unpack it and send conversations.json.") from None
 
 
