@@ -17,7 +17,7 @@ else
 install = $(UV) sync --frozen --inexact $(1)
 endif
 
-.PHONY: help run test test-home-assistant test-voice-image lint format web bench schema env dev-env api-types chromium
+.PHONY: help run test test-faults test-home-assistant test-voice-image lint format web bench schema env dev-env api-types chromium
 .DEFAULT_GOAL := help
 
 help: ## List the targets
@@ -35,6 +35,9 @@ test-home-assistant: dev-env ## Test against a real Home Assistant (Linux; downl
 
 test-voice-image: dev-env $(WEB) ## Run the voice container's steps and handler, without Docker
 	$(WITH_NODE) $(BIN)/pytest -m optional tests/voice
+
+test-faults: dev-env ## Fuzz every route, and break the server during 2,000 turns
+	$(BIN)/pytest -m optional -s tests/faults
 
 lint: dev-env api-types ## Check style, types and the direction of imports
 	$(BIN)/ruff check

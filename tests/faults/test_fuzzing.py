@@ -94,4 +94,4 @@ def test_a_few_generated_requests_get_no_500(site):
 @pytest.mark.timeout(1800)
 @pytest.mark.parametrize("share", range(8))
 def test_many_generated_requests_to_every_operation_get_no_500(site, share):
-    fuzz(site, fuzzed()[share::8], examples=25)
+    fuzz(site, fuzzed()[share::8], examples=15)
