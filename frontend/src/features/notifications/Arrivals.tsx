@@ -3,11 +3,11 @@ import { refresh } from "@/api";
 import { useRefreshOn, useSocketEvent } from "@/socket";
 import { toast } from "@/ui";
 import type { Arrival } from "./arrival";
-import { useStrings } from "./strings";
+import { useBarStrings } from "./barStrings";
 
 /** Toasts what arrives while a page is open. A reminder stays up until it is answered, so it has its own card. */
 export default function Arrivals() {
-  const t = useStrings();
+  const t = useBarStrings();
   const navigate = useNavigate();
   useRefreshOn("connected", "/notifications");
   useSocketEvent<Arrival>("notification", ({ title, text, link, quiet, meta }) => {

@@ -2,19 +2,15 @@ import { Bell as BellIcon } from "lucide-react";
 import { useNavigate } from "react-router";
 import { useGet } from "@/api";
 import { IconButton } from "@/ui";
-import { useStrings } from "./strings";
+import { useBarStrings } from "./barStrings";
 
 export default function Bell() {
-  const t = useStrings();
+  const t = useBarStrings();
   const navigate = useNavigate();
   const count = useGet("/notifications/unread").data?.count ?? 0;
   return (
     <span className="relative">
-      <IconButton
-        icon={BellIcon}
-        label={count ? t.unread(count) : t.title}
-        onClick={() => navigate("/notifications")}
-      />
+      <IconButton icon={BellIcon} label={t.bell(count)} onClick={() => navigate("/notifications")} />
       {count > 0 && (
         <span
           aria-hidden

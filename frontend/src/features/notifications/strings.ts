@@ -3,13 +3,11 @@ import { defineStrings } from "@/lib";
 export const useStrings = defineStrings({
   en: {
     title: "Notifications",
-    unread: (count: number) => `Notifications, ${count} unread`,
     tabs: { inbox: "Received", delivery: "Delivery", contacts: "Contacts" },
     empty: "No notifications yet",
     emptyHint: "Reminders, rules and your briefing arrive here.",
     readAll: "Mark all as read",
     isNew: "New",
-    open: "Open",
     sentTo: (name: string) => `To ${name}`,
     statuses: { pending: "Waiting", delivered: "Delivered", failed: "Failed" },
     nextTry: "next try",
@@ -73,13 +71,11 @@ export const useStrings = defineStrings({
   },
   zh: {
     title: "通知",
-    unread: (count) => `通知，${count} 条未读`,
     tabs: { inbox: "收到的", delivery: "送达方式", contacts: "联系人" },
     empty: "还没有通知",
     emptyHint: "提醒、规则和简报都会出现在这里。",
     readAll: "全部标为已读",
     isNew: "新",
-    open: "查看",
     sentTo: (name) => `发给${name}`,
     statuses: { pending: "等待中", delivered: "已送达", failed: "失败" },
     nextTry: "下次尝试",
