@@ -141,6 +141,8 @@ def new_person(app, model):
     yield create
     for client in made:
         client.close()
+    # Work left for later would otherwise reach the scripted model in the middle of another test.
+    app.host.db.run("DELETE FROM jobs")
 
 
 @pytest.fixture

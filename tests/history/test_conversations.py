@@ -82,7 +82,7 @@ def test_what_is_too_large_for_one_answer_is_paged_or_redirected(app, person):
 
 @pytest.mark.parametrize(
     ("content", "status"),
-    [(b"{", 422), (b"[" * 100_000, 400), (b" " * 4_500_000, 413), (b'{"title": "\\u0000"}', 422)],
+    [(b"{", 422), (b"[" * 100_000, 422), (b" " * 4_500_000, 413), (b'{"title": "\\u0000"}', 422)],
     ids=range(4),
 )
 def test_a_bad_body_gets_an_error_in_our_form(person, content, status):

@@ -4,11 +4,25 @@ from contextlib import closing
 import pytest
 from filelock import FileLock
 
+from banyan.kernel.logs import log
 from banyan_app import runtime
+from banyan_app.aws import telemetry
 from infra_cdk import bundle
 from tests.infra.aurora import Aurora
 from tests.infra.cloud import Cloud
 from tests.infra.templates import Templates, synthesise
+
+
+@pytest.fixture(autouse=True)
+def lambda_logging(monkeypatch):
+    """A handler that is called as on Lambda sets up the process's logger, which the other tests share."""
+    level = log.level
+    for name in ("filters", "handlers"):
+        monkeypatch.setattr(log, name, list(getattr(log, name)))
+    monkeypatch.setattr(log, "propagate", log.propagate)
+    yield
+    log.setLevel(level)
+    telemetry._logger.cache_clear()
 
 
 @pytest.fixture(scope="session")

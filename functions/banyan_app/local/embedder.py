@@ -1,12 +1,12 @@
 """The built-in multilingual embedder, downloaded and converted in the background on first use."""
 
-import logging
 import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from banyan.kernel.logs import log
 from banyan_app.local.downloads import HubFile, derived
 from banyan_app.local.settings import LocalSettings
 
@@ -17,8 +17,6 @@ REPO = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 WEIGHTS = HubFile(REPO, "model.safetensors", "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b")
 PIECES = HubFile(REPO, "sentencepiece.bpe.model", "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865")
 RETRY_S = 300
-
-log = logging.getLogger(__name__)
 
 
 class BuiltInEmbedder:
@@ -48,7 +46,7 @@ class BuiltInEmbedder:
     def _prepare_or_log(self) -> None:
         try:
             self.prepare()
-        except Exception:
+        except Exception:  # noqa: BLE001 - logged, and tried again later
             self._not_before = time.monotonic() + RETRY_S
             log.exception("The built-in embedder could not be prepared. Until it is, search uses words alone.")
 

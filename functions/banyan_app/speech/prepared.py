@@ -1,19 +1,18 @@
 """Something that is fetched and loaded in the background, the first time it is asked for."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
+from banyan.kernel.logs import log
 from banyan.kernel.speech import EngineError, PreparingError
 from banyan_app.local.downloads import Progress
 
 T = TypeVar("T")
 LOADING_S = 20
 RETRY_AFTER_S = 60
-log = logging.getLogger(__name__)
 
 
 class Prepared(Generic[T]):

@@ -1,6 +1,5 @@
 """Engines tried in order. One that keeps failing is rested, so that every sentence does not wait for it."""
 
-import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -9,6 +8,7 @@ from typing import Generic, TypeVar
 from banyan.kernel import clock
 from banyan.kernel.errors import UnavailableError
 from banyan.kernel.host import Host
+from banyan.kernel.logs import log
 from banyan.kernel.speech import EngineError, PreparingError, Speech
 from banyan.kernel.text import Language, Phrase
 
@@ -17,8 +17,6 @@ T = TypeVar("T")
 _STRIKES = 3
 _REST = timedelta(minutes=2)
 _PREPARING = Phrase("语音功能第一次使用，正在下载……{done}", "Downloading what voice needs, only this once… {done}")
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
