@@ -28,7 +28,7 @@ run: env $(WEB) ## Start Banyan. Options go in ARGS, as in ARGS="--port 9000"
 
 test: lint $(WEB) chromium ## Lint, then run every default test
 	$(NPM) run test
-	$(WITH_NODE) $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(WITH_NODE) $(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 test-home-assistant: dev-env ## Test against a real Home Assistant (Linux; downloads 800 MB)
 	$(BIN)/pytest -m optional tests/home

@@ -39,7 +39,7 @@ class Reply:
 
 class Chat:
     def __init__(self, url, session_id):
-        self.socket, self.session_id, self.unread = connect(url, proxy=None).__enter__(), session_id, []
+        self.socket, self.session_id, self.unread = connect(url, proxy=None, max_queue=None).__enter__(), session_id, []
 
     def frame(self, **frame):
         self.socket.send(json.dumps(frame))
