@@ -67,11 +67,13 @@ def search(db: Db, user_id: str, query: str, cursor: str | None, limit: int) -> 
     """Messages that hold every word of the query, newest first."""
     at, _, before = (cursor or "").partition("|")
     rows = db.rows(
-        """SELECT m.id, session_id, title AS session_title, position, role, text, m.created_at
-           FROM messages m JOIN sessions s ON s.id = session_id
-           WHERE m.user_id = %(user_id)s AND channel = 'web' AND terms @@ %(terms)s::tsquery
-             AND coalesce((m.created_at, m.id) < (%(at)s, %(before)s), true)
-           ORDER BY m.created_at DESC, m.id DESC LIMIT %(limit)s""",
+        # No join: just after an import, the planner would repeat the search of the terms for each conversation.
+        """SELECT id, session_id, position, role, text, created_at,
+                  (SELECT title FROM sessions WHERE id = session_id) AS session_title
+           FROM messages WHERE user_id = %(user_id)s AND terms @@ %(terms)s::tsquery
+             AND session_id NOT IN (SELECT id FROM sessions WHERE user_id = %(user_id)s AND NOT private)
+             AND coalesce((created_at, id) < (%(at)s, %(before)s), true)
+           ORDER BY created_at DESC, id DESC LIMIT %(limit)s""",
         user_id=user_id,
         terms=all_terms_query(query),
         at=at or None,
