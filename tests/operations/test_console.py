@@ -39,10 +39,10 @@ def test_a_dead_job_is_shown_and_runs_when_retried(app):
 
 
 def test_recent_logs_name_a_failure_without_its_message(app):
-    log_failure("an example", ValueError("private words"))
+    log_failure("an example", ValueError(private := new_id()))
     shown = [entry["message"] for entry in app.admin.items("/admin/operations/logs")]
     assert any(message.startswith("an example failed: ValueError") for message in shown)
-    assert "private words" not in str(shown)
+    assert private not in str(shown)
 
 
 def test_metrics_need_their_own_token(app, monkeypatch):
