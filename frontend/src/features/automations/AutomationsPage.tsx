@@ -124,8 +124,12 @@ function Scenes() {
 
 function Runs() {
   const t = useStrings();
+  const runs = usePaged("/automation/runs");
+  // A second reader of the same query, so that a run under way is seen to finish.
+  const isBusy = runs.items.some(({ status }) => status === "queued");
+  usePaged("/automation/runs", undefined, { refetchInterval: isBusy && 1500 });
   return (
-    <PagedList list={usePaged("/automation/runs")} empty={{ icon: History, title: t.noRuns }}>
+    <PagedList list={runs} empty={{ icon: History, title: t.noRuns }}>
       {(run) => (
         <Row
           icon={run.kind === "rule" ? Zap : Clapperboard}
