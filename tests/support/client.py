@@ -12,12 +12,12 @@ PASSWORD = "a long test password"
 PLACES = {"zh": ("Asia/Shanghai", "zh-CN", "CN"), "en": ("America/New_York", "en-US", "US")}
 
 
-def eventually(probe, seconds=20):
+def eventually(probe, seconds=20, pause_s=0.02):
     """The first true value of `probe()`."""
     deadline = time.monotonic() + seconds
     while not (value := probe()):
         assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+        time.sleep(pause_s)
     return value
 
 

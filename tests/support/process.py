@@ -17,14 +17,14 @@ class Server:
         models = {"llm_api_url": model_url, "llm_model": "primary"} if model_url else {}
         defaults = {"admin_username": "admin", "admin_password": PASSWORD, "rate_limits": "off"}
         chosen = {"data_dir": folder / "data", "embedding_model": "none", **defaults, **models, **settings}
-        self._env = os.environ | {f"BANYAN_{name.upper()}": str(value) for name, value in chosen.items() if value}
-        self.log, self.url, self.process = folder / "serve.log", None, None
+        self.env = os.environ | {f"BANYAN_{name.upper()}": str(value) for name, value in chosen.items() if value}
+        self.data_dir, self.log, self.url, self.process = folder / "data", folder / "serve.log", None, None
 
     def start(self):
         port = self.url.rpartition(":")[2] if self.url else "0"
         with self.log.open("w") as log:
             command = [Path(sys.executable).with_name("banyan"), "serve", "--port", port]
-            self.process = subprocess.Popen(command, env=self._env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+            self.process = subprocess.Popen(command, env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         self.url = eventually(self._address, 100)
         Client(self.url).get("/health")
         return self
@@ -41,6 +41,9 @@ class Server:
         """The server's and its database's, so far."""
         process = psutil.Process(self.process.pid)
         return sum(sum(each.cpu_times()[:4]) for each in (process, *process.children(recursive=True)))
+
+    def memory_mb(self):
+        return psutil.Process(self.process.pid).memory_info().rss >> 20
 
     def kill(self):
         self.process.kill()
