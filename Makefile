@@ -7,8 +7,6 @@ NPM := $(WITH_NODE) npm --prefix frontend
 MODULES := frontend/node_modules/.package-lock.json
 WEB := functions/banyan_app/web/index.html
 WEB_SOURCES := $(shell find frontend/* -name node_modules -prune -o ! -name openapi.json ! -name schema.d.ts -print)
-# The scripts that need no argument.
-BENCHMARKS ?= $(basename $(notdir $(shell grep -L 'add_argument."[a-z]' $$(grep -l __main__ tests/benchmarks/*.py))))
 
 # uv.lock names PyPI's own addresses, so with a mirror the same pins and digests are installed by name instead.
 ifdef UV_DEFAULT_INDEX
@@ -17,7 +15,7 @@ else
 install = $(UV) sync --frozen --inexact $(1)
 endif
 
-.PHONY: help run test test-faults test-home-assistant test-voice-image lint format web bench schema env dev-env api-types chromium
+.PHONY: help run test test-embedder test-faults test-home-assistant test-voice-image lint format web bench schema env dev-env api-types chromium
 .DEFAULT_GOAL := help
 
 help: ## List the targets
@@ -35,6 +33,9 @@ test-home-assistant: dev-env ## Test against a real Home Assistant (Linux; downl
 
 test-voice-image: dev-env $(WEB) ## Run the voice container's steps and handler, without Docker
 	$(WITH_NODE) $(BIN)/pytest -m optional tests/voice
+
+test-embedder: dev-env ## Test the built-in embedder on its real weights (downloads 470 MB)
+	$(BIN)/pytest -m optional tests/search
 
 test-faults: dev-env ## Fuzz every route, and break the server during 2,000 turns
 	$(BIN)/pytest -m optional -s tests/faults
@@ -54,8 +55,8 @@ format: dev-env $(MODULES) ## Format the code
 
 web: $(WEB) ## Build the web app
 
-bench: dev-env $(WEB) ## Run the benchmarks, or those named in BENCHMARKS
-	@for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m tests.benchmarks.$$name || exit; done
+bench: dev-env $(WEB) ## Run the benchmarks, or those named in BENCHMARKS, and write their table
+	$(BIN)/python -m tests.benchmarks --write $(BENCHMARKS)
 
 schema: env ## Rewrite migrations/schema.sql from the migrations
 	$(BIN)/python scripts/dump_schema.py
