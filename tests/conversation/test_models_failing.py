@@ -47,6 +47,11 @@ def test_when_all_fail_it_says_so_and_the_failure_stays_out_of_later_prompts(new
     assert "重试" not in model.prompt
 
 
+def test_a_message_that_the_model_cannot_hold_is_called_too_long(person, model):
+    model.script(fault=413)
+    assert "Send it in parts" in person.chat().say("Anything new").text
+
+
 def test_reasoning_is_never_shown(person, model):
     model.script(reasoning="secret plan", text="<think>another secret</think>\n\nHello")
     reply = person.chat().say("Anything new")

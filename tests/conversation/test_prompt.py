@@ -1,8 +1,13 @@
+import json
 import threading
 from dataclasses import replace
 
+import pytest
+
+from banyan.features.history.transfer import PortableSession, import_session
 from banyan.kernel.feature import Context, Feature
 from banyan.kernel.ports import LocalModelState
+from banyan.kernel.text import estimate_tokens
 from tests.support.still import Still
 
 
@@ -24,6 +29,23 @@ def test_a_long_history_is_cut_to_fit_and_keeps_its_end(person, model):
     person.chat(person.post("/sessions/import", messages=lines)["id"]).say("And now")
     assert "line 59 " in model.prompt
     assert len(model.prompt) < 45_000
+
+
+@pytest.mark.parametrize(("context_tokens", "has_tools"), [(8192, True), (2048, False)])
+def test_the_tools_and_the_history_together_fit_a_short_context(new_still, model, context_tokens, has_tools):
+    class Small:
+        def state(self, _):
+            return LocalModelState("ready", "small", context_tokens=context_tokens, url=model.url)
+
+    still = new_still(llm_api_url=None, llm_model="local", llm_fallback_model=None)
+    still, person = Still(replace(still.host, local_chat=Small()), still.ports), still.person()
+    lines = [{"role": role, "text": f"line {n} " + "word " * 30} for n in range(99) for role in ("user", "assistant")]
+    past = import_session(still.host, still.host.db, person, PortableSession(messages=lines))
+    still.say(person, "And now", past.id)
+
+    assert "line 98 " in model.prompt
+    assert ("tools" in model.replies[-1]) == has_tools
+    assert estimate_tokens(json.dumps(model.replies[-1], ensure_ascii=False)) < context_tokens
 
 
 def test_outside_text_cannot_pass_for_the_systems(still, model):

@@ -18,7 +18,7 @@ class Request:
     options: Mapping[str, object] = field(default_factory=dict)
 
     def fields(self, route: Route) -> dict[str, object]:
-        fields: dict[str, object] = {"tools": self.tools} if self.tools and not route.tiny else {}
+        fields: dict[str, object] = {"tools": self.tools} if self.tools else {}
         if route.model.temperature is not None:
             fields["temperature"] = route.model.temperature
         return {**fields, "messages": self.messages, **self.options}

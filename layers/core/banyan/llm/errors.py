@@ -1,4 +1,9 @@
+import re
+
 from banyan.kernel.errors import UnavailableError
+
+# Providers share no code for it, but all name the context or the length.
+_TOO_LONG = re.compile(r"context[ _](?:length|size|window)|(?:input|prompt) (?:length|is too long)|HTTP 413")
 
 
 class ModelError(UnavailableError):
@@ -8,6 +13,11 @@ class ModelError(UnavailableError):
     @property
     def worth_retrying(self) -> bool:
         return self.code not in ("bad_key", "no_credit", "not_found", "rejected")
+
+    @property
+    def is_overflow(self) -> bool:
+        """The request was longer than the model can read."""
+        return self.code == "rejected" and bool(_TOO_LONG.search(self.message))
 
 
 def no_model(purpose: str) -> ModelError:

@@ -27,7 +27,8 @@ _FRAME = Phrase(
 _NOW = Phrase("现在是 {now:%Y-%m-%d %H:%M}，星期{day}。", "It is {now:%A %Y-%m-%d %H:%M}.")
 
 
-def messages(turn: Turn, written: Written, route: Route) -> list[Message]:
+def messages(turn: Turn, written: Written, route: Route, reserved_tokens: int) -> list[Message]:
+    """`reserved_tokens` is what the request holds besides: the tools, and their results so far."""
     window = turn.loaded.get(WINDOW)
     asked = _spoken(Line(turn.position, "user", turn.message_meta.get("speaker"), turn.text))
     if route.tiny:
@@ -36,7 +37,8 @@ def messages(turn: Turn, written: Written, route: Route) -> list[Message]:
     else:
         system = _head(turn, written, window.summary)
         latest = f"<context>\n{_changing(turn, written)}\n</context>\n\n{asked}"
-        spare = route.model.context_tokens * 3 // 4 - estimate_tokens("".join(system) + latest)
+        # A quarter is left for the reply.
+        spare = route.model.context_tokens * 3 // 4 - reserved_tokens - estimate_tokens("".join(system) + latest)
         budget = min(HISTORY_TOKENS, spare)
     said = [(line.role, _spoken(line)) for line in _fitting(window.lines, budget)] + [("user", latest)]
     # Some chat templates refuse two messages in a row from one side.

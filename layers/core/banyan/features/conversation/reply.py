@@ -1,6 +1,7 @@
 """Works out what to say: by a direct command if one understands the message, else with the model."""
 
 import time
+from functools import partial
 
 from banyan.features.conversation import context, prompt
 from banyan.features.conversation.first_reply import FirstReply
@@ -35,7 +36,7 @@ def _ask_model(turn: Turn, output: Output) -> None:
         written = context.gather(turn, output.live, tiny=all(route.tiny for route in chain))
     if fast := routing.chain("fast"):
         output.first_reply = FirstReply(turn, output.live, fast[0])
-    ToolLoop(turn, output, chain, lambda route: prompt.messages(turn, written, route)).run()
+    ToolLoop(turn, output, chain, partial(prompt.messages, turn, written)).run()
 
 
 def _ready_chain(turn: Turn, output: Output, routing: Routing) -> list[Route]:

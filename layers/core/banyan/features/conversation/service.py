@@ -16,7 +16,7 @@ from banyan.features.safety.guard import BreachError
 from banyan.features.traces import store as traces
 from banyan.kernel import clock, protocol
 from banyan.kernel.db import DatabaseDownError
-from banyan.kernel.errors import BanyanError, RateLimitedError
+from banyan.kernel.errors import BanyanError
 from banyan.kernel.events import Event, publish
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
@@ -28,7 +28,6 @@ from banyan.kernel.terms import tsvector
 from banyan.kernel.tool import WEB
 from banyan.kernel.turn import FinishedTurn, Turn
 from banyan.llm import spending
-from banyan.llm.errors import ModelError
 
 _MAX_ATTEMPTS = 4
 _REDO_STAGES_AFTER = timedelta(seconds=60)
@@ -99,12 +98,10 @@ def _produce(turn: Turn, claim: store.Claim, output: Output) -> str:
         status = "complete"
     except StoppedError:
         status = "stopped"
-    except LeaseLostError:
+    except (LeaseLostError, DatabaseDownError):
+        # Nothing can be committed now. Another worker has the turn, or its job brings it back.
         raise
-    except Exception as error:
-        if isinstance(error, DatabaseDownError):
-            # Nothing can be committed now. The turn stays open, and its job brings it back.
-            raise
+    except Exception as error:  # noqa: BLE001 - the person is told, and may retry
         status = _fail(turn, output, error)
     output.finish()
     notices.give(turn)
@@ -112,7 +109,7 @@ def _produce(turn: Turn, claim: store.Claim, output: Output) -> str:
 
 
 def _fail(turn: Turn, output: Output, error: Exception) -> str:
-    code = error.code if isinstance(error, ModelError | RateLimitedError) else "internal"
+    code = failures.code_of(error)
     if code == "internal":
         log_failure("turn", error)
     turn.meta["error"] = code

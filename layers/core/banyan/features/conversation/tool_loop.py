@@ -1,12 +1,14 @@
 """The model speaks, its tool calls are run, and it speaks again, until it has an answer."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import partial
+
+import orjson
 
 from banyan.features.conversation.output import Output
 from banyan.features.tools import confirming, honesty, registry
 from banyan.features.tools.rounds import Attempt, run_round
-from banyan.kernel.text import Phrase
+from banyan.kernel.text import Phrase, estimate_tokens
 from banyan.kernel.turn import Turn
 from banyan.llm.call import Call, Message, Request
 from banyan.llm.errors import ModelError
@@ -35,10 +37,11 @@ class _HeldBack:
 
 class ToolLoop:
     def __init__(
-        self, turn: Turn, output: Output, chain: Sequence[Route], prompt: Callable[[Route], list[Message]]
+        self, turn: Turn, output: Output, chain: Sequence[Route], prompt: Callable[[Route, int], list[Message]]
     ) -> None:
-        self._turn, self._output, self._chain, self._prompt = turn, output, chain, cache(prompt)
+        self._turn, self._output, self._chain, self._prompt = turn, output, chain, prompt
         self._tools = [tool.definition for tool in registry.offered(turn)]
+        self._tool_tokens = _tokens_in(self._tools)
         self._ledger = honesty.Ledger(turn.character.language)
         self._exchanged: list[Message] = []
 
@@ -58,22 +61,28 @@ class ToolLoop:
                 return self._output.paragraph(confirming.ask(self._turn, waiting))
             self._output.paragraph()
             self._exchanged += _exchange(call, attempts, rounds)
-            self._chain = [route for route in self._chain if not route.tiny] or self._chain
+            self._chain = [route for route in self._chain if self._takes_tools(route)] or self._chain
         return None
 
     def _speak(self, listener: Listener, *, is_last: bool) -> Call:
-        # The tools stay listed to the end, because providers refuse tool messages without them.
-        options = {"tool_choice": "none"} if is_last and self._tools else {}
-
-        def request(route: Route) -> Request:
-            return Request([*self._prompt(route), *self._exchanged], self._tools, options)
-
+        request = partial(self._request, is_last=is_last)
         try:
             return Race(self._turn.host.settings, self._chain, request, listener, self._output.live.calls).run()
         except ModelError:
             if facts := self._ledger.facts():  # What was done is told even if the model is gone.
                 self._output.paragraph(facts)
             raise
+
+    def _request(self, route: Route, *, is_last: bool) -> Request:
+        # The tools stay listed to the end, because providers refuse tool messages without them.
+        tools = self._tools if self._takes_tools(route) else []
+        options = {"tool_choice": "none"} if is_last and tools else {}
+        reserved = _tokens_in(self._exchanged) + (self._tool_tokens if tools else 0)
+        return Request([*self._prompt(route, reserved), *self._exchanged], tools, options)
+
+    def _takes_tools(self, route: Route) -> bool:
+        """In a short context they would leave no room for the conversation."""
+        return not route.tiny and self._tool_tokens <= route.model.context_tokens // 2
 
     def _conclude(self, call: Call, is_held_back: bool) -> None:
         if is_held_back and self._ledger.bears_out(call.text):
@@ -84,6 +93,10 @@ class ToolLoop:
             self._output.paragraph(self._ledger.facts() or _NO_ANSWER.say(self._turn.character.language))
         for correction in honesty.unfounded_claims(self._turn, call.text):
             self._output.paragraph(correction)
+
+
+def _tokens_in(fields: object) -> int:
+    return estimate_tokens(orjson.dumps(fields).decode())
 
 
 def _exchange(call: Call, attempts: Sequence[Attempt], rounds: int) -> list[Message]:
