@@ -1,5 +1,6 @@
 """One port for the API, the socket, signed files and the web app."""
 
+import resource
 import socket
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from banyan_app.local.storage import BLOB_PATH
 from banyan_app.web_headers import SECURITY_HEADERS
 
 WEB_FOLDER = Path(__file__).parent.parent / "web"
+# The most that macOS grants.
+_OPEN_FILES = 10_240
 
 
 class _WebApp(StaticFiles):
@@ -59,12 +62,21 @@ class _Application:
 
 def listen(address: str, port: int) -> socket.socket:
     """Bound before anything else starts, so that a port in use is reported at once."""
+    _allow_many_sockets()
     try:
         return socket.create_server(
             (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET, backlog=2048
         )
     except OSError as error:
         raise SetupError(f"Cannot listen on {address}:{port}: {error.strerror}. Choose another --port.") from error
+
+
+def _allow_many_sockets() -> None:
+    """A shell starts programs with room for 1,024 open files, or 256 on macOS, and each socket is one."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 < soft < _OPEN_FILES:
+        allowed = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
 def create_server(local: LocalHost) -> uvicorn.Server:
