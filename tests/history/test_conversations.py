@@ -89,3 +89,9 @@ def test_a_bad_body_gets_an_error_in_our_form(person, content, status):
     response = person.request("POST", "/sessions", content=content, headers={"content-type": "application/json"})
     assert response.status_code == status
     assert response.json()["error"]["message"]
+
+
+@pytest.mark.parametrize("at", ["0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-12:00", "0001-01-02T00:00:00"])
+def test_a_time_at_the_calendars_edge_is_refused(person, at):
+    lines = [{"role": "user", "text": "Plums", "at": at}]
+    assert person.refusal("POST", "/sessions/import", messages=lines) == (422, "invalid")

@@ -1,10 +1,9 @@
-from datetime import datetime
-
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from banyan.features.accounts.auth import Me
 from banyan.features.conversation.analysis import analyze
+from banyan.kernel.clock import Moment
 from banyan.kernel.protocol import MESSAGE_LIMIT
 from banyan.kernel.reading import Emotion, Risk
 from banyan.kernel.text import storable
@@ -15,7 +14,7 @@ router = APIRouter(tags=["conversations"])
 
 class Sentence(BaseModel):
     text: str = Field(max_length=MESSAGE_LIMIT)
-    now: datetime | None = Field(default=None, description="Without an offset, the person's local time")
+    now: Moment | None = Field(default=None, description="Without an offset, the person's local time")
     area: str | None = Field(default=None, max_length=100)
 
 

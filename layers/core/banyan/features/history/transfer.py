@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, Field, NaiveDatetime
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
 from banyan.features.history import messages, sessions
 from banyan.features.history.models import Message, MessageRole, Session, Title
@@ -30,7 +30,7 @@ class PortableMessage(BaseModel):
     role: Annotated[MessageRole, BeforeValidator(lambda role: str(role).strip().lower())]
     speaker: Annotated[str, Field(max_length=100), AfterValidator(storable)] | None = None
     text: Annotated[str, Field(max_length=250_000), BeforeValidator(_storable)]
-    at: AwareDatetime | NaiveDatetime | None = Field(default=None, description="Without an offset, the person's time")
+    at: clock.Moment | None = Field(default=None, description="Without an offset, the person's time")
 
 
 class PortableSession(BaseModel):
@@ -69,8 +69,10 @@ def import_session(
 
 def as_json(db: Db, person: Person, session: Session) -> str:
     portable = [
-        PortableMessage(role=m.role, speaker=m.speaker, text=m.text, at=m.created_at.astimezone(person.zone))
-        for m in _said(db, session.id)
+        PortableMessage.model_construct(
+            role=said.role, speaker=said.speaker, text=said.text, at=said.created_at.astimezone(person.zone)
+        )
+        for said in _said(db, session.id)
     ]
     return PortableSession.model_construct(title=session.title, messages=portable).model_dump_json(exclude_none=True)
 
