@@ -32,7 +32,8 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         if scope["path"].startswith("/v1/"):
             # Where OpenAI-compatible clients expect it.
             scope = {**scope, "path": f"/api{scope['path']}"}
@@ -59,12 +60,14 @@ class Guard:
         try:
             self._check(headers)
             await self._app(scope, bounded_receive, marked_send)
+            return
         except BanyanError as error:
-            await error_response(error)(scope, receive, marked_send)
+            problem = error
         except Exception as error:  # noqa: BLE001 - the server's own log would quote the exception's message
             log_failure(f"{scope['method']} {getattr(scope.get('route'), 'path', 'request')}", error)
-            if not started:
-                await error_response(BanyanError("Something went wrong on the server."))(scope, receive, marked_send)
+            problem = BanyanError("Something went wrong on the server.")
+        if not started:
+            await error_response(problem)(scope, receive, marked_send)
 
     def _check(self, headers: Headers) -> None:
         origin = headers.get("origin")

@@ -1,5 +1,6 @@
 """The Blobs and Secrets ports on one computer: a folder with signed routes, and a private file."""
 
+import asyncio
 import os
 import secrets
 import tempfile
@@ -9,7 +10,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import IO
 
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
 
 from banyan.kernel.downloads import disposition
@@ -103,6 +104,11 @@ class FolderBlobs:
 async def _receive(request: Request, path: Path, size: int) -> None:
     if request.headers.get("content-length") != str(size):
         raise InvalidError(f"This address takes exactly {size} bytes.")
-    with written_whole(path) as file:
-        async for block in request.stream():
-            file.write(block)
+    try:
+        with written_whole(path) as file:
+            async for block in request.stream():
+                file.write(block)
+            # Every socket would stand still while a large file went to the disk on this thread.
+            await asyncio.to_thread(os.fsync, file.fileno())
+    except ClientDisconnect:
+        raise InvalidError("The upload was broken off.") from None

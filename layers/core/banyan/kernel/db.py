@@ -149,6 +149,12 @@ def assignments(changes: Mapping[str, object]) -> str:
     return ", ".join(f"{column} = %({column})s" for column in changes) or "id = id"
 
 
+def cursor_params(cursor: str | None) -> dict[str, str | None]:
+    """A cursor of two keys, as `web.time_cursor` writes one, as the parameters `cursor_at` and `cursor_id`."""
+    at, _, item_id = (cursor or "").partition("|")
+    return {"cursor_at": at or None, "cursor_id": item_id or None}
+
+
 def _open(url: str, pauses: bool) -> Connection:
     # A paused server holds the attempt until it is up. Giving up early does not stop it from resuming.
     timeout_s = 2 if pauses else 10

@@ -24,6 +24,11 @@ class UnauthorizedError(BanyanError):
     status, code = 401, "unauthorized"
 
 
+class SignedOutError(UnauthorizedError):
+    def __init__(self) -> None:
+        super().__init__("This device has been signed out. Sign in again.", "signed_out")
+
+
 class ForbiddenError(BanyanError):
     status, code = 403, "forbidden"
 

@@ -12,7 +12,7 @@ from banyan.kernel.events import Subscription
 from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.preload import Preload
-from banyan.kernel.tool import Caller, Tool
+from banyan.kernel.tool import Caller, Tool, always
 from banyan.kernel.turn import FinishedTurn, Turn, Utterance
 
 T = TypeVar("T")
@@ -20,10 +20,6 @@ T = TypeVar("T")
 StageName = Literal["memory", "home", "review"]
 Command = Callable[[Turn], str | None]
 """Carries out a message that it fully understands and returns the reply; else None, and quickly."""
-
-
-def _always(_: Turn) -> bool:
-    return True
 
 
 @dataclass(frozen=True)
@@ -43,7 +39,7 @@ class Context:
     for_tiny: bool = False
     for_strangers: bool = False
     """Holds nothing personal, so it may also enter a turn that is not private: a group, or a customer."""
-    wanted: Callable[[Turn], bool] = _always
+    wanted: Callable[[Turn], bool] = always
 
 
 @dataclass(frozen=True)
@@ -52,7 +48,7 @@ class Stage:
 
     name: StageName
     run: Callable[[Host, FinishedTurn], None]
-    wanted: Callable[[Turn], bool] = _always
+    wanted: Callable[[Turn], bool] = always
     for_strangers: bool = False
 
 

@@ -54,9 +54,8 @@ def complete_json(host: Host, person: Person, messages: Sequence[Message], *, ca
 
 
 def ask(route: Route, request: Request, purpose: str, timeout_s: float) -> Call:
-    fields = request.fields(route)
-    call = Call(route, purpose, wire.request_body(route, fields), time.monotonic())
-    answer = wire.post_json(route, "/chat/completions", fields, timeout_s)
+    call = Call(route, purpose, wire.request_body(route, request.fields(route)), time.monotonic())
+    answer = wire.read_json(wire.post(route, "/chat/completions", call.body, timeout_s))
     try:
         call.text = without_thinking(storable(answer["choices"][0]["message"]["content"] or "")).strip()
         call.usage = answer.get("usage") or {}

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from banyan.kernel.db import Db
 from banyan.kernel.host import Host
 from banyan.kernel.ports import LocalModelState
 from banyan.llm.config import SAVED, Model, ModelConfig, Provider, Purpose, from_environment
@@ -40,8 +39,8 @@ class Routing:
         self.config, self._plain_keys = _environment(host.settings) if self.from_environment else (saved, {})
 
     @classmethod
-    def read(cls, host: Host, db: Db | None = None) -> "Routing":
-        return cls(host, SAVED.read(db or host.db))
+    def read(cls, host: Host) -> "Routing":
+        return cls(host, SAVED.read(host.db))
 
     def has_key(self, provider_id: str) -> bool:
         return bool(self._sealed_key(provider_id) or self._plain_keys.get(provider_id))

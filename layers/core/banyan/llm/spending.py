@@ -6,7 +6,7 @@ from datetime import date
 
 from pydantic import BaseModel, Field
 
-from banyan.kernel.db import Db, Row
+from banyan.kernel.db import Db, Row, cursor_params
 from banyan.kernel.errors import RateLimitedError
 from banyan.kernel.host import Host
 from banyan.kernel.ids import Id
@@ -81,18 +81,16 @@ def check_caps(host: Host, person: Person, loaded: Loaded) -> None:
 
 
 def listing(db: Db, viewer: Person, since: date, cursor: str | None, limit: int) -> list[Row]:
-    day, _, user_id = (cursor or "").partition("|")
     return db.rows(
         """SELECT m.*, u.username FROM model_usage m JOIN users u ON u.id = m.user_id
            WHERE (%(is_admin)s OR user_id = %(viewer)s OR (%(is_owner)s AND m.household_id = %(household_id)s))
-             AND day > %(since)s AND coalesce((day, user_id) < (%(day)s, %(user_id)s), true)
+             AND day > %(since)s AND coalesce((day, user_id) < (%(cursor_at)s, %(cursor_id)s), true)
            ORDER BY day DESC, user_id DESC LIMIT %(limit)s""",
         viewer=viewer.id,
         is_admin=viewer.is_admin,
         is_owner=viewer.role == "owner",
         household_id=viewer.household_id,
         since=since,
-        day=day or None,
-        user_id=user_id or None,
+        **cursor_params(cursor),
         limit=limit,
     )

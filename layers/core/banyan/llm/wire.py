@@ -81,7 +81,10 @@ def post(
 
 
 def post_json(route: Route, path: str, fields: Mapping[str, object], timeout_s: float) -> Any:
-    response = post(route, path, request_body(route, fields), timeout_s)
+    return read_json(post(route, path, request_body(route, fields), timeout_s))
+
+
+def read_json(response: urllib3.BaseHTTPResponse) -> Any:
     with _translated_errors():
         try:
             return orjson.loads(response.read(_ANSWER_LIMIT))

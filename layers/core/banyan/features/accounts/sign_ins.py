@@ -8,7 +8,7 @@ from banyan.features.accounts import audit, limits, passwords
 from banyan.features.accounts.models import Credentials, SignIn, Tokens
 from banyan.kernel import clock
 from banyan.kernel.db import Db
-from banyan.kernel.errors import UnauthorizedError
+from banyan.kernel.errors import SignedOutError, UnauthorizedError
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
@@ -59,7 +59,7 @@ def refresh(host: Host, refresh_token: str) -> Tokens:
         now=clock.now(),
     )
     if not sign_in_id:
-        raise signed_out()
+        raise SignedOutError
     return _tokens(host, sign_in_id, refresh_token)
 
 
@@ -68,16 +68,12 @@ def _tokens(host: Host, sign_in_id: str, refresh_token: str) -> Tokens:
     return Tokens(access_token=access_token, refresh_token=refresh_token, expires_in=ACCESS_LIFETIME.seconds)
 
 
-def signed_out() -> UnauthorizedError:
-    return UnauthorizedError("This device has been signed out. Sign in again.", "signed_out")
-
-
 def identify(host: Host, access_token: str) -> tuple[Person, str]:
     """The person as they are now, and their sign-in's id."""
     sign_in_id = host.keys.verify("access", access_token)["sid"]
     row = host.db.row("SELECT u.* FROM sign_ins s JOIN users u ON u.id = s.user_id WHERE s.id = %(id)s", id=sign_in_id)
     if not row:
-        raise signed_out()
+        raise SignedOutError
     return Person.of(row), sign_in_id
 
 
@@ -94,6 +90,5 @@ def listing(db: Db, user_id: str, current_id: str, before: str | None, limit: in
 
 
 def revoke(db: Db, user_id: str, sign_in_id: str) -> bool:
-    return (
-        db.run("DELETE FROM sign_ins WHERE id = %(id)s AND user_id = %(user_id)s", id=sign_in_id, user_id=user_id) > 0
-    )
+    sql = "DELETE FROM sign_ins WHERE id = %(id)s AND user_id = %(user_id)s"
+    return db.run(sql, id=sign_in_id, user_id=user_id) > 0

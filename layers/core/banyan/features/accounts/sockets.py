@@ -31,18 +31,16 @@ def connect(db: Db, connection_id: str, holder: Holder) -> bool:
     )
     if open_now >= SOCKETS_A_PERSON:
         raise RateLimitedError(f"One person may have {SOCKETS_A_PERSON} sockets open.")
-    return (
-        db.run(
-            """INSERT INTO connections (id, user_id, sign_in_id, topic, connected_at)
+    added = db.run(
+        """INSERT INTO connections (id, user_id, sign_in_id, topic, connected_at)
            SELECT %(id)s, user_id, id, %(topic)s, %(now)s FROM sign_ins WHERE id = %(sign_in_id)s
            ON CONFLICT (id) DO UPDATE SET connected_at = connections.connected_at""",
-            id=connection_id,
-            sign_in_id=holder.sign_in_id,
-            topic=holder.topic,
-            now=now,
-        )
-        > 0
+        id=connection_id,
+        sign_in_id=holder.sign_in_id,
+        topic=holder.topic,
+        now=now,
     )
+    return added > 0
 
 
 def disconnect(db: Db, connection_id: str) -> None:

@@ -6,7 +6,7 @@ from banyan.features.conversation import intake, store
 from banyan.features.conversation.stream import Stream
 from banyan.kernel import protocol
 from banyan.kernel.db import WakingError
-from banyan.kernel.errors import BanyanError, ForbiddenError, found
+from banyan.kernel.errors import BanyanError, ForbiddenError, SignedOutError, found
 from banyan.kernel.host import Host
 from banyan.kernel.logs import log_failure
 
@@ -33,7 +33,7 @@ def handle(host: Host, holder: Holder, connection_id: str, raw: str) -> None:
         log_failure("socket frame", error)
         problem = BanyanError("Something went wrong on the server. Send it again.")
     sockets.send(host, [connection_id], protocol.encode("error", code=problem.code, message=problem.message, **about))
-    if problem.code == "signed_out":
+    if isinstance(problem, SignedOutError):
         host.push.close(connection_id)
 
 

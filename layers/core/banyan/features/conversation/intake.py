@@ -14,7 +14,7 @@ from banyan.features.safety.reading import UncheckedError, read
 from banyan.features.safety.text import language_for
 from banyan.kernel import protocol
 from banyan.kernel.db import Db
-from banyan.kernel.errors import ConflictError, InvalidError, TooLargeError, UnauthorizedError, found
+from banyan.kernel.errors import ConflictError, InvalidError, SignedOutError, TooLargeError, found
 from banyan.kernel.host import Host
 from banyan.kernel.person import language_of
 from banyan.kernel.reading import Reading
@@ -39,7 +39,7 @@ def receive(host: Host, holder: Holder, connection_id: str, frame: protocol.Send
     limits.spend(host, limits.MESSAGES, holder.user_id)
     accepted = _accept(host, holder, connection_id, frame, reading)
     if accepted.is_new and boundaries.asks_to_stop(text):
-        _stop_others(host.db, accepted)
+        store.stop_others(host.db, accepted)
     _start(host, accepted)
 
 
@@ -91,15 +91,6 @@ def _warn(host: Host, connection_id: str, client_id: str, text: str) -> None:
     host.push.send(connection_id, protocol.encode("notice", kind="crisis", id=client_id, text=text))
 
 
-def _stop_others(db: Db, accepted: store.Accepted) -> None:
-    db.run(
-        """UPDATE turns SET stop_asked = true
-           WHERE session_id = %(session_id)s AND status = 'open' AND attempt > 0 AND id <> %(id)s""",
-        session_id=accepted.session_id,
-        id=accepted.turn_id,
-    )
-
-
 def _accept(
     host: Host, holder: Holder, connection_id: str, frame: protocol.SendMessage, reading: Reading
 ) -> store.Accepted:
@@ -131,7 +122,7 @@ def _commit(accept: Callable[[], store.Accepted]) -> store.Accepted:
         # The same frame arrived twice at once, and the other won. This time its turn is found.
         accepted = accept()
     if not accepted.signed_in:
-        raise UnauthorizedError("This device has been signed out. Sign in again.", "signed_out")
+        raise SignedOutError
     return accepted
 
 

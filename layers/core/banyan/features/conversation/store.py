@@ -189,6 +189,16 @@ def ask_stop(db: Db, connection_id: str, turn_id: str) -> bool:
     return db.run(f"UPDATE turns SET stop_asked = true WHERE {_SENDERS}", id=turn_id, connection_id=connection_id) > 0
 
 
+def stop_others(db: Db, accepted: Accepted) -> None:
+    """The replies that were under way in its conversation when this message came."""
+    db.run(
+        """UPDATE turns SET stop_asked = true
+           WHERE session_id = %(session_id)s AND status = 'open' AND attempt > 0 AND id <> %(id)s""",
+        session_id=accepted.session_id,
+        id=accepted.turn_id,
+    )
+
+
 def ask_replay(db: Db, connection_id: str, turn_id: str) -> str | None:
     """The turn's status. While it is open, its worker does the replaying."""
     sql = f"UPDATE turns SET replays_asked = replays_asked + 1 WHERE {_SENDERS} AND {NO_FLUSH} RETURNING status"
@@ -198,7 +208,7 @@ def ask_replay(db: Db, connection_id: str, turn_id: str) -> str | None:
 
 def finished(db: Db, turn_id: str) -> Row | None:
     return db.row(
-        """SELECT t.session_id, t.status, t.seq, t.ttft_ms, t.total_ms, m.id AS reply_id, m.text, m.parts FROM turns t
+        """SELECT t.session_id, t.status, t.seq, t.ttft_ms, t.total_ms, m.id AS reply_id, m.parts FROM turns t
            LEFT JOIN messages m ON m.session_id = t.session_id AND m.position = t.position + 1 WHERE t.id = %(id)s""",
         id=turn_id,
     )

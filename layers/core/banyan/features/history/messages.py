@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from banyan.features.history.models import Message, MessageRole, SearchHit
 from banyan.kernel import clock
-from banyan.kernel.db import Db
+from banyan.kernel.db import Db, cursor_params
 from banyan.kernel.errors import found
 from banyan.kernel.ids import new_id
 from banyan.kernel.terms import all_terms_query, terms, tsvector
@@ -65,19 +65,17 @@ def listing(db: Db, session_id: str, cursor: str | None, limit: int, newest_firs
 
 def search(db: Db, user_id: str, query: str, cursor: str | None, limit: int) -> list[SearchHit]:
     """Messages that hold every word of the query, newest first."""
-    at, _, before = (cursor or "").partition("|")
     rows = db.rows(
         # No join: just after an import, the planner would repeat the search of the terms for each conversation.
         """SELECT id, session_id, position, role, text, created_at,
                   (SELECT title FROM sessions WHERE id = session_id) AS session_title
            FROM messages WHERE user_id = %(user_id)s AND terms @@ %(terms)s::tsquery
              AND session_id NOT IN (SELECT id FROM sessions WHERE user_id = %(user_id)s AND NOT private)
-             AND coalesce((created_at, id) < (%(at)s, %(before)s), true)
+             AND coalesce((created_at, id) < (%(cursor_at)s, %(cursor_id)s), true)
            ORDER BY created_at DESC, id DESC LIMIT %(limit)s""",
         user_id=user_id,
         terms=all_terms_query(query),
-        at=at or None,
-        before=before or None,
+        **cursor_params(cursor),
         limit=limit,
     )
     return [SearchHit(**row | {"text": _excerpt(row["text"], query)}) for row in rows]

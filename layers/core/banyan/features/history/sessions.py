@@ -2,7 +2,7 @@
 
 from banyan.features.history.models import Session
 from banyan.kernel import clock
-from banyan.kernel.db import Db
+from banyan.kernel.db import Db, cursor_params
 from banyan.kernel.errors import found
 from banyan.kernel.events import Event, publish
 from banyan.kernel.host import Host
@@ -43,14 +43,13 @@ def get(db: Db, user_id: str, session_id: str) -> Session:
 
 def listing(db: Db, user_id: str, cursor: str | None, limit: int) -> list[Session]:
     """Most recently used first."""
-    at, _, before = (cursor or "").partition("|")
     rows = db.rows(
         """SELECT id, title, persona_id, created_at, updated_at FROM sessions
-           WHERE user_id = %(user_id)s AND channel = 'web' AND coalesce((updated_at, id) < (%(at)s, %(before)s), true)
+           WHERE user_id = %(user_id)s AND channel = 'web'
+             AND coalesce((updated_at, id) < (%(cursor_at)s, %(cursor_id)s), true)
            ORDER BY updated_at DESC, id DESC LIMIT %(limit)s""",
         user_id=user_id,
-        at=at or None,
-        before=before or None,
+        **cursor_params(cursor),
         limit=limit,
     )
     return [Session(**row) for row in rows]
