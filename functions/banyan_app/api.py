@@ -1,5 +1,6 @@
 """The HTTP API. Routers are listed apart from the catalog, so that a turn never imports FastAPI."""
 
+from collections.abc import Sequence
 from importlib import import_module
 
 from fastapi import APIRouter, FastAPI, Request
@@ -63,11 +64,11 @@ class Health(BaseModel):
     status: str
 
 
-def routers() -> list[APIRouter]:
-    return [import_module(f"banyan.features.{name}.routes").router for name in ROUTES]
+def routers(features: Sequence[str] = ROUTES) -> list[APIRouter]:
+    return [import_module(f"banyan.features.{name}.routes").router for name in features]
 
 
-def create_api(host: Host | None) -> FastAPI:
+def create_api(host: Host | None, features: Sequence[str] = ROUTES) -> FastAPI:
     """With no host it can only describe itself."""
     api = FastAPI(
         title="Banyan",
@@ -81,7 +82,7 @@ def create_api(host: Host | None) -> FastAPI:
     )
     api.state.host = host
     api.add_api_route(f"{PREFIX}/health", health, tags=["health"])
-    for router in routers():
+    for router in routers(features):
         api.include_router(router, prefix=PREFIX)
     origins = host.settings.origins if host else []
     api.add_middleware(Guard, origins=origins)
@@ -95,7 +96,7 @@ def health(host: CurrentHost) -> Health:
     return Health(status="ok")
 
 
-async def _answer_error(_: Request, error: Exception) -> Response:
+async def _answer_error(request: Request, error: Exception) -> Response:
     match error:
         case RequestValidationError() if any(problem["loc"][0] == "path" for problem in error.errors()):
             return error_response(NotFoundError("There is nothing at this address."))
@@ -109,5 +110,5 @@ async def _answer_error(_: Request, error: Exception) -> Response:
             response.headers.update(error.headers or {})
             return response
         case BanyanError():
-            return error_response(error)
+            return error_response(error, language=getattr(request.state, "language", "en"))
     raise error

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from banyan.kernel.errors import BanyanError, ForbiddenError, InvalidError, TooLargeError
 from banyan.kernel.logs import log_failure
+from banyan.kernel.text import Language
 
 # Lambda takes 6 MB, and a binary body grows by a third on its way there.
 BODY_LIMIT = 4 * 1024 * 1024 + 256 * 1024
@@ -20,10 +21,10 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _HEADERS = {b"cache-control": b"no-store", b"x-content-type-options": b"nosniff"}
 
 
-def error_response(error: BanyanError, status: int | None = None) -> Response:
+def error_response(error: BanyanError, status: int | None = None, language: Language = "en") -> Response:
     status = status or error.status
     wait = {"retry-after": "12" if error.code == "too_many_attempts" else "1"} if status in (429, 503) else {}
-    return JSONResponse({"error": {"code": error.code, "message": error.message}}, status, wait)
+    return JSONResponse({"error": {"code": error.code, "message": error.say(language)}}, status, wait)
 
 
 class Guard:

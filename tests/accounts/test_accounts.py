@@ -53,7 +53,7 @@ def test_an_owner_manages_only_their_household_and_cannot_leave_it_ownerless(per
 def test_the_last_administrator_stays(still):
     admin = users.get(still.host.db, still.person(is_admin=True).id)
     with pytest.raises(ConflictError, match="no administrator"):
-        users.change(still.host.db, admin, {"disabled": True})
+        users.change(still.host, still.host.db, admin, {"disabled": True})
 
 
 def test_bad_fields_are_named_and_never_repeated(app):

@@ -1,4 +1,4 @@
-"""Answers a conversation's open turns, or takes in a platform's callback that was queued for it."""
+"""Answers a conversation's open turns, or takes in an outside caller's request that was queued for it."""
 
 from typing import Any
 
@@ -14,5 +14,8 @@ def handler(event: dict[str, Any], context: object) -> None:
         from banyan.features.channels import callbacks
 
         callbacks.take(host, event["inbound"])
-    else:
+    if "session_id" in event:
         run_turns(host, event["session_id"], event.get("turn_id"))
+    for handover in host.catalog.collect(lambda feature: feature.handovers):
+        if handover.name in event:
+            handover.take(host, event[handover.name])

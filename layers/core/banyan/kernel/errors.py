@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
+from banyan.kernel.text import Language, Phrase
+
 T = TypeVar("T")
 
 
@@ -10,10 +12,13 @@ class BanyanError(Exception):
     status = 500
     code = "internal"
 
-    def __init__(self, message: str, code: str | None = None) -> None:
-        super().__init__(message)
-        self.message = message
-        self.code = code or self.code
+    def __init__(self, message: str | Phrase, code: str | None = None) -> None:
+        self._phrase = message if isinstance(message, Phrase) else Phrase(message, message)
+        self.message, self.code = self._phrase.en, code or self.code
+        super().__init__(self.message)
+
+    def say(self, language: Language) -> str:
+        return self._phrase.say(language)
 
 
 class InvalidError(BanyanError):

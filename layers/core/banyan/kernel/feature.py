@@ -11,6 +11,7 @@ from banyan.kernel.character import Character
 from banyan.kernel.events import Subscription
 from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
+from banyan.kernel.person import Person
 from banyan.kernel.preload import Preload
 from banyan.kernel.tool import Caller, Tool, always
 from banyan.kernel.turn import FinishedTurn, Turn, Utterance
@@ -53,6 +54,21 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class Sense:
+    kind: Literal["picture", "voice"]
+    to_words: Callable[[Host, Person, bytes], str]
+    """Puts a picture or a recording into words, at that person's cost, or raises a `BanyanError`."""
+
+
+@dataclass(frozen=True)
+class Handover:
+    """An outside caller's request, passed on by `host.invoke.start("turn", {name: payload})` while Aurora wakes."""
+
+    name: str
+    take: Callable[[Host, Any], None]
+
+
+@dataclass(frozen=True)
 class Feature:
     name: str
     preloads: tuple[Preload[Any], ...] = ()
@@ -62,7 +78,9 @@ class Feature:
     tools: tuple[Tool[Any], ...] = ()
     tool_sources: tuple[Callable[[Caller], Sequence[Tool[Any]]], ...] = ()
     """Tools that vary by household."""
+    senses: tuple[Sense, ...] = ()
     stages: tuple[Stage, ...] = ()
+    handovers: tuple[Handover, ...] = ()
     jobs: tuple[JobKind, ...] = ()
     daily: tuple[Callable[[Host], None], ...] = ()
     subscriptions: tuple[Subscription, ...] = ()

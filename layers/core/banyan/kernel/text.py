@@ -26,6 +26,10 @@ class Phrase:
     zh: str
     en: str
 
+    def filled(self, **values: object) -> "Phrase":
+        """For where the reader's language is not known yet, as in an error."""
+        return Phrase(self.zh.format(**values), self.en.format(**values))
+
     def say(self, language: Language, /, **values: object) -> str:
         template = self.zh if language == "zh" else self.en
         return template.format(**values) if values else template

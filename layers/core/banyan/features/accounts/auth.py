@@ -17,6 +17,7 @@ def _me(request: Request, host: CurrentHost, bearer: Bearer) -> Person:
     if not bearer:
         raise UnauthorizedError("Sign in first: this call needs a bearer token.")
     person, request.state.sign_in_id = sign_ins.identify(host, bearer.credentials)
+    request.state.language = person.language
     limits.spend(host, limits.API, person.id)
     return person
 

@@ -16,8 +16,8 @@ from banyan.features.accounts.models import (
     User,
     UserChange,
 )
-from banyan.kernel.db import Db
 from banyan.kernel.errors import found
+from banyan.kernel.host import Host
 from banyan.kernel.ids import Id
 from banyan.kernel.web import ClientAddress, CurrentHost, Page, Paging
 
@@ -44,7 +44,7 @@ def list_members(host: CurrentHost, me: Me, paging: Paging) -> Page[User]:
 
 @router.patch("/household/members/{user_id}")
 def change_member(host: CurrentHost, me: Owner, user_id: Id, change: MemberChange, address: ClientAddress) -> User:
-    return _change(host.db, me.id, address, users.get(host.db, user_id, me.household_id), change)
+    return _change(host, me.id, address, users.get(host.db, user_id, me.household_id), change)
 
 
 @router.get("/household/invitations")
@@ -79,7 +79,7 @@ def create_user(host: CurrentHost, me: Admin, new: NewUser, address: ClientAddre
 
 @router.patch("/admin/users/{user_id}")
 def change_user(host: CurrentHost, me: Admin, user_id: Id, change: UserChange, address: ClientAddress) -> User:
-    return _change(host.db, me.id, address, users.get(host.db, user_id), change)
+    return _change(host, me.id, address, users.get(host.db, user_id), change)
 
 
 @router.get("/admin/audit")
@@ -88,8 +88,8 @@ def list_audit(host: CurrentHost, _: Admin, paging: Paging) -> Page[AuditEntry]:
     return paging.page(entries, lambda entry: entry.id)
 
 
-def _change(db: Db, actor_id: str, address: str, user: User, change: MemberChange) -> User:
+def _change(host: Host, actor_id: str, address: str, user: User, change: MemberChange) -> User:
     changes = change.model_dump(exclude_none=True)
-    with db.transaction() as tx:
+    with host.db.transaction() as tx:
         audit.record(tx, "user_changed", actor_id, address, subject_id=user.id, fields=sorted(changes))
-        return users.change(tx, user, changes)
+        return users.change(host, tx, user, changes)

@@ -88,7 +88,7 @@ def get_me(host: CurrentHost, me: Me) -> User:
 
 @router.patch("/me")
 def change_me(host: CurrentHost, me: Me, change: ProfileChange) -> User:
-    return users.change(host.db, users.get(host.db, me.id), change.model_dump(exclude_none=True))
+    return users.change(host, host.db, users.get(host.db, me.id), change.model_dump(exclude_none=True))
 
 
 @router.post("/me/password")
@@ -99,7 +99,7 @@ def change_password(
     limits.spend(host, limits.LOGIN, me.id)
     if not passwords.is_password_of(host.db, me.id, change.current_password):
         raise ForbiddenError("The current password is wrong.", "bad_credentials")
-    users.change(host.db, users.get(host.db, me.id), {"password": change.new_password})
+    users.change(host, host.db, users.get(host.db, me.id), {"password": change.new_password})
     audit.record(host.db, "password_changed", me.id, address)
     return sign_ins.start(host, me.id, address, device)
 

@@ -8,8 +8,12 @@ from banyan.features.accounts.models import NewUser, Registration, User
 from banyan.kernel import clock
 from banyan.kernel.db import Db, Row, Transaction, assignments
 from banyan.kernel.errors import ConflictError, ForbiddenError, InvalidError, found
+from banyan.kernel.events import Event, publish
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
+
+MOVED = "person.moved"
+"""timezone, the one before. Published when a person's time zone or region has changed."""
 
 
 def create(db: Db, new: NewUser) -> User:
@@ -64,7 +68,7 @@ def listing(db: Db, household_id: str | None, after: str | None, limit: int) -> 
     return [_user(row) for row in rows]
 
 
-def change(db: Db, before: User, changes: Mapping[str, object]) -> User:
+def change(host: Host, db: Db, before: User, changes: Mapping[str, object]) -> User:
     """A new password or a disabled account signs the person out everywhere."""
     columns = dict(changes)
     if password := columns.pop("password", None):
@@ -75,7 +79,10 @@ def change(db: Db, before: User, changes: Mapping[str, object]) -> User:
         _check_somebody_is_in_charge(tx, before)
         if password or columns.get("disabled"):
             tx.run("DELETE FROM sign_ins WHERE user_id = %(id)s", id=before.id)
-    return _user(found(row, "person"))
+        after = _user(found(row, "person"))
+        if (after.timezone, after.region) != (before.timezone, before.region):
+            publish(host, tx, Event(MOVED, after.household_id, after.id, {"timezone": before.timezone}))
+    return after
 
 
 def delete(tx: Transaction, user_id: str) -> str | None:

@@ -9,6 +9,7 @@ from banyan.kernel.db import WakingError
 from banyan.kernel.errors import BanyanError, ForbiddenError, SignedOutError, found
 from banyan.kernel.host import Host
 from banyan.kernel.logs import log_failure
+from banyan.kernel.person import language_of
 
 
 def handle(host: Host, holder: Holder, connection_id: str, raw: str) -> None:
@@ -32,7 +33,8 @@ def handle(host: Host, holder: Holder, connection_id: str, raw: str) -> None:
     except Exception as error:  # noqa: BLE001 - the client must hear that its frame was not taken
         log_failure("socket frame", error)
         problem = BanyanError("Something went wrong on the server. Send it again.")
-    sockets.send(host, [connection_id], protocol.encode("error", code=problem.code, message=problem.message, **about))
+    message = problem.say(language_of(holder.locale))
+    sockets.send(host, [connection_id], protocol.encode("error", code=problem.code, message=message, **about))
     if isinstance(problem, SignedOutError):
         host.push.close(connection_id)
 
