@@ -305,11 +305,17 @@ def test_the_webhook_is_signed_both_ways(person, platform):
     assert headers["x-banyan-signature"] == signed(raw, headers["x-banyan-timestamp"])
 
 
-def test_a_client_account_reads_its_own_organisation_and_edits_only_customer_memory(person, new_person):
+def test_a_member_sees_nothing_until_named_a_client_and_then_edits_only_customer_memory(person, new_person):
     device = WeComDevice((channel := create(person, "wecom"))["url"])
     for name in ("张三", "张三丰"):
         device.show("街坊群", (name, "早"))
     client, outsider = new_person(household_id=person.household_id), new_person()
+    (room,), (first, _) = person.items("/rooms"), person.items("/customers")
+    assert not any(client.items(path) for path in ("/channels", "/rooms", "/customers", "/customer-sets"))
+    for path in (f"/rooms/{room['id']}/lines", f"/customers/{first['id']}/facts"):
+        assert client.refusal("GET", path)[0] == 404
+
+    person.call("PUT", f"/channels/{channel['id']}", json=OPTIONS | {"clients": [client.id]})
     (room,), (first, second) = client.items("/rooms"), client.items("/customers")
 
     assert client.items("/channels")[0]["url"] is None

@@ -92,6 +92,7 @@ def test_a_crisis_is_answered_at_once_even_in_a_silent_room_with_the_model_down(
 
 def test_hand_over_pauses_the_room_tells_staff_and_resumes(shop, model):
     client = shop.still.person(household_id=shop.owner.household_id)
+    service.change(shop.host, shop.channel, ChannelChange(name="Desk", bot_name="Fern", clients=[client.id]), "")
     shop.ask("Visitor A", "My parcel is torn")
     assert "staff" in shop.ask("Visitor A", "Let me talk to a human")[0]
     (note,) = shop.host.db.rows("SELECT user_id, text FROM notifications")
@@ -149,7 +150,7 @@ def test_only_a_pairing_code_gives_authority_and_a_private_chat(shop, model):
 def test_a_customer_joins_two_accounts_with_a_code(shop):
     code = shop.ask("phone", "/link")[0].split()[-1]
     assert shop.ask("tablet", f"/link {code}") == ["Linked."]
-    (customer,) = customers.listing(shop.host.db, shop.owner.household_id, "", None, 10)
+    (customer,) = customers.listing(shop.host.db, shop.owner, "", None, 10)
     assert (customer.name, customer.aliases) == ("phone", ["tablet"])
 
 
@@ -185,12 +186,13 @@ def test_when_the_model_is_down_the_customer_and_staff_are_told(shop, model):
 def test_sending_to_a_room_is_a_tool_that_needs_a_grant(shop):
     shop.ask("Visitor A", "Hello")
 
-    def send():
-        caller = Caller.acting(shop.host, shop.owner, Cause("page"))
+    def send(person=shop.owner):
+        caller = Caller.acting(shop.host, person, Cause("page"))
         return executor.execute(caller, "channel_send", {"room": "Visitor A", "text": "It has arrived."})
 
     assert not send().ok
     grants.grant(shop.host.db, shop.owner.household_id, "channel_send", "household")
+    assert not send(shop.still.person(household_id=shop.owner.household_id)).ok
     assert send().ok
     assert shop.wait() == ["It has arrived."]
 

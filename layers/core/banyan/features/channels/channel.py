@@ -56,6 +56,10 @@ class Channel:
     def is_staff(self, person: Person) -> bool:
         return person.role == "owner" or person.id in self.options.staff
 
+    def is_open_to(self, person: Person) -> bool:
+        """Sharing a household is not enough: a shopkeeper's parent is in it too."""
+        return self.is_staff(person) or person.id in self.options.clients
+
 
 def get(db: Db, channel_id: str, household_id: str | None = None) -> Channel | None:
     sql = f"{_SELECT} WHERE c.id = %(id)s AND c.household_id = coalesce(%(household_id)s, c.household_id)"
@@ -67,6 +71,10 @@ def of_household(db: Db, household_id: str) -> list[Channel]:
     return [
         Channel.of(row) for row in db.rows(f"{_SELECT} WHERE c.household_id = %(id)s ORDER BY c.id", id=household_id)
     ]
+
+
+def open_to(db: Db, person: Person) -> list[Channel]:
+    return [channel for channel in of_household(db, person.household_id) if channel.is_open_to(person)]
 
 
 def of_kind(db: Db, kind: Kind) -> list[Channel]:

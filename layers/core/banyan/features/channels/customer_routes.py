@@ -1,4 +1,4 @@
-"""Customer memory, which every adult of the household may correct."""
+"""Customer memory, which a channel's staff and clients may correct."""
 
 from typing import Annotated
 
@@ -18,7 +18,7 @@ router = APIRouter()
 
 
 def _own(db: Db, me: Person, customer_id: str) -> Customer:
-    return found(customers.get(db, me.household_id, customer_id), "customer")
+    return found(customers.get(db, me, customer_id), "customer")
 
 
 def _check_staff(db: Db, me: Person, customer: Customer) -> None:
@@ -29,15 +29,14 @@ def _check_staff(db: Db, me: Person, customer: Customer) -> None:
 
 @router.get("/customer-sets")
 def list_customer_sets(host: CurrentHost, me: Adult) -> Page[CustomerSet]:
-    rows = host.db.rows("SELECT * FROM customer_sets WHERE household_id = %(id)s ORDER BY id", id=me.household_id)
-    return Page(items=[CustomerSet(**row) for row in rows])
+    return Page(items=customers.sets(host.db, me))
 
 
 @router.get("/customers")
 def list_customers(
     host: CurrentHost, me: Adult, paging: Paging, q: Annotated[str, Query(max_length=100)] = ""
 ) -> Page[Customer]:
-    listed = customers.listing(host.db, me.household_id, q.strip(), paging.cursor, paging.probe)
+    listed = customers.listing(host.db, me, q.strip(), paging.cursor, paging.probe)
     return paging.page(listed, lambda customer: customer.id)
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from banyan.features.channels.channel import Channel
+from banyan.features.channels.channel import Channel, open_to
 from banyan.features.channels.happenings import Line
-from banyan.features.channels.models import Customer, CustomerFact
+from banyan.features.channels.models import Customer, CustomerFact, CustomerSet
 from banyan.kernel import clock
 from banyan.kernel.db import Db
 from banyan.kernel.ids import new_id
@@ -46,23 +46,25 @@ def speaker(db: Db, channel: Channel, line: Line, by_name: bool) -> Speaker:
     return Speaker(row["id"], line.name or row["name"], row["blocked"], row["paired"] and Person.of(row["paired"]))
 
 
-def get(db: Db, household_id: str, customer_id: str) -> Customer | None:
-    row = db.row(
-        """SELECT p.* FROM customers p JOIN customer_sets s ON s.id = p.set_id
-           WHERE p.id = %(id)s AND s.household_id = %(household_id)s""",
-        id=customer_id,
-        household_id=household_id,
-    )
+def sets(db: Db, person: Person) -> list[CustomerSet]:
+    """Those of the channels that are open to the person. An owner also has the sets that no channel uses now."""
+    used = {channel.customer_set_id for channel in open_to(db, person)}
+    rows = db.rows("SELECT * FROM customer_sets WHERE household_id = %(id)s ORDER BY id", id=person.household_id)
+    return [CustomerSet(**row) for row in rows if person.role == "owner" or row["id"] in used]
+
+
+def get(db: Db, person: Person, customer_id: str) -> Customer | None:
+    sql = "SELECT * FROM customers WHERE id = %(id)s AND set_id = ANY(%(set_ids)s::uuid[])"
+    row = db.row(sql, id=customer_id, set_ids=[each.id for each in sets(db, person)])
     return Customer(**row) if row else None
 
 
-def listing(db: Db, household_id: str, query: str, after: str | None, limit: int) -> list[Customer]:
+def listing(db: Db, person: Person, query: str, after: str | None, limit: int) -> list[Customer]:
     rows = db.rows(
-        """SELECT p.* FROM customers p JOIN customer_sets s ON s.id = p.set_id
-           WHERE s.household_id = %(household_id)s AND coalesce(p.id > %(after)s, true)
-             AND strpos(lower(p.name || ' ' || array_to_string(aliases, ' ')), lower(%(query)s)) > 0
-           ORDER BY p.id LIMIT %(limit)s""",
-        household_id=household_id,
+        """SELECT * FROM customers WHERE set_id = ANY(%(set_ids)s::uuid[]) AND coalesce(id > %(after)s, true)
+             AND strpos(lower(name || ' ' || array_to_string(aliases, ' ')), lower(%(query)s)) > 0
+           ORDER BY id LIMIT %(limit)s""",
+        set_ids=[each.id for each in sets(db, person)],
         query=query,
         after=after,
         limit=limit,

@@ -18,22 +18,27 @@ from banyan.kernel.person import Person
 _VIEWS = """SELECT * FROM (
     SELECT r.*, coalesce(r.paused_until > %(now)s, false) AS paused, coalesce(s.summary, '') AS scene,
            (SELECT count(*) FROM channel_outbox WHERE room_id = r.id AND state = 'draft') AS drafts
-    FROM rooms r JOIN channels c ON c.id = r.channel_id LEFT JOIN sessions s ON s.id = r.session_id
-    WHERE c.household_id = %(household_id)s AND r.user_id IS NULL) room"""
+    FROM rooms r LEFT JOIN sessions s ON s.id = r.session_id
+    WHERE r.channel_id = ANY(%(channel_ids)s::uuid[]) AND r.user_id IS NULL) room"""
+
+
+def _channel_ids(db: Db, person: Person) -> list[str]:
+    return [channel.id for channel in channels.open_to(db, person)]
 
 
 def view(db: Db, person: Person, room_id: str) -> RoomView:
-    row = db.row(f"{_VIEWS} WHERE id = %(id)s", id=room_id, household_id=person.household_id, now=clock.now())
+    row = db.row(f"{_VIEWS} WHERE id = %(id)s", id=room_id, channel_ids=_channel_ids(db, person), now=clock.now())
     return RoomView(**found(row, "room"))
 
 
 def listing(db: Db, person: Person, only_waiting: bool, cursor: str | None, limit: int) -> list[RoomView]:
     at, _, before = (cursor or "").partition("|")
     rows = db.rows(
-        f"""{_VIEWS} WHERE (NOT %(only_waiting)s OR needs_staff OR drafts > 0)
+        f"""{_VIEWS} WHERE (NOT %(only_waiting)s OR needs_staff
+                            OR id IN (SELECT room_id FROM channel_outbox WHERE state = 'draft'))
               AND coalesce((updated_at, id) < (%(at)s, %(before)s), true)
             ORDER BY updated_at DESC, id DESC LIMIT %(limit)s""",
-        household_id=person.household_id,
+        channel_ids=_channel_ids(db, person),
         now=clock.now(),
         only_waiting=only_waiting,
         at=at or None,

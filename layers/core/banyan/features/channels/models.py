@@ -30,6 +30,7 @@ class ChannelOptions(BaseModel):
     approve_drafts: bool = False
     learns: bool = Field(default=True, description="Remember customers, and a group's scene and slang")
     staff: list[Id] = Field(default=[], max_length=50, description="Members who may answer, as owners may")
+    clients: list[Id] = Field(default=[], max_length=50, description="Members who may read, and edit customer memory")
 
 
 class ChannelChange(ChannelOptions):

@@ -44,7 +44,7 @@ def list_platforms(_: Adult) -> Page[PlatformView]:
 
 @router.get("/channels")
 def list_channels(host: CurrentHost, me: Adult, request: Request) -> Page[ChannelView]:
-    listed = channels.of_household(host.db, me.household_id)
+    listed = channels.open_to(host.db, me)
     return Page(items=[service.view(host, me, channel, str(request.base_url)) for channel in listed])
 
 

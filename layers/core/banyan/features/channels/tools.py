@@ -39,8 +39,9 @@ def of_household(caller: Caller) -> Sequence[Tool[Any]]:
 
 
 def _named(caller: Caller, name: str | None) -> list[Channel]:
-    """A turn on a channel acts on that channel alone."""
-    known = [channel for channel in channels.of_household(caller.host.db, caller.person.household_id) if channel.is_on]
+    """Only a channel's staff speak on it, whatever is granted, and a turn on a channel acts on that channel alone."""
+    known = channels.of_household(caller.host.db, caller.person.household_id)
+    known = [channel for channel in known if channel.is_on and channel.is_staff(caller.person)]
     here = [channel for channel in known if channel.id == caller.channel and not caller.private]
     return here or [channel for channel in known if name in (None, channel.options.name, channel.id)]
 
@@ -55,7 +56,9 @@ def _send(caller: Caller, arguments: Send) -> dict[str, str]:
             room=arguments.room,
         )
         if not found:
-            raise NotFoundError(f"No channel that is switched on has seen a room called {arguments.room}.")
+            raise NotFoundError(
+                f"No channel that you staff, and that is switched on, has seen a room called {arguments.room}."
+            )
         if len(found) > 1:
             raise InvalidError(f"Several rooms are called {arguments.room}. Name the channel, or use the room's id.")
         room = rooms.Room.of(found[0])
