@@ -2,8 +2,12 @@
 
 The layers are stored as 8-bit integers. The vocabulary's table is four fifths of the model and mostly other languages,
 so it stays outside the graph, in a file of which only the rows in use are ever read.
+
+As a program, this converts: python -m banyan_app.local.bert WEIGHTS PIECES FOLDER
 """
 
+import sys
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,18 +29,26 @@ class Encoder:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # The graph is already made of fused operators, and the one that the optimiser would add is slower.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        # It would keep a plan of its memory for each length of text.
+        options.enable_mem_pattern = False
         self._layers = onnxruntime.InferenceSession(str(folder / GRAPH), options, ["CPUExecutionProvider"])
         self._words = np.load(folder / WORDS, mmap_mode="r")
         self._pieces = SentencePieceProcessor(model_file=str(folder / PIECES))
+        # A message is embedded as a query, and again a few seconds later for the index.
+        self._recent = lru_cache(maxsize=256)(self._run)
 
     def encode(self, text: str) -> list[float]:
         # The model numbers its pieces one higher than SentencePiece, whose 0 is the unknown piece.
         pieces = [piece + 1 if piece else _UNKNOWN for piece in self._pieces.encode(text[: MAX_TOKENS * 16])]
-        ids = [_START, *pieces[: MAX_TOKENS - 2], _END]
-        inputs = {"words": self._words[ids].astype(np.float32)[None], "positions": np.arange(len(ids))}
-        mean = self._layers.run(None, inputs)[0][0].mean(axis=0)
-        vector: list[float] = (mean / np.linalg.norm(mean)).tolist()
+        vector: list[float] = self._recent((_START, *pieces[: MAX_TOKENS - 2], _END)).tolist()
         return vector
+
+    def _run(self, ids: tuple[int, ...]) -> NDArray[np.float32]:
+        inputs = {"words": self._words[list(ids)].astype(np.float32)[None], "positions": np.arange(len(ids))}
+        mean: NDArray[np.float32] = self._layers.run(None, inputs)[0][0].mean(axis=0)
+        return mean / np.linalg.norm(mean)
 
 
 def convert(weights: Path, pieces: Path, folder: Path) -> None:
@@ -105,3 +117,7 @@ class _Graph:
         name = f"constant{len(self._constants)}"
         self._constants.append(self._onnx.numpy_helper.from_array(np.ascontiguousarray(value), name))
         return name
+
+
+if __name__ == "__main__":
+    convert(*map(Path, sys.argv[1:]))

@@ -1,5 +1,7 @@
 """The built-in multilingual embedder, downloaded and converted in the background on first use."""
 
+import subprocess
+import sys
 import threading
 import time
 from collections.abc import Sequence
@@ -8,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from banyan.kernel.logs import log
 from banyan_app.local.downloads import HubFile, derived
+from banyan_app.local.errors import SetupError
 from banyan_app.local.settings import LocalSettings
 
 if TYPE_CHECKING:
@@ -51,9 +54,12 @@ class BuiltInEmbedder:
             log.exception("The built-in embedder could not be prepared. Until it is, search uses words alone.")
 
     def _convert(self, folder: Path) -> None:
-        from banyan_app.local.bert import convert
-
+        """In a process of its own, because it takes a gigabyte that this one would never give back."""
         folder.mkdir()
-        weights = WEIGHTS.fetch(self._settings)
-        convert(weights, PIECES.fetch(self._settings), folder)
+        weights, pieces = WEIGHTS.fetch(self._settings), PIECES.fetch(self._settings)
+        command = [sys.executable, "-P", "-m", "banyan_app.local.bert", str(weights), str(pieces), str(folder)]
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        if done.returncode:
+            cause = done.stderr.strip().rpartition("\n")[2] or "it was killed, probably for lack of memory"
+            raise SetupError(f"Converting {REPO} failed: {cause}")
         weights.unlink()  # 470 MB that is never read again
