@@ -96,9 +96,9 @@ def bring_in(host, person, talk):
 
 def pool_for(host, question, exact=False):
     query, embedder = read_query(question.text, question.person.now().date()), host.local_embedder
-    vector = Vector(embedder.name, vectors.literal(embedder.embed([query.text])[0]))
-    collection = scopes.collection(question.person.id, "message")
-    return query, candidates.pools(host.db, [collection], query, vector, exact=exact)[0]
+    (values,), own = embedder.embed([query.text]), [scopes.collection(question.person.id, "message")]
+    vector = Vector(embedder.name, vectors.literal(values), len(values))
+    return query, candidates.pools(host.db, own, query, vector, dialogues=own, exact=exact)[0]
 
 
 def recall(question, query, pool, weights=ranking.DIALOGUE, limit=10, **options):
@@ -136,8 +136,9 @@ def fit_and_validate(host, questions, pools):
     examples = []
     for question in questions:
         query, pool = pool_for(host, question, exact=True)
-        signals, right = Signals(query, pool), [row.id in question.evidence for row in pool.candidates]
-        examples.append((np.array([signal(signals) for signal in SIGNALS.values()], float).T, np.array(right)))
+        signals, right = Signals(query, pool), [each in question.evidence for each in pool.candidates.ids]
+        columns = [signal.applies(signals) * np.array(signal.column(signals), float) for signal in SIGNALS.values()]
+        examples.append((np.array(columns).T, np.array(right)))
     weights = fit(examples)
     print(json.dumps(dict(zip(SIGNALS, weights.round(2).tolist(), strict=True)), indent=4))
     # Whole conversations are held out, except in a set that has only one.

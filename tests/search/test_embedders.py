@@ -9,7 +9,8 @@ from banyan.llm.config import Model
 from banyan.llm.embeddings import Embedder
 from banyan.llm.errors import ModelError
 from banyan.llm.routing import Route
-from banyan_app.local.embedder import BuiltInEmbedder
+from banyan_app.local.embedder import PIECES, WEIGHTS, BuiltInEmbedder
+from banyan_app.local.errors import SetupError
 from banyan_app.local.settings import LocalSettings
 from tests.support.client import eventually
 
@@ -20,7 +21,7 @@ class Fussy(BaseHTTPRequestHandler):
     def do_POST(self):
         texts = json.loads(self.rfile.read(int(self.headers["content-length"])))["input"]
         data = [{"index": n, "embedding": [len(text), 1]} for n, text in enumerate(texts) if text != "lost"]
-        self.send_response(400 if len(texts) > 2 or max(map(len, texts)) > 500 else 200)
+        self.send_response(400 if len(texts) > 2 or max(map(len, texts)) > 500 or "banned" in texts else 200)
         self.end_headers()
         self.wfile.write(json.dumps({"data": data[::-1]}).encode())
 
@@ -50,6 +51,21 @@ def test_a_providers_limits_are_found_by_halving(endpoint):
 def test_a_missing_vector_is_an_error_and_not_a_shift(endpoint):
     with pytest.raises(ModelError, match="not in the OpenAI format"):
         endpoint.embed(["lost", "kept"])
+
+
+def test_one_refused_query_does_not_rest_the_endpoint(endpoint):
+    assert endpoint.try_embed("banned", 5) is None
+    assert endpoint.try_embed("fine", 5)
+
+
+def test_a_failed_conversion_names_its_cause_and_keeps_the_download(tmp_path):
+    settings = LocalSettings(cache_dir=tmp_path)
+    WEIGHTS.path(settings).parent.mkdir(parents=True)
+    for file in (WEIGHTS, PIECES):
+        file.path(settings).write_text("not a model")
+    with pytest.raises(SetupError, match=r"Converting .* failed: .*header"):
+        BuiltInEmbedder(settings).prepare()
+    assert WEIGHTS.path(settings).exists()
 
 
 def test_a_failed_download_is_logged_and_never_blocks(url, tmp_path, caplog):

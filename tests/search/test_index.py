@@ -1,3 +1,5 @@
+import math
+from contextlib import closing
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -9,8 +11,12 @@ from banyan.features.search.finder import find
 from banyan.features.search.models import Entry
 from banyan.features.search.ranking import DIALOGUE
 from banyan.kernel import clock
+from banyan.kernel.db import Database
 from banyan.kernel.ids import new_id
 from banyan.llm import embeddings
+from banyan.llm.errors import ModelError
+from banyan.migrations import migrate, migrating
+from tests.support.model import embedding_of
 
 
 @pytest.fixture(autouse=True)
@@ -73,7 +79,7 @@ def test_removing_leaves_no_term_and_no_vector(still):
     index.remove(host.db, collection, ids=[kept[0].id])
     sizes = {row["term"]: row["size"] for row in host.db.rows("SELECT term, size FROM search_postings")}
     assert "zebra" not in sizes
-    assert sizes["garden"] == host.db.value("SELECT count(*) FROM search_sketches") == 199
+    assert sizes["garden"] == host.db.value("SELECT count(bits) FROM search_sketches, unnest(sketches) bits") == 199
     assert "zebra" not in " ".join(best(host, collection, "zebra"))
 
 
@@ -114,3 +120,94 @@ def test_with_no_embedder_nothing_is_pending(new_still, model):
     assert vectors.backlog(still.host).count == 0
     assert best(still.host, collection, "kites\x00") == ["a red kite"]
     assert model.embedded == []
+
+
+class StandIn:
+    """An embedder whose vectors can change their length, and which refuses some texts."""
+
+    name, size, refused = "stand-in", 64, ()
+
+    def embed(self, texts):
+        if any(word in text for text in texts for word in self.refused):
+            raise ModelError("The provider rejected the request.", "rejected")
+        vectors = [embedding_of(text, self.size) for text in texts]
+        return [[value / math.hypot(*vector) for value in vector] for vector in vectors]
+
+
+@pytest.fixture
+def own(new_still):
+    still = new_still(embedding_model="local", embedding_api_url=None)
+    still.host = replace(still.host, local_embedder=StandIn())
+    return still
+
+
+def test_the_nearest_is_found_far_into_a_collection(own):
+    collection = new_id()
+    add(own.host, collection, "xylophonist wanted", *filler(200))
+    own.host.db.run("UPDATE search_collections SET last_seq = 5000")
+    add(own.host, collection, *filler(40), "trombonist needed")
+    own.run()
+    assert best(own.host, collection, "xylophonistwanted")[0] == "xylophonist wanted"
+    assert best(own.host, collection, "trombonistneeded")[0] == "trombonist needed"
+
+
+@pytest.mark.parametrize("more", [[], ["a blue kite"]])
+def test_another_model_under_the_same_name_embeds_everything_again(own, more):
+    collection = new_id()
+    add(own.host, collection, "xylophonist wanted", *filler(170))
+    own.run()
+    own.host.local_embedder.size = 96
+    add(own.host, collection, *more)
+    assert best(own.host, collection, "xylophonists")[0] == "xylophonist wanted"
+    own.run()
+    assert best(own.host, collection, "xylophonistwanted")[0] == "xylophonist wanted"
+
+
+def test_a_refused_text_does_not_hold_up_the_others(own):
+    collection, own.host.local_embedder.refused = new_id(), ["zebra"]
+    add(own.host, collection, "a red kite", "the zebra escaped", "xylophonist wanted")
+    own.run()
+    assert vectors.backlog(own.host, [collection]) == vectors.Backlog(0, None)
+    assert best(own.host, collection, "xylophonistwanted", relevant_only=True) == ["xylophonist wanted"]
+    assert best(own.host, collection, "zebra", relevant_only=True) == ["the zebra escaped"]
+
+
+def test_a_provider_that_refuses_everything_is_an_outage(own):
+    collection, own.host.local_embedder.refused = new_id(), [""]
+    add(own.host, collection, "a red kite")
+    own.run()
+    assert vectors.backlog(own.host, [collection]) == vectors.Backlog(1, "The provider rejected the request.")
+
+
+def test_what_came_while_there_was_no_embedder_is_embedded_after_the_next_search(own):
+    collection, with_embedder = new_id(), own.host
+    add(own.host, collection, "a red kite")
+    own.run()
+    own.host = replace(with_embedder, local_embedder=None)
+    add(own.host, collection, "xylophonist wanted")
+    own.run()
+    own.host = with_embedder
+    best(own.host, collection, "kite")
+    own.run()
+    assert best(own.host, collection, "xylophonistwanted", relevant_only=True) == ["xylophonist wanted"]
+
+
+def test_vectors_stored_before_sketches_had_blocks_are_still_found(own, new_database):
+    collection, (near, far) = new_id(), StandIn().embed(["xylophonist wanted", "the weather"])
+    with closing(Database(new_database("template0"))) as db:
+        with migrating(db) as (_, upgrade):
+            upgrade("0026")
+        db.run(
+            """WITH made AS (INSERT INTO search_collections (id, last_seq, sealed, embedded, live, total_length, model)
+                             VALUES (%(id)s, 300, 300, 300, 299, 299, 'stand-in'))
+               INSERT INTO search_entries (collection, seq, id, source, position, sitting, length, traits, speaker,
+                                           embedding, terms, heading, text)
+               SELECT %(id)s, seq, gen_random_uuid(), %(id)s, 0, 0, 1, 0, '',
+                      CASE seq WHEN 200 THEN %(near)s ELSE %(far)s END::halfvec, '', '', seq
+               FROM generate_series(1, 300) seq WHERE seq <> 150""",
+            id=collection,
+            near=str(near),
+            far=str(far),
+        )
+        migrate(db)
+        assert best(replace(own.host, db=db), collection, "xylophonistwanted")[0] == "200"

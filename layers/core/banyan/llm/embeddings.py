@@ -33,10 +33,16 @@ class Embedder:
     def configured(cls, host: Host, loaded: Loaded | None = None) -> Self | None:
         routing = Routing(host, loaded.get(SAVED.preload)) if loaded else Routing.read(host)
         route = next(iter(routing.configured("embedding")), None)
-        if route and not route.local:
+        return cls.of(host, route) if route and (host.local_embedder or not route.local) else None
+
+    @classmethod
+    def of(cls, host: Host, route: Route) -> Self:
+        if not route.local:
             dimensions = route.extra_body.get("dimensions")
             return cls(f"{route.model.name}@{dimensions}" if dimensions else route.model.name, route, None)
-        return cls(host.local_embedder.name, route, host.local_embedder) if route and host.local_embedder else None
+        if not host.local_embedder:
+            raise ModelError("This deployment has no built-in embedder. Choose a provider.", "no_model")
+        return cls(host.local_embedder.name, route, host.local_embedder)
 
     def embed(self, texts: Sequence[str], timeout_s: float = 30) -> list[list[float]]:
         """Raises `ModelError`, with the code `preparing` until the built-in model is ready."""
@@ -53,8 +59,9 @@ class Embedder:
             return None
         try:
             return self.embed([text], timeout_s)[0]
-        except ModelError:
-            if not self.built_in:
+        except ModelError as error:
+            # One person's refused text says nothing of the endpoint.
+            if not self.built_in and error.code != "rejected":
                 _failed_at[self.route.url] = time.monotonic()
             return None
 

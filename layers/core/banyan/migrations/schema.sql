@@ -765,7 +765,8 @@ CREATE TABLE search_collections (
     embedded integer DEFAULT 0 NOT NULL,
     model text,
     unrelated_cosine real DEFAULT 0 NOT NULL,
-    error text
+    error text,
+    dimensions integer
 );
 
 CREATE TABLE search_entries (
@@ -801,9 +802,11 @@ WITH (fillfactor='80');
 
 CREATE TABLE search_sketches (
     collection uuid NOT NULL,
-    seq integer NOT NULL,
-    bits bit varying NOT NULL
-);
+    block integer NOT NULL,
+    sketches bit varying[] NOT NULL
+)
+WITH (toast_tuple_target='8160');
+ALTER TABLE ONLY search_sketches ALTER COLUMN sketches SET STORAGE MAIN;
 
 CREATE TABLE sessions (
     id uuid NOT NULL,
@@ -1118,7 +1121,7 @@ ALTER TABLE ONLY search_collections ADD CONSTRAINT search_collections_pkey PRIMA
 ALTER TABLE ONLY search_entries ADD CONSTRAINT search_entries_id_collection_key UNIQUE (id, collection);
 ALTER TABLE ONLY search_entries ADD CONSTRAINT search_entries_pkey PRIMARY KEY (collection, seq);
 ALTER TABLE ONLY search_postings ADD CONSTRAINT search_postings_pkey PRIMARY KEY (collection, term, block);
-ALTER TABLE ONLY search_sketches ADD CONSTRAINT search_sketches_pkey PRIMARY KEY (collection, seq);
+ALTER TABLE ONLY search_sketches ADD CONSTRAINT search_sketches_pkey PRIMARY KEY (collection, block);
 ALTER TABLE ONLY sessions ADD CONSTRAINT sessions_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY setup_plans ADD CONSTRAINT setup_plans_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY sign_ins ADD CONSTRAINT sign_ins_pkey PRIMARY KEY (id);
@@ -1331,7 +1334,7 @@ ALTER TABLE ONLY search_collections ADD CONSTRAINT search_collections_household_
 ALTER TABLE ONLY search_collections ADD CONSTRAINT search_collections_user_id_fkey FOREIGN KEY (user_id) REFERENCES users(id) ON DELETE CASCADE;
 ALTER TABLE ONLY search_entries ADD CONSTRAINT search_entries_collection_fkey FOREIGN KEY (collection) REFERENCES search_collections(id) ON DELETE CASCADE;
 ALTER TABLE ONLY search_postings ADD CONSTRAINT search_postings_collection_fkey FOREIGN KEY (collection) REFERENCES search_collections(id) ON DELETE CASCADE;
-ALTER TABLE ONLY search_sketches ADD CONSTRAINT search_sketches_collection_seq_fkey FOREIGN KEY (collection, seq) REFERENCES search_entries(collection, seq) ON DELETE CASCADE;
+ALTER TABLE ONLY search_sketches ADD CONSTRAINT search_sketches_collection_fkey FOREIGN KEY (collection) REFERENCES search_collections(id) ON DELETE CASCADE;
 ALTER TABLE ONLY sessions ADD CONSTRAINT sessions_user_id_fkey FOREIGN KEY (user_id) REFERENCES users(id) ON DELETE CASCADE;
 ALTER TABLE ONLY setup_plans ADD CONSTRAINT setup_plans_revises_fkey FOREIGN KEY (revises) REFERENCES setup_plans(id) ON DELETE SET NULL;
 ALTER TABLE ONLY setup_plans ADD CONSTRAINT setup_plans_user_id_fkey FOREIGN KEY (user_id) REFERENCES users(id) ON DELETE CASCADE;

@@ -7,7 +7,7 @@ from banyan.features.search import vectors
 from banyan.features.search.candidates import pools
 from banyan.features.search.models import Hit, Vector
 from banyan.features.search.query import MAX_CHARACTERS, read_query
-from banyan.features.search.ranking import TEXTS, Weights, rank
+from banyan.features.search.ranking import DIALOGUE, TEXTS, Weights, rank
 from banyan.kernel.host import Host
 from banyan.kernel.text import storable
 from banyan.kernel.turn import Utterance
@@ -33,10 +33,12 @@ def find(
         return []
     query = read_query(storable(text), today)
     vector = turn.once(_own_vector) if turn and text == turn.text else _vector(host, query.text, turn)
-    found = pools(host.db, list(collections), query, vector, limit=limit, shown=shown)
-    if vector and any(pool.model != vector.model for pool in found):
-        vectors.backlog(host, list(collections))
     weights = collections if isinstance(collections, Mapping) else dict.fromkeys(collections, TEXTS)
+    dialogues = [collection for collection in weights if weights[collection] is DIALOGUE]
+    found = pools(host.db, list(weights), query, vector, dialogues=dialogues, limit=limit, shown=shown)
+    for pool in found:
+        if vector and pool.lacks_vectors:
+            vectors.resume(host, pool.collection, vector.dimensions)
     ranked = [rank(query, pool, weights[pool.collection], limit, relevant_only=relevant_only) for pool in found]
     return sorted((hit for hits in ranked for hit in hits), key=lambda hit: hit.score, reverse=True)
 
@@ -49,4 +51,4 @@ def _vector(host: Host, text: str, turn: Utterance | None) -> Vector | None:
     embedder = Embedder.configured(host, turn.loaded if turn else None)
     timeout_s = host.settings.context_deadline_s * _SHARE_OF_DEADLINE if turn else _PATIENCE_S
     vector = embedder.try_embed(text, timeout_s) if embedder else None
-    return Vector(embedder.name, vectors.literal(vector)) if embedder and vector else None
+    return Vector(embedder.name, vectors.literal(vector), len(vector)) if embedder and vector else None

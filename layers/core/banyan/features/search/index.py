@@ -7,7 +7,7 @@ from zlib import crc32
 
 import orjson
 
-from banyan.features.search import vectors
+from banyan.features.search import sketches, vectors
 from banyan.features.search.models import Entry, Trait
 from banyan.features.search.query import read_entry
 from banyan.kernel.db import Db
@@ -44,6 +44,24 @@ _APPEND = f"""
     )
     SELECT last_seq, sealed, last_seq - embedded = (SELECT count(*) FROM new) AS was_embedded FROM grown"""
 
+_REMOVE = f"""
+    WITH entries AS (
+        DELETE FROM search_entries WHERE collection = %(id)s AND seq = ANY(%(seqs)s::int[])
+        RETURNING seq, terms, day, length
+    ), shrunk AS (
+        UPDATE search_collections SET live = live - (SELECT count(*) FROM entries),
+            total_length = total_length - (SELECT sum(length) FROM entries) WHERE id = %(id)s
+    ), rest AS MATERIALIZED (
+        SELECT term, block, ARRAY(
+            SELECT unnest(seqs) FROM search_postings
+            WHERE collection = %(id)s AND term = gone.term AND block = gone.block
+            EXCEPT SELECT unnest(gone.seqs)) AS seqs
+        FROM ({_POSTINGS}) gone
+    )
+    MERGE INTO search_postings p USING rest ON p.collection = %(id)s AND p.term = rest.term AND p.block = rest.block
+    WHEN MATCHED AND cardinality(rest.seqs) = 0 THEN DELETE
+    WHEN MATCHED THEN UPDATE SET seqs = rest.seqs, size = cardinality(rest.seqs)"""
+
 
 def add(
     host: Host,
@@ -69,29 +87,16 @@ def remove(db: Db, collection: str, *, source: str | None = None, ids: Sequence[
     """A source's entries, or those named. Nothing of them stays, not even their terms."""
     with db.transaction() as tx:
         tx.run("SELECT FROM search_collections WHERE id = %(id)s FOR NO KEY UPDATE", id=collection)
-        tx.run(
-            f"""WITH entries AS (
-                    DELETE FROM search_entries WHERE collection = %(id)s
-                    AND {"source = %(source)s" if source else "id = ANY(%(ids)s::uuid[])"}
-                    RETURNING seq, terms, day, length
-                ), shrunk AS (
-                    UPDATE search_collections SET live = live - (SELECT count(*) FROM entries),
-                        total_length = total_length - (SELECT coalesce(sum(length), 0) FROM entries) WHERE id = %(id)s
-                ), rest AS MATERIALIZED (
-                    SELECT term, block, ARRAY(
-                        SELECT unnest(seqs) FROM search_postings
-                        WHERE collection = %(id)s AND term = gone.term AND block = gone.block
-                        EXCEPT SELECT unnest(gone.seqs)) AS seqs
-                    FROM ({_POSTINGS}) gone
-                )
-                MERGE INTO search_postings p
-                USING rest ON p.collection = %(id)s AND p.term = rest.term AND p.block = rest.block
-                WHEN MATCHED AND cardinality(rest.seqs) = 0 THEN DELETE
-                WHEN MATCHED THEN UPDATE SET seqs = rest.seqs, size = cardinality(rest.seqs)""",
+        seqs = tx.value(
+            f"""SELECT array_agg(seq) FROM search_entries
+                WHERE collection = %(id)s AND {"source = %(source)s" if source else "id = ANY(%(ids)s::uuid[])"}""",
             id=collection,
             source=source,
             ids=list(ids),
         )
+        if seqs:
+            tx.run(_REMOVE, id=collection, seqs=seqs)
+            sketches.rewrite(tx, collection, seqs)
 
 
 def drop(db: Db, *collections: str) -> None:

@@ -50,25 +50,28 @@ class Hit:
 class Vector(NamedTuple):
     model: str
     literal: str
+    dimensions: int
 
 
-class Candidate(NamedTuple):
-    seq: int
-    sitting: int
-    speaker: str
-    length: int
-    traits: int
-    said_then: bool | None
-    about_then: bool | None
-    cosine: float | None
-    matches: str | None
-    """The query's terms that it holds, as a tsvector prints them."""
-    id: str
-    source: str
-    day: str | None
-    text: str
-    heading: str
-    position: int
+class Candidates(NamedTuple):
+    """A list for each field. An entry has the same place in all of them."""
+
+    seqs: list[int]
+    sittings: list[int]
+    speakers: list[str]
+    lengths: list[int]
+    traits: list[int]
+    said_then: list[bool | None]
+    about_then: list[bool | None]
+    cosines: list[float | None]
+    matches: list[str]
+    """The query's terms that each holds, as a tsvector prints them."""
+    ids: list[str]
+    sources: list[str]
+    days: list[str | None]
+    texts: list[str]
+    headings: list[str]
+    positions: list[int]
 
 
 class Pool(NamedTuple):
@@ -81,7 +84,10 @@ class Pool(NamedTuple):
     """Every entry after this one is a candidate."""
     stride: int
     """Every entry whose `seq` is a multiple of this is a candidate, as a fair sample."""
-    model: str | None
     unrelated_cosine: float
     sealed_frequencies: dict[str, int]
-    candidates: list[Candidate]
+    too_common: list[str]
+    """Terms of a long query that were not looked for."""
+    candidates: Candidates
+    lacks_vectors: bool
+    """Some entries have none that can be compared with the query's, and no job is making them."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from datetime import date
+from operator import mul
 
 from banyan.features.search.models import Hit, Pool, Trait
 from banyan.features.search.query import Query
@@ -42,32 +43,40 @@ RELEVANT = 0.48
 
 
 def rank(query: Query, pool: Pool, weights: Weights, limit: int, *, relevant_only: bool = False) -> list[Hit]:
-    if not pool.candidates:
+    if not pool.candidates.seqs:
         return []
     signals = Signals(query, pool)
-    columns = [[weight * value for value in SIGNALS[name](signals)] for name, weight in weights.items()]
-    scores = list(map(sum, zip(*columns, strict=True)))
-    order = sorted(range(len(scores)), key=lambda place: (scores[place], place), reverse=True)[: max(limit, 10)]
+    scores = _scores(signals, weights)
+    # The sort is stable, so of equals the newest comes first.
+    newest_first = sorted(range(len(scores)), key=pool.candidates.seqs.__getitem__, reverse=True)
+    order = sorted(newest_first, key=scores.__getitem__, reverse=True)[: max(limit, 10)]
     evidence = {place: signals.evidence(place) for place in order}
     best = max(0.01, *evidence.values())
+    kept = [place for place in order if evidence[place] >= RELEVANT or not relevant_only]
     return [
         _hit(pool, place, best * math.exp((scores[place] - scores[order[0]]) / 8), evidence[place] >= RELEVANT)
-        for place in [place for place in order if evidence[place] >= RELEVANT or not relevant_only][:limit]
+        for place in kept[:limit]
     ]
 
 
+def _scores(signals: Signals, weights: Weights) -> list[float]:
+    factors = {name: factor for name, weight in weights.items() if (factor := weight * SIGNALS[name].applies(signals))}
+    columns, by_column = [SIGNALS[name].column(signals) for name in factors], list(factors.values())
+    return [sum(map(mul, by_column, row)) for row in zip(*columns, strict=True)]
+
+
 def _hit(pool: Pool, place: int, score: float, relevant: bool) -> Hit:
-    row = pool.candidates[place]
+    rows, day = pool.candidates, pool.candidates.days[place]
     return Hit(
-        id=row.id,
-        source=row.source,
+        id=rows.ids[place],
+        source=rows.sources[place],
         collection=pool.collection,
-        text=row.text,
-        heading=row.heading,
-        position=row.position,
+        text=rows.texts[place],
+        heading=rows.headings[place],
+        position=rows.positions[place],
         score=score,
         relevant=relevant,
-        day=date.fromisoformat(row.day) if row.day else None,
-        speaker=row.speaker,
-        by_assistant=bool(row.traits & Trait.BY_ASSISTANT),
+        day=date.fromisoformat(day) if day else None,
+        speaker=rows.speakers[place],
+        by_assistant=bool(rows.traits[place] & Trait.BY_ASSISTANT),
     )

@@ -1,7 +1,7 @@
 """Keeps each collection embedded by the model in use, in the background and from the start if that model changes."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -9,12 +9,16 @@ from statistics import fmean
 
 import orjson
 
-from banyan.features.search.candidates import SKETCH_BITS
+from banyan.features.search import sketches
 from banyan.kernel import clock, jobs
-from banyan.kernel.db import Db
+from banyan.kernel.db import NO_FLUSH, Db
 from banyan.kernel.host import Host
 from banyan.llm.embeddings import Embedder
 from banyan.llm.errors import ModelError
+
+_JOB = "search.embed"
+UNDER_WAY = f"EXISTS (SELECT FROM jobs WHERE kind = '{_JOB}' AND key = c.id::text AND NOT dead)"
+"""Of a collection `c`."""
 
 _BATCH = 64
 _WORK_S = 10
@@ -40,7 +44,14 @@ def literal(vector: Sequence[float]) -> str:
 
 def schedule(host: Host, db: Db, collection: str, after: timedelta = timedelta()) -> None:
     payload = {"collection": collection, "since": (clock.now() + after).timestamp()}
-    jobs.enqueue(host, db, EMBED.name, payload, at=clock.now() + after, key=collection)
+    jobs.enqueue(host, db, _JOB, payload, at=clock.now() + after, key=collection)
+
+
+def resume(host: Host, collection: str, dimensions: int) -> None:
+    """Starts the work again. Vectors of another length came from another model, whatever its name."""
+    sql = "UPDATE search_collections SET embedded = 0 WHERE id = %(id)s AND dimensions <> %(dimensions)s"
+    host.db.run(sql, id=collection, dimensions=dimensions)
+    schedule(host, host.db, collection)
 
 
 def backlog(host: Host, collections: Sequence[str] | None = None) -> Backlog:
@@ -49,14 +60,13 @@ def backlog(host: Host, collections: Sequence[str] | None = None) -> Backlog:
     if not embedder:
         return Backlog(0, None)
     rows = host.db.rows(
-        """SELECT id, error, CASE WHEN model = %(model)s THEN least(last_seq - embedded, live) ELSE live END AS count,
-                  EXISTS (SELECT FROM jobs WHERE kind = %(kind)s AND key = c.id::text AND NOT dead) AS under_way
+        f"""SELECT id, error, CASE WHEN model = %(model)s THEN least(last_seq - embedded, live) ELSE live END AS count,
+                  {UNDER_WAY} AS under_way
            FROM search_collections c
            WHERE (%(ids)s::uuid[] IS NULL OR id = ANY(%(ids)s::uuid[]))
              AND (model IS DISTINCT FROM %(model)s OR embedded < last_seq)""",
         ids=None if collections is None else list(collections),
         model=embedder.name,
-        kind=EMBED.name,
     )
     for row in rows:
         if not row["under_way"]:
@@ -82,11 +92,11 @@ def _embed(host: Host, job: jobs.Job) -> datetime | None:
 def _embed_batch(db: Db, collection: str, embedder: Embedder) -> bool:
     """Whether there is more."""
     state = db.row(
-        """SELECT last_seq, ARRAY(
+        """SELECT last_seq, dimensions, done, ARRAY(
                SELECT json_build_array(seq, concat_ws(E'\\n', nullif(heading, ''), text)) FROM search_entries
-               WHERE collection = c.id AND seq > CASE WHEN c.model = %(model)s THEN c.embedded ELSE 0 END
-               ORDER BY seq LIMIT %(limit)s) AS entries
-           FROM search_collections c WHERE id = %(id)s""",
+               WHERE collection = c.id AND seq > done ORDER BY seq LIMIT %(limit)s) AS entries
+           FROM search_collections c, CAST(CASE WHEN model = %(model)s THEN embedded ELSE 0 END AS integer) done
+           WHERE id = %(id)s""",
         id=collection,
         model=embedder.name,
         limit=_BATCH,
@@ -94,41 +104,65 @@ def _embed_batch(db: Db, collection: str, embedder: Embedder) -> bool:
     if not state:
         return False
     seqs = [seq for seq, _ in state["entries"]]
-    vectors = embedder.embed([text for _, text in state["entries"]])
-    unrelated = _unrelated_cosine(embedder)
+    vectors = _embed_those_accepted(embedder, [text for _, text in state["entries"]])
+    dimensions = next((len(vector) for vector in vectors if vector), state["dimensions"])
+    if state["done"] and state["dimensions"] not in (None, dimensions):
+        return _save(db, collection, embedder, dimensions, {}, through=0)
+    through = seqs[-1] if len(seqs) == _BATCH else state["last_seq"]
+    return _save(db, collection, embedder, dimensions, dict(zip(seqs, vectors, strict=True)), through)
+
+
+def _embed_those_accepted(embedder: Embedder, texts: list[str]) -> Sequence[list[float] | None]:
+    """A text that the provider's filter refuses goes without a vector, and does not hold up all that come after it."""
+    try:
+        return embedder.embed(texts)
+    except ModelError as error:
+        if error.code != "rejected":
+            raise
+    embedder.embed(_UNRELATED[:1])  # raises if it refuses everything
+    return [vector for text in texts for vector in _embed_those_accepted(embedder, [text])] if texts[1:] else [None]
+
+
+def _save(
+    db: Db,
+    collection: str,
+    embedder: Embedder,
+    dimensions: int | None,
+    vectors: Mapping[int, list[float] | None],
+    through: int,
+) -> bool:
+    unrelated = _unrelated_cosine(embedder, dimensions)
     with db.transaction() as tx:
         # The collection's row first, as in adding and removing, so that they never wait for each other.
         more = tx.value(
-            """UPDATE search_collections SET model = %(model)s, embedded = %(through)s, error = NULL,
-                   unrelated_cosine = %(unrelated)s WHERE id = %(id)s RETURNING embedded < last_seq""",
+            f"""UPDATE search_collections SET model = %(model)s, dimensions = %(dimensions)s, embedded = %(through)s,
+                    unrelated_cosine = %(unrelated)s, error = NULL
+                WHERE id = %(id)s AND {NO_FLUSH} RETURNING embedded < last_seq""",
             id=collection,
             model=embedder.name,
-            through=seqs[-1] if len(seqs) == _BATCH else state["last_seq"],
+            dimensions=dimensions,
+            through=through,
             unrelated=unrelated,
         )
         tx.run(
-            f"""WITH saved AS (
-                    UPDATE search_entries SET model = %(model)s,
-                        embedding = (%(vectors)b::text[])[array_position(%(seqs)s::int[], seq)]::halfvec
-                    WHERE collection = %(id)s AND seq = ANY(%(seqs)s::int[]) RETURNING seq, embedding
-                )
-                INSERT INTO search_sketches
-                SELECT %(id)s, seq, binary_quantize(subvector(embedding, 1, {SKETCH_BITS})) FROM saved
-                ON CONFLICT (collection, seq) DO UPDATE SET bits = excluded.bits""",
+            """UPDATE search_entries SET model = %(model)s,
+                   embedding = (%(vectors)b::text[])[array_position(%(seqs)s::int[], seq)]::halfvec
+               WHERE collection = %(id)s AND seq = ANY(%(seqs)s::int[])""",
             id=collection,
             model=embedder.name,
-            seqs=seqs,
-            vectors=[literal(vector) for vector in vectors],
+            seqs=list(vectors),
+            vectors=[vector and literal(vector) for vector in vectors.values()],
         )
+        sketches.rewrite(tx, collection, vectors)
     return bool(more)
 
 
 @lru_cache(maxsize=8)
-def _unrelated_cosine(embedder: Embedder) -> float:
+def _unrelated_cosine(embedder: Embedder, _dimensions: int | None) -> float:
     """Models differ: texts with nothing in common get about 0 from one and 0.7 from another."""
     vectors = embedder.embed(_UNRELATED)
     pairs = [(first, second) for place, first in enumerate(vectors) for second in vectors[:place]]
     return min(0.95, fmean(sum(a * b for a, b in zip(*pair, strict=True)) for pair in pairs))
 
 
-EMBED = jobs.JobKind("search.embed", _embed, lease_s=180, slow=True)
+EMBED = jobs.JobKind(_JOB, _embed, lease_s=180, slow=True)
