@@ -1,88 +1,143 @@
-"""Every list and search over HTTP, at the usual size and at ten times it, with idle sockets open beside them."""
+"""Every route over HTTP in a lived-in household, with idle sockets open beside it. Details go to stderr."""
 
 import resource
 import statistics
-import tempfile
+import sys
 import time
-from contextlib import closing
-from pathlib import Path
+from contextlib import contextmanager
+from dataclasses import replace
 
-import psutil
+from banyan.kernel.settings import Settings
+from banyan_app.local.host import idle_host
+from banyan_app.local.postgres import running_url
+from banyan_app.local.settings import LocalSettings
+from tests.benchmarks.figures import Figure, ms, p95, timed
+from tests.benchmarks.household import SCALES, lived_in
+from tests.benchmarks.prose import CHINESE, ENGLISH, prose
+from tests.faults.asking import ask
+from tests.faults.belongings import LAMP, RULE, Belongings
+from tests.faults.conftest import Site
+from tests.faults.spec import operations
+from tests.support.client import PASSWORD, eventually
+from tests.support.still import Recorder, Still
 
-from tests.support.client import eventually
-from tests.support.model import ScriptedModel
-from tests.support.process import Server
-
-ROUNDS, MESSAGES_EACH, SOCKETS_EACH = 20, 100, 50
-TOPICS = [
-    "梅花开了",
-    "渡轮又晚点",
-    "给妈妈买了围巾",
-    "the allotment flooded",
-    "piano practice",
-    "a recipe for dumplings",
-    "牙医",
-]
-QUERIES = {
-    "/sessions/search": ["渡轮", "allotment flooded", "第7回"],
-    "/memory/search": ["妈妈的围巾", "when did it flood"],
+READS, WRITES, SOCKETS_EACH = 20, 5, 50
+SEARCHES = ("/sessions/search", "/memory/search", "/knowledge/search")
+# These wait on another server or on a speech engine.
+OUTSIDE = (
+    "/admin/models/",
+    "/home/link",
+    "/knowledge/urls",
+    "/notifications/browsers",
+    "/notifications/targets",
+    "/voice/stt",
+    "/voice/tts",
+    "/refresh",
+    "POST /mcp/servers",
+)
+# These work on all of a person's data or end the sign-in, so `wholesale` times them or nothing does.
+WHOLESALE = ("/export", "/me/erase", "/me/password", "/auth/logout", "PUT /devices")
+# What the smallest request of these lacks.
+FIELDS = {
+    "GET /devices/readings": {"device": "lamp-1"},
+    "POST /auth/login": {"username": "admin", "password": PASSWORD},
+    "POST /tools/{name}/run": {"name": "calculator", "arguments": {"expression": "6 * 7"}},
+    "POST /automation/rules": RULE,
+    "POST /automation/scenes": {"actions": [LAMP]},
+    "POST /reminders/preview": {"when": "every Monday at 9"},
+    "PUT /personas/{persona_id}": {"definition": {"name": "Fern"}},
 }
+EMPTYING = ("DELETE /sessions", "DELETE /memory")
 
 
-def fill(person, first, last):
-    for number in range(first, last):
-        texts = (f"{TOPICS[(number + n) % 7]}，第{n}回, day {number}" for n in range(MESSAGES_EACH))
-        lines = [{"role": ("user", "assistant")[n % 2], "text": text} for n, text in enumerate(texts)]
-        session_id = person.post("/sessions/import", title=f"Day {number}", messages=lines)["id"]
-    eventually(lambda: person.get("/memory/status")["pending"] == 0, 600)
-    return session_id
+@contextmanager
+def site_beside(server):
+    """For making the objects that no route can make without an outside service."""
+    local, ports = LocalSettings(data_dir=server.data_dir), Recorder()
+    settings = Settings(llm_api_url=server.env["BANYAN_LLM_API_URL"], llm_model="primary", embedding_model="none")
+    with idle_host(settings, local, running_url(local)) as host:
+        yield Site(server.url, Still(replace(host, push=ports, invoke=ports, stages=ports, wake=ports), ports))
 
 
-def calls(person, session_id):
-    for path, methods in person.get("/openapi.json")["paths"].items():
-        path = path.removeprefix("/api/v1").replace("{session_id}", session_id)
-        if "get" in methods and "{" not in path and path != "/memory/export":
-            yield from ((path, {"q": q}) for q in QUERIES[path]) if path in QUERIES else [(path, {})]
+def belongings(site, home, operation):
+    """New objects, but the large conversation and table unless the call would empty them."""
+    made = Belongings(site, home.admin)
+    if operation.method not in ("DELETE", "PUT") or "/rows" in operation.path:
+        made.session_id, made.table_id = home.long_session_id, home.table_id
+    return made
 
 
-def p95_ms(person, path, query):
-    if not person.request("GET", path, params=query).is_success:
-        return None
-    times = []
-    for _ in range(ROUNDS):
-        began = time.monotonic()
-        person.request("GET", path, params=query)
-        times.append((time.monotonic() - began) * 1000)
-    return statistics.quantiles(times, n=20, method="inclusive")[-1]
+def times_of(site, home, operation):
+    """Nothing if it needs more than the smallest request, or an id that `Belongings` cannot make."""
+    fields = FIELDS.get(operation.name, {})
+    id_names = [name for name in operation.path_names if name not in fields]
+    if not all(hasattr(Belongings, name) for name in id_names):
+        return []
+    times, made = [], belongings(site, home, operation)
+    for _ in range(READS if operation.method == "GET" else WRITES):
+        made = belongings(site, home, operation) if operation.method in ("POST", "DELETE") else made
+        ids = {name: made[name] for name in id_names} | fields
+        began = time.perf_counter()
+        if not ask(home.admin, operation, ids).is_success:
+            break
+        times.append(time.perf_counter() - began)
+    return times
 
 
-def report(server, person, session_id, conversations):
-    timed = [(p95_ms(person, *call), call[0].replace(session_id, "{id}")) for call in calls(person, session_id)]
-    timed = sorted((each for each in timed if each[0]), reverse=True)
-    slowest = ", ".join(f"`{path}` {ms:.0f} ms" for ms, path in timed[:5])
-    memory = psutil.Process(server.process.pid).memory_info().rss >> 20
-    size = (
-        f"{conversations * MESSAGES_EACH:,} messages in {conversations:,} conversations, {conversations:,} idle sockets"
-    )
-    middle = statistics.median(ms for ms, _ in timed)
-    print(f"| {size} | p95 of {len(timed)} GET calls: median {middle:.0f} ms; slowest {slowest}. Server {memory} MB |")
+def summary(by_name):
+    ranked = sorted(by_name, key=by_name.get, reverse=True)
+    print(*(f"{ms(by_name[name]):>10}  {name}" for name in ranked[:12]), sep="\n", file=sys.stderr)
+    return f"median {ms(statistics.median(by_name.values()))} of {len(ranked)}; `{ranked[0]}` {ms(by_name[ranked[0]])}"
 
 
-def main():
+def everyday(site, home):
+    reads, writes = {}, {}
+    for operation in sorted(operations(), key=lambda operation: operation.method != "GET"):
+        if operation.name in EMPTYING or any(part in operation.name for part in OUTSIDE + WHOLESALE + SEARCHES):
+            continue
+        times = times_of(site, home, operation)
+        if operation.method == "GET" and len(times) == READS:
+            reads[operation.name] = p95(times)
+        elif times:
+            writes[operation.name] = statistics.median(times)
+        else:
+            print("Not timed:", operation.name, file=sys.stderr)
+    return summary(reads), summary(writes)
+
+
+def searching(person):
+    queries = [prose(words, count) for words in (CHINESE, ENGLISH) for count in (1, 2, 4) for _ in range(10)]
+    return ", ".join(ms(p95([timed(person.get, path, q=query) for query in queries])) for path in SEARCHES)
+
+
+def wholesale(home):
+    person = home.admin
+
+    def export_all():
+        person.post("/me/export")
+        eventually(lambda: person.get("/me/export")["status"] == "ready", 600, pause_s=0.1)
+
+    exports = timed(person.request, "GET", f"/sessions/{home.long_session_id}/export"), timed(export_all)
+    deletions = timed(person.delete, f"/sessions/{home.long_session_id}"), timed(person.delete, "/sessions")
+    return ", ".join(map(ms, exports)), ", ".join(map(ms, deletions))
+
+
+def measure(scale):
+    with lived_in(scale) as home, site_beside(home.server) as site:
+        people = [home.admin.new_person() for _ in range(100 * scale // SOCKETS_EACH)]
+        for person in people * SOCKETS_EACH:
+            person.chat("none")
+        return searching(home.admin), *everyday(site, home), f"{home.server.memory_mb()} MB", *wholesale(home)
+
+
+def figures():
     resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(ScriptedModel()) as model,
-        Server(Path(folder), model.url) as server,
-    ):
-        admin, done, idle = server.admin(), 0, []
-        for conversations in (100, 1000):
-            session_id = fill(admin, done, conversations)
-            for _ in range((conversations - done) // SOCKETS_EACH):
-                person = admin.new_person()
-                idle += [person.chat("none") for _ in range(SOCKETS_EACH)]
-            report(server, admin, session_id, done := conversations)
-
-
-if __name__ == "__main__":
-    main()
+    rows = (
+        "Searching conversations, memory and knowledge, p95",
+        "The other GET routes, each one's p95",
+        "Routes that write, each one's median",
+        "The server's memory, with 100 and 1,000 idle sockets",
+        "Exporting the longest conversation, and everything",
+        "Deleting the longest conversation, and all the rest",
+    )
+    yield from map(Figure, rows, *map(measure, SCALES))
