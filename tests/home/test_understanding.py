@@ -42,6 +42,15 @@ COMMANDS = {
     "switch off all lights but leave the office on": "lounge.power=False bed.power=False porch.power=False",
     "turn off everything in the lounge apart from the television": "lounge.power=False lounge-ac.power=False",
     "turn off the light on the porch": "porch.power=False",
+    "we could do with some light in the bedroom": "bed.power=True",
+    "I no longer need the light in the office": "desk.power=False",
+    "书房不需要灯了": "desk.power=False",
+    "change the desk lamp from white to a pale green": "desk.color=green",
+    "I was wondering if you could switch the kettle on": "kettle.power=True",
+    "time to eat put the television of": "tv.power=False",
+    "the desk lamp is a bit too harsh": "desk.brightness=35",
+    "max out the desk lamp": "desk.brightness=100",
+    "set the kettle state to on": "kettle.power=True",
 }
 
 IDLE = [
@@ -95,6 +104,15 @@ IDLE = [
     "cooler",
     "red",
     "turn on dark mode",
+    "I'm reading on the porch",
+    "I need to work on the porch",
+    "a bright bedroom",
+    "soft lighting",
+    "I need a light",
+    "we want lights for the porch",
+    "I don't want the porch light off",
+    "I don't need the television",
+    "the kettle is too strong",
 ]
 
 
@@ -121,6 +139,9 @@ def test_talk_about_devices_is_left_to_the_model(sentence):
         (("kettle on", "turn off the computer"), ""),
         (("kettle on", "turn off the power"), ""),
         (("lights on", "the one on the porch"), "porch.power=True"),
+        (("dim the desk lamp", "that's much dimmer"), ""),
+        (("kettle off", "it's on"), ""),
+        (("desk lamp off", "the light in the bedroom please"), ""),
         (("kettle on", "lovely weather", "turn it off"), ""),
     ],
 )
@@ -138,6 +159,9 @@ def test_a_known_room_does_not_turn_small_talk_into_orders(sentence):
 def test_the_speakers_room_settles_which():
     assert changes("开灯", room="主卧") == "bed.power=True"
     assert changes("it's too bright in here", room="Office") == "desk.brightness=35"
+    assert changes("it's dim in here", room="Office") == "desk.power=True desk.brightness=85"
+    assert changes("brighten this place", room="Office") == "desk.power=True desk.brightness=85"
+    assert changes("make this room blue", room="Office") == "desk.color=blue"
     assert hear("lights on", room="Kitchen").reason == "which"
 
 

@@ -13,6 +13,7 @@ from banyan.features.home.understanding.tokens import NOUNS, Role, Token
 
 _PLAIN_BRIGHTNESS = ("brighte", "less bright", "dim", "darke", "亮", "暗")
 _SWITCHING = ("on", "off", "down", "开", "关")
+_ADJECTIVES = ("bright", "soft", "subdued", "mellow", "dimmed", "dull")
 _PLACES = (Role.AREA, Role.WHOLE, Role.HERE)
 
 
@@ -113,25 +114,48 @@ def _stands_alone(step: Step, situation: Situation) -> bool:
     if clause.has(Role.WORD) or (action.verb == "out" and not clause.has(Role.AREA)):
         return False
     if not clause.acts:
-        is_plain = any(word in token.text for token in clause.of(Role.COMPLAINT) for word in ("too", "暗", "亮"))
-        return clause.has(Role.AREA) or (bool(situation.room) and (is_plain or clause.has(Role.HERE)))
+        return _complains_of_light(clause, situation)
+    if _is_a_description(clause):
+        return False
     if clause.has(Role.AREA):
         return action.field != "temperature" or clause.has(Role.SET, Role.FIELD, Role.VERB)
+    if action.color and clause.has(Role.HERE):
+        return clause.has(Role.SET)
     if action.field == "temperature":
         is_exact = action.amount is not None and clause.has(Role.LINK)
         is_named = clause.has(Role.FIELD, Role.HERE) and action.verb in DIRECTIONS
         return (is_exact and clause.has(Role.SET, Role.FIELD)) or (is_named and clause.has(Role.SET, Role.PLEASE))
-    if action.field == "brightness" and clause.has(Role.FIELD):
-        return action.verb in (None, *DIRECTIONS) and clause.has(Role.SET, Role.VERB, Role.LINK)
-    if action.field == "brightness" and clause.has(Role.VERB):
-        words = [token.text for token in clause.of(Role.SENSE) if token.text != "亮 点" or len(clause.tokens) > 3]
-        is_plain = action.verb in DIRECTIONS and any(part in word for word in words for part in _PLAIN_BRIGHTNESS)
-        return clause.has(Role.HERE, Role.WHOLE) or (bool(situation.room) and is_plain)
+    if action.field == "brightness":
+        return _is_about_light(step, situation)
     return clause.has(Role.WHOLE) and action.verb in ("lock", "unlock")
 
 
+def _complains_of_light(clause: Clause, situation: Situation) -> bool:
+    if {"weak", "strong"} & set(clause.values(Role.COMPLAINT)) and "brightness" not in clause.values(Role.FIELD):
+        return False  # Anything can be too strong.
+    is_plain = any(word in token.text for token in clause.of(Role.COMPLAINT) for word in ("too", "暗", "亮"))
+    return clause.has(Role.AREA) or (bool(situation.room) and (is_plain or clause.has(Role.HERE, Role.FIELD)))
+
+
+def _is_about_light(step: Step, situation: Situation) -> bool:
+    clause, action = step.clause, step.action
+    if clause.has(Role.FIELD):
+        is_ordered = clause.has(Role.SET, Role.VERB, Role.LINK) or bool(action.level and situation.room)
+        return action.verb in (None, *DIRECTIONS) and is_ordered
+    words = [token.text for token in clause.of(Role.SENSE) if token.text != "亮 点" or len(clause.tokens) > 3]
+    is_plain = action.verb in DIRECTIONS and any(part in word for word in words for part in _PLAIN_BRIGHTNESS)
+    return clause.has(Role.VERB) and (clause.has(Role.HERE, Role.WHOLE) or (bool(situation.room) and is_plain))
+
+
+def _is_a_description(clause: Clause) -> bool:
+    """As in "a bright kitchen" and "soft lighting"."""
+    verbs = clause.of(Role.VERB)
+    is_adjective = len(verbs) == 1 and verbs[0].text in _ADJECTIVES and clause.first(Role.VERB) < clause.first(*NOUNS)
+    return is_adjective and not clause.has(Role.SET, Role.PLEASE, Role.CAN)
+
+
 def _is_an_order(step: Step) -> bool:
-    """ "Green light", "light blue" and "anything more" are made of our words, yet ask for nothing."""
+    """ "Green light", "bright lights" and "anything more" are made of our words, yet ask for nothing."""
     clause, action = step.clause, step.action
     if clause.has(Role.EVERYTHING) and not clause.has(Role.KIND):
         is_all = clause.has(Role.ALL, *_PLACES) or clause.of(Role.EVERYTHING)[0].text.startswith(("everything", "所"))
@@ -139,5 +163,9 @@ def _is_an_order(step: Step) -> bool:
         return is_all and is_switching and action == Action(verb=action.verb)
     if action.verb in ("more", "less") and not clause.has(Role.SET, Role.FIELD, Role.STEP, Role.PLEASE):
         return all(token.text.startswith("light") for token in clause.of(Role.KIND))
+    if _is_a_description(clause):
+        return False
+    if "lights" in clause.values(Role.KIND) and clause.first(Role.KIND) < clause.first(Role.COLOR, Role.LEVEL):
+        return True  # "Lights red."
     marked = (Role.VERB, Role.SET, Role.PLEASE, Role.CAN, Role.FIELD, Role.LINK, Role.UNIT, Role.NAME, Role.AREA)
     return not clause.acts or clause.has(*marked)

@@ -1,6 +1,7 @@
 """The way in: from a sentence to its meaning for the home, or None to leave it to the model."""
 
 from banyan.features.home.models import Device
+from banyan.features.home.understanding import wishes
 from banyan.features.home.understanding.actions import read_action
 from banyan.features.home.understanding.clauses import Clause, split, take_exceptions
 from banyan.features.home.understanding.commands import apply, merged, read_command
@@ -21,6 +22,11 @@ def understand(text: str, situation: Situation) -> Meaning | None:
     if not tokens:
         return None
     sentence = Clause(tokens)
+    # After another command, "the kitchen light, please" may ask for the same again.
+    if (sentence.has(Role.NEEDLESS) or not situation.dialog.action) and (wished := wishes.as_command(sentence)):
+        return _command(wished, situation)
+    if sentence.has(Role.NEEDLESS):
+        return None
     if sentence.has(Role.UNKNOWN):
         return _unknown_device(sentence, situation)
     if sentence.has(Role.UNDO):
@@ -31,14 +37,19 @@ def understand(text: str, situation: Situation) -> Meaning | None:
         return None
     if situation.dialog.asking and (answer := _answer(sentence, situation)):
         return answer
+    return _command(sentence, situation)
+
+
+def _command(sentence: Clause, situation: Situation) -> Command | Clarify | OutOfRange | None:
     # In a request, "the door locked" is what to do.
-    parted = take_exceptions(
-        [token._replace(role=Role.VERB) if token.role is Role.STATE else token for token in tokens]
-    )
-    if parted and tokens[0].role is Role.AND and not sentence.acts:
-        parted[0].append(Token(Role.ALSO))  # "And the kitchen."
-    steps = read_steps(split(parted[0]), situation) if parted else None
-    return read_command(steps, parted[1], situation) if parted and steps else None
+    tokens = [token._replace(role=Role.VERB) if token.role is Role.STATE else token for token in sentence.tokens]
+    if not (parted := take_exceptions(tokens)):
+        return None
+    wanted, excepted = parted
+    if tokens[0].role is Role.AND and not sentence.acts:
+        wanted.append(Token(Role.ALSO))  # "And the kitchen."
+    steps = read_steps(split(wanted), situation)
+    return read_command(steps, excepted, situation) if steps else None
 
 
 def mentioned(text: str, layout: Layout) -> list[Device]:
@@ -60,7 +71,7 @@ def _is_request(sentence: Clause) -> bool:
     tokens = sentence.tokens
     if Clause(tokens[sentence.first(*ACTS) :]).has(Role.LEAD) and tokens[-1].text != "instead":
         return False
-    if not sentence.has(Role.CAN, Role.PLEASE) and _is_fragment(sentence):
+    if _describes(sentence) or (not sentence.has(Role.CAN, Role.PLEASE) and _is_fragment(sentence)):
         return False
     if sentence.has(Role.BE, Role.STATE) and not sentence.has(Role.ENSURE, Role.NOT):
         # "I want the door locked" names a state, yet asks.
@@ -74,6 +85,13 @@ def _is_request(sentence: Clause) -> bool:
         reported = [tokens[place - 1] for place, token in enumerate(tokens) if token.role is Role.DONE]
         return all(token.text in ("关", "锁", "熄", "停") for token in reported)
     return True
+
+
+def _describes(sentence: Clause) -> bool:
+    """After a command, "it's on" and "that's much brighter" tell how it went."""
+    opening = sentence.tokens[: sentence.first(*ACTS)]
+    is_ordered = Clause(opening).has(Role.SET, Role.PLEASE, Role.CAN, Role.ENSURE, Role.FIELD, *NOUNS)
+    return sentence.acts and not is_ordered and any(token.text in ("its", "thats", "that is") for token in opening)
 
 
 def _is_fragment(sentence: Clause) -> bool:

@@ -26,7 +26,7 @@ def vocabulary() -> Phrases:
         for words in expand(" ".join(patterns.split())):
             phrases.add(words, *(Token(Role(role), value.replace("_", " "), words) for role, _, value in parts))
     for mark in ",\n":
-        phrases.add(mark, Token(Role.STOP))
+        phrases.add(mark, Token(Role.STOP, text=mark))
     for key, kind in KINDS.items():
         for words in synonyms(kind.words):
             phrases.add(words, Token(Role.KIND, key, words))

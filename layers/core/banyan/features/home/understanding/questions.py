@@ -14,7 +14,7 @@ _STATUS = {"status", "state", "setting", "mode", "value", "reading", "at", "状 
 
 def is_question(sentence: Clause) -> bool:
     if sentence.has(Role.ASK):
-        return True
+        return sentence.tokens[0].text not in ("turn", "switch", "set", "change")  # "Set its state to off."
     if sentence.has(Role.FIELD) and sentence.has(*NOUNS) and all(token.role in _BARE for token in sentence.tokens):
         return True  # 客厅温度
     if sentence.has(Role.ENSURE) or _is_polite_request(sentence):

@@ -13,6 +13,8 @@ _AFTER_LOCK = frozenset("上好了起住着没")
 _SOFT = frozenset({Role.FILL, Role.PLEASE, Role.CAN, Role.LEAD, Role.STOP, Role.AND, Role.REMARK, Role.ADDRESS})
 _CUES = ACTS | {Role.ASK, Role.STATE, Role.COMPLAINT, Role.UNDO, Role.KIND, Role.FIELD, Role.UNIT}
 _DETERMINERS = frozenset({"the", "my", "our", "this", "that", "a", "which", "any", "every", "each"})
+_LIT = _DETERMINERS | {"up"}
+_PARTICLES = frozenset({"on", "off", "out", "up", "down", "more", "less", "further"})
 
 
 def scan(text: str, names: Phrases) -> list[Token] | None:
@@ -77,8 +79,12 @@ def _settle(before: Token, tokens: list[Token], place: int) -> tuple[Token, ...]
         return (Token(Role.VERB, "close"),)
     if token.text == "up" and before == Token(Role.SENSE, "brightness", "light"):
         return ()
+    if token.role is Role.COLOR and before.text in ("from", "从"):
+        return ()  # "from white to blue"
+    if token.text == "of" and before.role in NOUNS and after.role in (Role.STOP, Role.PLEASE):
+        return (Token(Role.VERB, "off", "off"),)  # Dictation often drops the second f.
     settled = (
-        _as_noun_or_verb(before, token, after) or _as_number(before, token, after) or _as_aside(before, token, after)
+        _as_aside(before, token, after) or _as_noun_or_verb(before, token, after) or _as_number(before, token, after)
     )
     return settled or (token,)
 
@@ -88,7 +94,7 @@ def _as_noun_or_verb(before: Token, token: Token, after: Token) -> tuple[Token, 
     match token.role, token.text:
         case Role.KIND, "switch" if not is_noun:
             return (Token(Role.SET, text=token.text),)
-        case Role.KIND, "light" if before.role in _SOFT and not is_noun and after.text in (*_DETERMINERS, "up"):
+        case Role.KIND, "light" if before.role in _SOFT and not is_noun and after.text.partition(" ")[0] in _LIT:
             return Token(Role.VERB, "on"), Token(Role.SENSE, "brightness", "light")
         case Role.KIND, "lamp" if before.role is Role.ALL or before.text == "single":
             return (token._replace(value="lights"),)
@@ -105,7 +111,7 @@ def _as_number(before: Token, token: Token, after: Token) -> tuple[Token, ...] |
     if token.role is not Role.NUMBER:
         return None
     if token.text == "one" and before.role in NOUNS and after.role is not Role.UNIT:
-        return (Token(Role.FILL),)  # "the bedroom one"
+        return (Token(Role.FILL, text="one"),)  # "the bedroom one"
     if token.text == "one" and after.role is Role.KIND:
         return (Token(Role.FILL, "one"),)
     if after.text == "成" and float(token.value) <= 10:  # 八成 is 80%.
@@ -123,6 +129,8 @@ def _as_aside(before: Token, token: Token, after: Token) -> tuple[Token, ...] | 
         and after.role in (Role.STOP, Role.SET, Role.PLEASE, Role.CAN)
     ):
         return (Token(Role.FILL),)  # Whatever else the speaker calls us.
+    if before.role is Role.REMARK and token.role is Role.VERB and token.text.partition(" ")[0] in _PARTICLES:
+        return (Token(Role.UNKNOWN, text=token.text),)  # "I'm reading on the porch"
     if token.text == "but" and after.role in (Role.SET, Role.VERB, Role.PLEASE):
         return (Token(Role.AND),)
     if token.text == "看 看" and before.role is Role.VERB:

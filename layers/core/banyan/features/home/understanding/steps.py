@@ -9,7 +9,8 @@ from banyan.features.home.understanding.targets import described
 from banyan.features.home.understanding.things import KINDS
 from banyan.features.home.understanding.tokens import ACTS, NOUNS, Role, Token
 
-_COMPLAINTS = {"dark": Action(verb="up", field="brightness"), "bright": Action(verb="down", field="brightness")}
+_BRIGHTEN, _DIM = Action(verb="up", field="brightness"), Action(verb="down", field="brightness")
+_COMPLAINTS = {"dark": _BRIGHTEN, "weak": _BRIGHTEN, "bright": _DIM, "strong": _DIM}
 _KIND_OF_FIELD = {"brightness": "light", "color": "light", "temperature": "ac", "position": "curtain"}
 
 
@@ -117,6 +118,8 @@ def implied_kind(step: Step) -> list[Token]:
         key = "door" if clause.has(Role.AREA, Role.WHOLE) or is_chinese else None
     elif action.mode and (clause.has(Role.AREA) or is_chinese):
         key = "ac"
+    elif action.color and clause.has(Role.HERE):
+        key = "light"
     elif key is None and clause.has(Role.AREA):
         is_plain_switch = action.verb in ("on", "off") and replace(action, verb=None) == Action()
         key = "light" if action.color or action.percent or is_plain_switch else None

@@ -49,7 +49,8 @@ def _of_kind(devices: Sequence[Device], token: Token, layout: Layout) -> list[De
         plugged = layout.called((device for device in devices if device.type == "switch"), [token.text])
         return typed or plugged
     pool = typed or devices
-    return layout.called(pool, [token.text]) or layout.called(pool, synonyms(kind.words)) or typed
+    called = layout.called(pool, [token.text]) or layout.called(pool, synonyms(kind.words))
+    return called or typed or within(devices, layout.named.get(kind.short_name or "", []))
 
 
 def choose(clause: Clause, action: Action, situation: Situation) -> list[Device] | Clarify | None:

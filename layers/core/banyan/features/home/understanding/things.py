@@ -40,11 +40,14 @@ class Kind:
     by_name: bool = False
     """Look first for devices that are called this, and only then at `types`."""
     plural: bool = False
+    short_name: str | None = None
+    """If none is called this, a device whose whole name is this one word is it."""
 
 
 KINDS = {
     "light": Kind(
-        "light, ligth, lighting, bulb, light bulb, tube light, lite, light switch, 灯, 灯光, 电灯, 灯泡, 灯具, 照明",
+        "light, ligth, lighting, bulb, light bulb, tube light, lite, light switch, lighting system, "
+        "灯, 灯光, 电灯, 灯泡, 灯具, 照明",
         ("light",),
     ),
     "lights": Kind("lights, ligths, lihgts, lamps, bulbs, light bulbs, lightings", ("light",), plural=True),
@@ -67,6 +70,8 @@ KINDS = {
     "tvs": Kind("tvs, televisions", ("tv",), plural=True),
     "sensor": Kind("sensor(|s), thermometer, 传感器, 温度计", ("sensor",)),
     "lamp": Kind("lamp", ("light",), by_name=True),
+    "desk lamp": Kind("desk (lamp|light), table lamp, reading (lamp|light), 台灯", by_name=True, short_name="lamp"),
+    "floor lamp": Kind("(floor|standing) lamp, 落地灯", by_name=True, short_name="lamp"),
     "ceiling light": Kind("(ceiling|overhead|main|big) light(|s), 顶灯, 吸顶灯, 大灯, 主灯", ("light",), by_name=True),
     "plug": Kind("plug, socket, outlet, plug point, power strip, 插座, 插头, 插排, 排插", ("switch",), by_name=True),
     "speaker": Kind("speaker(|s), stereo, 音箱, 音响", ("speaker",), by_name=True),
@@ -76,9 +81,7 @@ KINDS = {
 
 # Known only by name: any switch may be one of these.
 _APPLIANCES = (
-    "desk (lamp|light), table lamp, reading (lamp|light), 台灯",
     "bedside (lamp|light), 床头灯",
-    "floor lamp, 落地灯",
     "night light, nightlight, 夜灯, 小夜灯",
     "light strip, led strip, 灯带",
     "chandelier, 吊灯",

@@ -15,6 +15,7 @@ class Role(StrEnum):
     PLEASE = auto()  # marks a request
     CAN = auto()  # makes a request of a question: "could you"
     ENSURE = auto()  # makes a request of a statement: "make sure"
+    NEEDLESS = auto()  # "I don't need"
     SET = auto()  # a verb with no direction of its own: "turn", 把
     STOP = auto()  # ends a clause
     AND = auto()
