@@ -4,6 +4,7 @@ import base64
 import shutil
 
 from banyan.features.sandbox import runner
+from banyan_app.local import sandbox
 from banyan_app.local.sandbox import Bubblewrap
 from tests.website import website
 
@@ -45,6 +46,12 @@ def test_memory_output_and_the_workspace_are_limited():
     answer = run("print('x' * 100_000); open('big', 'wb').write(bytes(3 << 20)); bytearray(1 << 30)")
     assert "MemoryError" in answer["stderr"]
     assert (len(answer["stdout"]), answer["cut"], answer["files"]) == (runner.MAX_OUTPUT_BYTES, True, None)
+
+
+def test_memory_is_limited_over_all_processes(monkeypatch):
+    monkeypatch.setattr(sandbox, "TOTAL_MEMORY_BYTES", 100 << 20)
+    answer = run("import os, time; os.fork(); held = b'x' * (60 << 20); time.sleep(9)")
+    assert (answer["exit_code"], "together" in answer["stderr"]) == (137, True)
 
 
 def test_where_bubblewrap_does_not_work_nothing_runs(monkeypatch):
