@@ -4,6 +4,7 @@ import pytest
 from tests.support.client import eventually
 
 NOTIFY = [{"notify": "Order {{order.id}}"}]
+LAMP = {"device": "light-bedroom", "field": "brightness", "value": 20}
 
 
 def test_a_webhook_runs_once_a_key_until_its_address_is_renewed(person, new_person):
@@ -17,6 +18,8 @@ def test_a_webhook_runs_once_a_key_until_its_address_is_renewed(person, new_pers
         assert len(person.items("/automation/runs")) == 1
         assert outside.post(url, content=b"x" * 70_000).status_code == 413
         assert outside.post(url, content="[" * 50 + "]" * 50).status_code == 422
+        for body in (bytes(range(128, 256)) + b"\x81", b'{"a": "\\u0000"}'):
+            assert outside.post(url, content=body).status_code == 422
         assert outside.post(url[:-4] + "AAAA").status_code == 401
         person.post(f"{rule}/hook")
         assert outside.post(url).status_code == 404
@@ -30,6 +33,10 @@ def test_a_webhook_runs_once_a_key_until_its_address_is_renewed(person, new_pers
         ({"type": "cron", "expression": "0 0 30 2 *"}, NOTIFY, "never comes"),
         ({"type": "interval", "seconds": 5}, NOTIFY, "60 seconds"),
         ({"type": "once", "at": "2001-01-01T00:00:00Z"}, NOTIFY, "passed"),
+        ({"type": "device", "device": "Bedroom Light"}, NOTIFY, "No device has the id"),
+        ({"type": "device", "device": "light-bedroom", "field": "power", "value": "on"}, NOTIFY, "true or false"),
+        ({"type": "webhook"}, [{"tool": "iot_control", "arguments": LAMP | {"device": "attic"}}], "attic"),
+        ({"type": "webhook"}, [{"tool": "iot_control", "arguments": LAMP | {"value": 400}}], "1 to 100"),
         ({"type": "webhook"}, [{"tool": "teleport"}], "no tool"),
         ({"type": "webhook"}, [{"tool": "iot_control", "arguments": {"device": "x"}}], "field"),
     ],
@@ -42,8 +49,17 @@ def test_a_rule_that_cannot_work_is_refused_with_its_cause(person, trigger, acti
 
 def test_a_scene_holds_only_devices_and_stays_while_a_rule_runs_it(person):
     assert person.refusal("POST", "/automation/scenes", name="x", actions=NOTIFY)[0] == 422
-    lamp = {"tool": "iot_control", "arguments": {"device": "light-bedroom", "field": "brightness", "value": 20}}
+    lamp = {"tool": "iot_control", "arguments": LAMP}
     scene = person.post("/automation/scenes", name="Dim", actions=[lamp])["id"]
     assert person.post(f"/automation/scenes/{scene}/run")["result"]["complete"]
     person.post("/automation/rules", name="x", trigger={"type": "webhook"}, actions=[{"scene": scene}])
     assert person.refusal("DELETE", f"/automation/scenes/{scene}")[0] == 409
+
+
+def test_a_webhook_that_an_owner_takes_over_gets_a_new_address(person, new_person):
+    member = new_person(household_id=person.household_id)
+    draft = {"name": "Shop", "trigger": {"type": "webhook"}, "actions": NOTIFY}
+    rule = f"/automation/rules/{member.post('/automation/rules', **draft)['id']}"
+    known = member.get(rule)["hook_path"].removeprefix("/api/v1")
+    person.put(rule, **draft)
+    assert member.refusal("POST", known)[0] == 404

@@ -2,9 +2,15 @@ from datetime import datetime
 
 import pytest
 
-from banyan.features.automations import rules, running, store, timing
+from banyan.features.accounts import users
+from banyan.features.automations import hooks, rules, running, store, timing, wording
 from banyan.features.automations.models import RuleDraft, RuleTrigger, SceneDraft
+from banyan.features.home import service
+from banyan.features.home.drivers.simulated import default_devices
+from banyan.features.home.models import Device
+from banyan.kernel.db import WakingError
 from banyan.kernel.events import Event, publish
+from banyan.kernel.tool import Caller, Cause
 
 LAMP, OTHER = "light-bedroom", "light-livingroom"
 
@@ -21,6 +27,15 @@ def add(day, trigger, *actions, name="Rule", **more):
     return rules.create(
         day.host, day.host.db, day.person, RuleDraft(name=name, trigger=trigger, actions=actions, **more)
     )
+
+
+def furnish(day, *more):
+    home = service.home_of(day.host.db, day.person)
+    service.furnish(day.host, home, [*default_devices("en"), *(Device(**each) for each in more)])
+
+
+def jobs_of(day, kind):
+    return day.host.db.value("SELECT count(*) FROM jobs WHERE kind = %(kind)s", kind=kind)
 
 
 def statuses(day):
@@ -58,6 +73,7 @@ def test_a_loop_with_no_chain_is_caught_by_its_pace(en):
 
 
 def test_a_threshold_fires_again_only_after_going_back(en):
+    furnish(en, {"id": "probe", "name": "Attic", "type": "sensor"})
     add(
         en,
         {"type": "threshold", "device": "probe", "above": 28, "hysteresis": 2},
@@ -119,7 +135,8 @@ def test_a_device_rule_missed_by_hours_is_reported_and_not_run(en):
 
 def test_a_run_begun_again_repeats_nothing_and_a_failure_is_told(en, model):
     model.script(background="Drink some water.")
-    add(en, {"type": "offset", "seconds": 60}, {"prompt": "Give me a tip"}, switch("no-such-lamp", True))
+    furnish(en, {"id": "dead-lamp", "name": "Old lamp", "type": "light", "state": {"power": False}, "available": False})
+    add(en, {"type": "offset", "seconds": 60}, {"prompt": "Give me a tip"}, switch("dead-lamp", True))
     tip, failure = en.wait(seconds=60)
     assert (tip, "did not finish" in failure, statuses(en)) == ("Drink some water.", True, ["failed"])
     run_id = en.host.db.value("UPDATE automation_runs SET status = 'queued' RETURNING id")
@@ -168,3 +185,61 @@ def test_a_rule_from_chat_waits_for_approval(request, model, language, said, sho
     assert store.rules(day.host.db, day.person, None, 9) == []
     day.say("yes")
     assert (len(store.rules(day.host.db, day.person, None, 9)), model.replies) == (1, [])
+
+
+def test_a_trigger_takes_a_value_sent_as_text(en):
+    add(en, {"type": "device", "device": LAMP, "field": "brightness", "value": "30"}, {"notify": "Dimmed"})
+    en.set(LAMP, "brightness", 30)
+    assert en.news() == ["Dimmed"]
+
+
+def test_rules_name_every_device_of_a_large_home(en):
+    furnish(en, *({"id": f"lamp-{n}", "name": f"Lamp {n}", "type": "light"} for n in range(60)))
+    assert wording.names(Caller.acting(en.host, en.person, Cause("page")))["lamp-59"] == "Lamp 59"
+
+
+def test_of_two_scenes_the_one_said_in_full_runs(en):
+    for name, device in (("Movie", LAMP), ("Movie mode", OTHER)):
+        rules.save_scene(en.host, en.person, SceneDraft(name=name, actions=[switch(device, True)]))
+    assert ["“Movie mode”" in en.say(text) for text in ("movie mode", "run movie")] == [True, False]
+
+
+def test_a_rule_that_is_taken_over_outlives_its_first_author_and_a_watch_does_not(en):
+    member = en.still.person(household_id=en.person.household_id)
+    timed = RuleDraft(name="Tea", trigger={"type": "offset", "seconds": 600}, actions=[{"notify": "Tea"}])
+    rules.rewrite(en.host, en.person, rules.create(en.host, en.host.db, member, timed), timed)
+    hot = RuleTrigger(type="threshold", device="sensor-temperature", above=40)
+    rules.create(en.host, en.host.db, member, timed.model_copy(update={"trigger": hot}))
+    en.wait(seconds=60)
+    assert jobs_of(en, "home_tick") == 1
+    with en.host.db.transaction() as tx:
+        users.delete(tx, member.id)
+    assert (en.wait(seconds=600), jobs_of(en, "home_tick")) == (["Tea"], 0)
+
+
+def test_a_webhook_that_finds_the_database_paused_is_queued_and_runs_once(en, monkeypatch):
+    rule = store.get_rule(en.host.db, en.person, add(en, {"type": "webhook"}, {"notify": "Order {{id}}"}))
+
+    def asleep():
+        raise WakingError("Waking.")
+
+    with monkeypatch.context() as paused:
+        paused.setattr(en.host.db, "pauses", True)
+        paused.setattr(en.host.db, "connection", asleep)
+        assert hooks.answer(en.host, hooks.path_of(en.host, rule).rpartition("/")[2], {"id": 7}, None) is None
+    _, queued = en.still.ports.invoked.pop()
+    (handover,) = [each for each in en.host.catalog.collect(lambda feature: feature.handovers) if each.name in queued]
+    for _ in range(2):
+        handover.take(en.host, queued[handover.name])
+    assert en.wait(seconds=1) == ["Order 7"]
+
+
+def test_the_tools_on_offer_change_once_when_rules_come_up(en, model):
+    def offered(text):
+        en.say(text)
+        return [tool["function"]["name"] for tool in model.replies[-1]["tools"]]
+
+    plain = offered("Hello")
+    assert offered("Why do I feel tired every morning?") == plain
+    assert set(offered("Could we automate the heating?")) - set(plain) == {"rule_create"}
+    assert all("rule_create" in offered("Lovely weather") for _ in range(5))

@@ -8,6 +8,7 @@ import pytest
 from banyan.features.home import links, service
 from banyan.features.home.assistant import client as assistant_client
 from banyan.features.home.assistant.bridge import Bridge
+from banyan.features.home.assistant.entities import Entity, Labels, to_device
 from banyan.features.home.assistant.socket import connect
 from banyan.kernel.errors import UnauthorizedError
 from tests.home.fake_assistant import TOKEN, FakeAssistant
@@ -108,3 +109,9 @@ def test_a_bridge_token_opens_nothing_else_and_can_be_revoked(app, person, bridg
     person.delete("/home/link")
     assert isinstance(running.exception(20), UnauthorizedError)
     assert device_of(person, "light-bedroom")["available"]
+
+
+@pytest.mark.parametrize(("key", "state"), [("lock.door", "locked"), ("cover.garage", "closed")])
+def test_a_way_in_whose_state_is_unknown_has_not_opened(key, state):
+    shut = to_device(Entity(key, state, {}), Labels())
+    assert to_device(Entity(key, "unknown", {}), Labels(), shut).state == shut.state

@@ -1,10 +1,13 @@
+import weakref
 from dataclasses import replace
 
 import pytest
 
+from banyan.features.home import service
 from banyan.features.tools.executor import execute
 from banyan.features.tools.grants import grant
 from banyan.kernel.tool import Caller, Cause
+from tests.calling import offered
 from tests.home.flat import control, device_of, flat
 
 UNLOCK = {"device": "door", "field": "locked", "value": False}
@@ -166,3 +169,18 @@ def test_homes_are_separate_and_only_an_owner_refurnishes(resident, new_person):
     assert resident.refusal("PUT", "/devices", items=flat("en") * 2)[0] == 422
     first = resident.get("/devices", limit=7)
     assert len(first["items"] + resident.items("/devices", cursor=first["next"])) == len(flat("en"))
+
+
+def test_a_home_with_no_devices_is_offered_no_device_tools(person, model):
+    assert {"iot_query", "iot_control"} <= offered(model, person).keys()
+    person.put("/devices", items=[])
+    assert not {"iot_query", "iot_control"} & offered(model, person).keys()
+
+
+def test_a_renewed_layout_frees_the_old_one(app, resident):
+    def layout():
+        return service.layout_of(app.host.db, service.home_of(app.host.db, app.person_of(resident)))
+
+    old = weakref.ref(layout())
+    resident.put("/devices", items=[])
+    assert (layout().devices, old()) == ({}, None)

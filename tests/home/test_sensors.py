@@ -3,9 +3,10 @@ from datetime import timedelta
 import time_machine
 
 from banyan.features.accounts import sockets
+from banyan.features.automations import rules
+from banyan.features.automations.models import RuleDraft
 from banyan.features.home import journal, service, watching
 from banyan.kernel import clock
-from banyan.kernel.events import Event, publish
 
 
 def is_ticking(still):
@@ -34,10 +35,12 @@ def test_sensors_tick_only_while_someone_is_connected_or_a_rule_watches(still):
         sockets.disconnect(host.db, person.id)
         pass_an_hour()
         assert not is_ticking(still)
-        for active in (True, False):
-            publish(host, host.db, Event("device.watch", person.household_id, None, {"watcher": "r", "active": active}))
+        hot = {"type": "threshold", "device": "sensor-temperature", "above": 40}
+        rule_id = rules.create(host, host.db, person, RuleDraft(name="Hot", trigger=hot, actions=[{"notify": "Hot"}]))
+        for enabled in (True, False):
+            rules.switch(host, person, rule_id, enabled)
             pass_an_hour()
-            assert is_ticking(still) == active
+            assert is_ticking(still) == enabled
 
 
 def test_a_simulated_sensor_has_a_past_without_ever_ticking(person):

@@ -8,6 +8,7 @@ from banyan.features.toolbox.chance import Draw, draw
 from banyan.features.toolbox.ciphers import CryptoJob, work_on_secret
 from banyan.features.toolbox.dates import DateQuestion, answer
 from banyan.features.toolbox.texts import JsonJob, MarkdownJob, TextJob, work_on_json, work_on_markdown, work_on_text
+from banyan.kernel.errors import InvalidError
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_the_calculator_answers(expression, value):
     ],
 )
 def test_the_calculator_refuses(expression):
-    with pytest.raises(ValueError, match=r"\w"):
+    with pytest.raises(InvalidError, match=r"\w"):
         calculate(Calculation(expression=expression))
 
 
@@ -85,10 +86,15 @@ def test_crypto():
     assert work("decode", work("encode", "你好?>")) == "你好?>"
     sealed = work("encrypt", "门禁 4821", password="p")
     assert work("decrypt", sealed, password="p") == "门禁 4821"
-    with pytest.raises(ValueError, match="password is wrong"):
+    with pytest.raises(InvalidError, match="password is wrong"):
         work("decrypt", sealed, password="q")
 
 
 def test_random():
     assert set(draw(Draw(action="integer", low=1, high=2, count=100))["values"]) == {1, 2}
     assert sorted(draw(Draw(action="pick", items=["a", "b"], count=2))["values"]) == ["a", "b"]
+
+
+def test_days_are_added_even_if_the_action_is_left_out():
+    now = datetime(2025, 3, 4, tzinfo=UTC)
+    assert answer(DateQuestion(days=3), now, ZoneInfo("UTC"))["at"].startswith("2025-03-07")

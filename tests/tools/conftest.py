@@ -44,6 +44,7 @@ class Bench(Still):
             Tool("crash", "", Parcel, lambda *_: 1 / 0),
             Tool("extra", "", Parcel, lambda *_: "extra", access="granted"),
             Tool("shell", "", Parcel, lambda *_: "shell", access="admin"),
+            Tool("flag", "", Parcel, self.post, effect="change", runs_again=True),
             Tool("hidden", "", Parcel, self.post, effect="send", offered=never),
         )
 

@@ -32,7 +32,7 @@ def test_a_call_runs_and_goes_back_with_its_reasoning(bench, owner, model):
     assert bench.say(owner, "Post the parcel") == "On its way."
     first, second = model.replies
     offered = [tool["function"]["name"] for tool in first["tools"]]
-    assert offered == ["post", "courier", "slow", "browse", "meet", "crash"]
+    assert offered == ["post", "courier", "slow", "browse", "meet", "crash", "flag"]
     assert (second["tools"], second["messages"][:-2]) == (first["tools"], first["messages"])
     assert second["messages"][-2]["reasoning_content"] == "She is waiting."
     assert "Sent to Ann" in second["messages"][-1]["content"]
@@ -141,3 +141,10 @@ def test_deleting_a_conversation_empties_its_calls(bench, owner, model):
     bench.host.db.run("DELETE FROM sessions WHERE user_id = %(id)s", id=owner.id)
     (call,) = store.calls(bench.host.db, owner, None, None, None, 5)
     assert (call.status, call.arguments, call.result) == ("ok", None, None)
+
+
+@pytest.mark.parametrize(("tool", "done"), [("flag", ["up", "down", "up"]), ("post", ["up", "down"])])
+def test_a_setting_is_made_again_after_another_but_nothing_is_sent_twice(bench, owner, rounds, tool, done):
+    rounds(*[[(tool, {"to": to})] for to in ("up", "down", "up", "up")])
+    bench.say(owner, "Wave")
+    assert bench.sent == done

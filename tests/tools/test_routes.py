@@ -56,3 +56,9 @@ def test_who_may_grant(added_tools, app, person, new_person):
     assert person.post("/tools/zz_shell/run")["ok"]
     assert member.post("/tools/zz_shell/run")["error"]["code"] == "not_granted"
     assert [grant["permission"] for grant in person.items("/tools/grants")] == ["zz_shell"]
+
+
+def test_a_chinese_reader_gets_descriptions_and_errors_in_chinese(new_person):
+    person = new_person("zh")
+    assert next(tool for tool in person.items("/tools") if tool["name"] == "web_search")["summary"] == "搜索网页。"
+    assert person.post("/tools/calculator/run", arguments={"expression": "1/0"})["error"]["message"] == "除数不能为零。"

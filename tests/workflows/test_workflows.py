@@ -146,7 +146,7 @@ def test_it_works_a_device_but_nothing_that_needs_confirmation(person):
     assert run(person, workflow["tool"])["error"]["code"] == "workflow_failed"
     states = {device["id"]: device["state"] for device in person.items("/devices")}
     assert (states["lamp"]["power"], states["door"]["locked"]) == (True, True)
-    assert person.items("/tools/confirmations") == []
+    assert person.items("/tools/confirmations") == person.items("/notifications") == []
 
 
 def test_a_rule_starts_it_and_it_schedules_a_task(person):

@@ -6,13 +6,16 @@ import operator
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from banyan.kernel.errors import InvalidError
+from banyan.kernel.text import Phrase
+
 MAX_LENGTH = 1000
 MAX_BITS = 3400
 """A little over a thousand digits."""
 
 
-class ExpressionError(ValueError):
-    pass
+class ExpressionError(InvalidError, ValueError):
+    """Also a ValueError, so that a validator may let it through."""
 
 
 def evaluate(expression: str, names: Mapping[str, Any], functions: Mapping[str, Callable[..., Any]]) -> Any:
@@ -27,22 +30,31 @@ def evaluate(expression: str, names: Mapping[str, Any], functions: Mapping[str, 
     try:
         return evaluator.eval(expression, tree)
     except ZeroDivisionError as error:
-        raise ExpressionError("Division by zero.") from error
+        raise ExpressionError(Phrase("除数不能为零。", "Division by zero.")) from error
     except OverflowError as error:
-        raise ExpressionError("The result is too large.") from error
+        raise ExpressionError(Phrase("结果太大了。", "The result is too large.")) from error
     except (KeyError, IndexError) as error:
-        raise ExpressionError(f"“{expression.strip()}” names something that is not there: {error}.") from error
+        raise ExpressionError(
+            Phrase(
+                f"“{expression.strip()}”用到了不存在的 {error}。",
+                f"“{expression.strip()}” names something that is not there: {error}.",
+            )
+        ) from error
     except (InvalidExpression, TypeError, ValueError, RecursionError) as error:
-        raise ExpressionError(str(error)) from error
+        raise ExpressionError(Phrase(f"算不出来：{error}。", str(error))) from error
 
 
 def parse(expression: str) -> ast.expr:
     if len(expression) > MAX_LENGTH:
-        raise ExpressionError(f"An expression has at most {MAX_LENGTH} characters.")
+        raise ExpressionError(
+            Phrase(f"算式最多 {MAX_LENGTH} 个字符。", f"An expression has at most {MAX_LENGTH} characters.")
+        )
     try:
         return ast.parse(expression.strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise ExpressionError(f"“{expression.strip()}” is not a valid expression.") from error
+        raise ExpressionError(
+            Phrase(f"“{expression.strip()}”不是有效的算式。", f"“{expression.strip()}” is not a valid expression.")
+        ) from error
 
 
 def rounded(number: float, digits: int = 0) -> float:

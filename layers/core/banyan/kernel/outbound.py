@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Literal
 from urllib.parse import urljoin
 
 from banyan.kernel.errors import InvalidError
+from banyan.kernel.text import Phrase
 
 if TYPE_CHECKING:
     from urllib3 import BaseHTTPResponse
@@ -39,7 +40,7 @@ Code = Literal["bad_url", "blocked_address", "unreachable", "timeout", "too_larg
 
 
 class OutboundError(InvalidError):
-    def __init__(self, code: Code, message: str) -> None:
+    def __init__(self, code: Code, message: str | Phrase) -> None:
         super().__init__(message, code)
 
 
@@ -108,11 +109,15 @@ def resolve(host: str, port: int, allowed_hosts: Collection[str] = ()) -> tuple[
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError) as error:
-        raise OutboundError("unreachable", f"The name {host} was not found.") from error
+        raise OutboundError("unreachable", Phrase(f"找不到域名 {host}。", f"The name {host} was not found.")) from error
     addresses = tuple(dict.fromkeys(str(entry[4][0]) for entry in found))
     if not all(permits(host, port, address, allowed_hosts) for address in addresses):
         raise OutboundError(
-            "blocked_address", f"{host} is not a public address. An administrator can allow it by name."
+            "blocked_address",
+            Phrase(
+                f"{host} 不是公网地址，管理员可以在“联网设置”里允许它。",
+                f"{host} is not a public address. An administrator can allow it by name.",
+            ),
         )
     return addresses
 
@@ -122,15 +127,30 @@ def check(url: str, allowed_hosts: Collection[str] = ()) -> Target:
     from urllib3.util import parse_url
 
     if len(url) > MAX_URL_LENGTH:
-        raise OutboundError("bad_url", f"The address is longer than {MAX_URL_LENGTH} characters.")
+        raise OutboundError(
+            "bad_url",
+            Phrase(f"网址超过了 {MAX_URL_LENGTH} 个字符。", f"The address is longer than {MAX_URL_LENGTH} characters."),
+        )
     try:
         parts = parse_url(url.strip())
     except ValueError as error:
-        raise OutboundError("bad_url", "This is not a valid web address.") from error
+        raise OutboundError("bad_url", Phrase("这不是有效的网址。", "This is not a valid web address.")) from error
     if parts.scheme not in _PORTS or not parts.host:
-        raise OutboundError("bad_url", "A web address starts with http:// or https:// and names a host.")
+        raise OutboundError(
+            "bad_url",
+            Phrase(
+                "网址要以 http:// 或 https:// 开头，并写明主机。",
+                "A web address starts with http:// or https:// and names a host.",
+            ),
+        )
     if parts.auth:
-        raise OutboundError("bad_url", "Put the user name and password in a header, not in the address.")
+        raise OutboundError(
+            "bad_url",
+            Phrase(
+                "用户名和密码请放在请求头里，不要写在网址里。",
+                "Put the user name and password in a header, not in the address.",
+            ),
+        )
     host, port = parts.host.strip("[]").rstrip("."), parts.port or _PORTS[parts.scheme]
     return Target(parts.url, parts.scheme, host, port, parts.request_uri, resolve(host, port, allowed_hosts))
 
@@ -164,14 +184,20 @@ def fetch(
         if (target.scheme, target.authority) != (previous.scheme, previous.authority):
             # Any of the caller's headers may be a credential that was meant for the first site.
             headers = {name: value for name, value in (headers or {}).items() if name.lower() == "content-type"}
-    raise OutboundError("too_many_redirects", f"The address redirected more than {redirects} times.")
+    raise OutboundError(
+        "too_many_redirects",
+        Phrase(f"这个网址跳转了超过 {redirects} 次。", f"The address redirected more than {redirects} times."),
+    )
 
 
 def _follow(target: Target, location: str, allowed_hosts: Collection[str]) -> Target:
     try:
         return check(urljoin(target.url, location), allowed_hosts)
     except ValueError as error:
-        raise OutboundError("bad_url", f"{target.host} redirected to an address that is not valid.") from error
+        raise OutboundError(
+            "bad_url",
+            Phrase(f"{target.host} 跳转到了无效的网址。", f"{target.host} redirected to an address that is not valid."),
+        ) from error
 
 
 def chunks(response: "BaseHTTPResponse", max_bytes: int) -> Iterator[bytes]:
@@ -180,7 +206,10 @@ def chunks(response: "BaseHTTPResponse", max_bytes: int) -> Iterator[bytes]:
     while chunk := response.read1(64 * 1024, decode_content=True):
         size += len(chunk)
         if size > max_bytes:
-            raise OutboundError("too_large", f"The answer is larger than {max_bytes:,} bytes.")
+            raise OutboundError(
+                "too_large",
+                Phrase(f"返回的内容超过了 {max_bytes:,} 字节。", f"The answer is larger than {max_bytes:,} bytes."),
+            )
         yield chunk
 
 
@@ -198,17 +227,29 @@ def exchange(
             try:
                 connection.request(method, target.path, body, sent, preload_content=False)
             except ValueError as error:
-                raise OutboundError("bad_url", "The method or a header holds a character that HTTP forbids.") from error
+                raise OutboundError(
+                    "bad_url",
+                    Phrase(
+                        "请求方式或请求头里有 HTTP 不允许的字符。",
+                        "The method or a header holds a character that HTTP forbids.",
+                    ),
+                ) from error
             with connection.getresponse() as response:
                 yield response
     except (HTTPError, HTTPException, OSError) as error:
         if time.monotonic() < deadline:
             raise OutboundError(
-                "unreachable", f"{target.host} could not be reached ({type(error).__name__})."
+                "unreachable",
+                Phrase(
+                    f"连不上 {target.host}（{type(error).__name__}）。",
+                    f"{target.host} could not be reached ({type(error).__name__}).",
+                ),
             ) from error
     # Hanging up at the deadline can also look like the end of a body that had no stated length.
     if time.monotonic() >= deadline:
-        raise OutboundError("timeout", f"{target.host} did not answer in time.")
+        raise OutboundError(
+            "timeout", Phrase(f"{target.host} 没有及时响应。", f"{target.host} did not answer in time.")
+        )
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import Any, Generic, Literal, TypeVar
 import orjson
 from pydantic import BaseModel, ConfigDict
 
+from banyan.kernel import schemas
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.preload import Loaded
@@ -119,7 +120,8 @@ class Claim:
 @dataclass(frozen=True, eq=False)
 class Tool(Generic[A]):
     name: str
-    description: str
+    description: str | Phrase
+    """The model reads the English. Pages show the Chinese to those who read it."""
     arguments: type[A]
     run: Callable[[Caller, A], object]
     """Returns something that JSON can hold, or raises a `BanyanError`.
@@ -140,6 +142,8 @@ class Tool(Generic[A]):
     timeout_s: float = 15
     repeatable: bool = False
     """Running it twice with the same arguments does no harm, so a call that was cut off is run again."""
+    runs_again: bool = False
+    """Within a turn, the same call is a new one once something else has been changed: on, off, on."""
     secret: tuple[str, ...] = ()
     """Arguments that the audit must not keep."""
     permission: str | None = None
@@ -157,21 +161,16 @@ class Tool(Generic[A]):
     def label(self, language: Language) -> str:
         return self.title.say(language) if self.title else self.name
 
+    def describe(self, language: Language) -> str:
+        return self.description.say(language) if isinstance(self.description, Phrase) else self.description
+
     @cached_property
     def schema(self) -> Mapping[str, Any]:
-        return self.parameters or _without_titles(self.arguments.model_json_schema())
+        return self.parameters or schemas.in_full(self.arguments)
 
     @cached_property
     def definition(self) -> orjson.Fragment:
         """As a model is offered it, serialised once."""
-        function = {"name": self.name, "description": self.description, "parameters": self.schema}
+        parameters = self.parameters or schemas.in_brief(self.arguments)
+        function = {"name": self.name, "description": self.describe("en"), "parameters": parameters}
         return orjson.Fragment(orjson.dumps({"type": "function", "function": function}))
-
-
-def _without_titles(schema: Any) -> Any:
-    """Pydantic repeats every field's name as a title, which would only cost tokens."""
-    if isinstance(schema, list):
-        return [_without_titles(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    return {key: _without_titles(item) for key, item in schema.items() if key != "title" or not isinstance(item, str)}

@@ -305,7 +305,6 @@ CREATE TABLE home_dialogs (
 CREATE TABLE homes (
     household_id uuid NOT NULL,
     layout uuid NOT NULL,
-    watchers text[] DEFAULT '{}'::text[] NOT NULL,
     link text,
     url text,
     sealed_token text,

@@ -47,7 +47,8 @@ def answer(turn: Turn) -> str | None:
 
 
 def _scene_called(turn: Turn, text: str) -> str | None:
-    for name in turn.loaded.get(store.SCENE_NAMES):
+    # Of "Movie" and "Movie mode", the one that was said in full.
+    for name in sorted(turn.loaded.get(store.SCENE_NAMES), key=lambda name: (fold(name) not in text, -len(name))):
         before, found, after = text.rpartition(re.sub("(?<=.)(?:模式|场景| mode| scene)$", "", fold(name)))
         if found and _BEFORE_A_SCENE.fullmatch(before) and _AFTER_A_SCENE.fullmatch(after):
             return name
@@ -79,7 +80,8 @@ def _explain(turn: Turn, text: str) -> str | None:
     latest, language = max(changed, key=lambda each: each["at"]), turn.character.language
     cause = _CAUSES.get(latest["cause"]["kind"], _FROM_OUTSIDE).say(language, name=latest["cause"].get("name"))
     when = say_time(latest["at"], turn.at, language)
-    runs = store.runs(turn.host.db, turn.person, None, 1, devices=[latest["id"]])
+    is_ours = latest["cause"]["kind"] in ("rule", "scene")
+    runs = store.runs(turn.host.db, turn.person, None, 1, devices=[latest["id"]]) if is_ours else []
     why = [_SET_OFF.say(language, why=run.why) for run in runs if run.name == latest["cause"].get("name")]
     return "".join([_CHANGED.say(language, change=wording.changed(latest, language), when=when, cause=cause), *why])
 

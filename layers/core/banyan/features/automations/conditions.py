@@ -56,9 +56,8 @@ def holds(caller: Caller, condition: RuleCondition, data: Mapping[str, Any]) -> 
     if condition.type == "days":
         if condition.weekdays and now.weekday() not in condition.weekdays:
             return False
-        return not condition.day_kind or is_workday(now.date(), caller.person.region) == (
-            condition.day_kind == "workday"
-        )
+        wants_work = condition.day_kind == "workday"
+        return not condition.day_kind or is_workday(now.date(), caller.person.region) == wants_work
     source = _state(caller, str(condition.device)) if condition.type == "device" else data
     return _compares(look_up(source, str(condition.field)), condition)
 
@@ -69,13 +68,16 @@ def _state(caller: Caller, device: str) -> Mapping[str, Any]:
     return next((each["state"] for each in devices if each["id"] == device and each["available"]), {})
 
 
+def is_same(actual: object, wanted: object) -> bool:
+    """A form or a model sends text, whatever the type of what it is compared with."""
+    return actual == wanted or as_text(actual) == as_text(wanted)
+
+
 def _compares(actual: Any, condition: RuleCondition) -> bool:
     if actual is None:
         return False
     if condition.compare in ("is", "is_not"):
-        # A form sends text, whatever the type of what it is compared with.
-        same = actual == condition.value or as_text(actual) == as_text(condition.value)
-        return bool(same) == (condition.compare == "is")
+        return is_same(actual, condition.value) == (condition.compare == "is")
     if condition.compare == "contains":
         return as_text(condition.value).casefold() in as_text(actual).casefold()
     try:

@@ -1,14 +1,15 @@
-from banyan.features.automations import chat, running, store, tools, triggers
+from banyan.features.automations import chat, hooks, running, store, tools, triggers
 from banyan.kernel.events import Subscription
-from banyan.kernel.feature import Feature
+from banyan.kernel.feature import Feature, Handover
 
 
 def build() -> Feature:
     return Feature(
         "automations",
-        preloads=(store.SCENE_NAMES,),
+        preloads=(store.SCENE_NAMES, store.HAS_RULES),
         commands=(chat.answer,),
         tools=(tools.CREATE, tools.SCENE, tools.RUNS),
+        handovers=(Handover("hook", hooks.take_queued),),
         jobs=(triggers.DUE, running.QUICK, running.SLOW),
         daily=(store.sweep,),
         subscriptions=(Subscription("*", triggers.on_event),),

@@ -53,13 +53,9 @@ class RuleTrigger(BaseModel):
 
     @property
     def listens_to(self) -> str | None:
-        return (
-            f"device {self.device}"
-            if self.type in ("device", "threshold")
-            else self.event
-            if self.type == "event"
-            else None
-        )
+        if self.type in ("device", "threshold"):
+            return f"device {self.device}"
+        return self.event if self.type == "event" else None
 
 
 class RuleCondition(BaseModel):

@@ -1,27 +1,25 @@
-from datetime import timedelta
 from typing import Annotated, Any
 
 import orjson
 from fastapi import APIRouter, Depends, Header, Request
 from pydantic import BaseModel
 
-from banyan.features.accounts import limits, people
+from banyan.features.accounts import people
 from banyan.features.accounts.auth import Me
-from banyan.features.automations import rules, store, tools, triggers, wording
+from banyan.features.automations import hooks, rules, store, tools, triggers, wording
 from banyan.features.automations.models import MAX_DATA_BYTES, AutomationRun, Rule, RuleDraft, Scene, SceneDraft, fits
 from banyan.features.tools.executor import execute
 from banyan.features.tools.models import ToolResult
-from banyan.kernel.decoding import decode
+from banyan.kernel.decoding import UndecodableError, decode
 from banyan.kernel.errors import ConflictError, InvalidError, TooLargeError, found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import Id
 from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, Cause
 from banyan.kernel.web import Created, CurrentHost, Page, Paging
 
 router = APIRouter(prefix="/automation", tags=["automations"])
-
-_HOOKS = limits.Limit("webhook", timedelta(seconds=3), 10, "Too many calls: a webhook takes 20 a minute.")
 
 
 class RuleView(Rule):
@@ -47,7 +45,7 @@ def _names(host: Host, me: Person) -> wording.Names:
 
 def _view(host: Host, me: Person, rule: Rule, known: wording.Names) -> RuleView:
     # The address runs the rule as its author, so nobody else is shown it.
-    hook = rules.hook_path(host, rule) if rule.trigger.type == "webhook" and rule.user_id == me.id else None
+    hook = hooks.path_of(host, rule) if rule.trigger.type == "webhook" and rule.user_id == me.id else None
     return RuleView(**dict(rule), summary=wording.rule(rule, known, me), hook_path=hook)
 
 
@@ -90,7 +88,12 @@ def run_rule(host: CurrentHost, me: Me, rule_id: Id) -> Created:
         author = found(people.get(tx, rule.user_id), "rule")
         run_id = triggers.start(host, tx, rule, author, wording.ASKED.say(author.language, name=me.display_name))
     if not run_id:
-        raise ConflictError("The rule is cooling down, has expired, or has run too often.")
+        raise ConflictError(
+            Phrase(
+                "这条规则还在冷却中、已经过期，或者运行得太频繁。",
+                "The rule is cooling down, has expired, or has run too often.",
+            )
+        )
     return Created(id=run_id)
 
 
@@ -110,10 +113,19 @@ async def _hook_data(request: Request) -> dict[str, Any]:
     except orjson.JSONDecodeError:
         if "json" in request.headers.get("content-type", ""):
             raise InvalidError("The body is not valid JSON.") from None
-        data = decode(body)
+        data = _as_text(body)
     if not fits(data):
         raise InvalidError("The body is nested more than 20 deep.")
+    if b"\\u0000" in orjson.dumps(data).replace(b"\\\\", b""):
+        raise InvalidError("The body holds NUL, which cannot be stored.")
     return data if isinstance(data, dict) else {"body": data}
+
+
+def _as_text(body: bytes) -> str:
+    try:
+        return decode(body)
+    except UndecodableError:
+        raise InvalidError("The body is neither JSON nor text.") from None
 
 
 @router.post("/hooks/{token}", status_code=202)
@@ -123,8 +135,7 @@ def call_hook(
     data: Annotated[dict[str, Any], Depends(_hook_data)],
     idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
 ) -> HookAnswer:
-    limits.spend(host, _HOOKS, host.keys.verify(triggers.HOOK, token)["jti"])
-    return HookAnswer(run_id=triggers.on_hook(host, token, data, idempotency_key))
+    return HookAnswer(run_id=hooks.answer(host, token, data, idempotency_key))
 
 
 @router.get("/scenes")

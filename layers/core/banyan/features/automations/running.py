@@ -13,7 +13,7 @@ from banyan.features.notifications import outbox
 from banyan.features.notifications.models import Note
 from banyan.features.tools.executor import execute
 from banyan.kernel import clock
-from banyan.kernel.db import Db
+from banyan.kernel.db import DatabaseDownError, Db
 from banyan.kernel.errors import BanyanError
 from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
@@ -64,11 +64,10 @@ def _run(host: Host, job: Job) -> None:
 
 def _obstacle(caller: Caller, rule: Rule, data: Mapping[str, Any]) -> str | None:
     unmet = next((each for each in rule.conditions if not conditions.holds(caller, each, data)), None)
-    return (
-        wording.UNMET.say(caller.language, condition=wording.condition(unmet, wording.names(caller), caller.language))
-        if unmet
-        else None
-    )
+    if unmet is None:
+        return None
+    said = wording.condition(unmet, wording.names(caller), caller.language)
+    return wording.UNMET.say(caller.language, condition=said)
 
 
 def _begin(caller: Caller, rule: Rule, run_id: str) -> str | None:
@@ -129,21 +128,21 @@ def perform(
     """A step that fails does not stop the rest: one lamp that is offline must not leave the door unlocked."""
     values = dict(data)
     for index, action in enumerate(actions):
+        step_key = f"{key} {index}"
         try:
             if action.scene:
                 scene = store.get_scene(caller.host.db, caller.person.household_id, action.scene)
-                yield from perform(caller, scene.actions, {}, f"{key} {index}")
-            else:
-                wary = outside and not action.trusted and conditions.quotes_text(action.arguments, values)
-                step, values["result"] = _step(
-                    replace(caller, marks=Marks(outside_text=True)) if wary else caller,
-                    action,
-                    values,
-                    f"{key} {index}",
-                )
-                yield step
+                yield from perform(caller, scene.actions, {}, step_key)
+                continue
+            is_wary = outside and not action.trusted and conditions.quotes_text(action.arguments, values)
+            actor = replace(caller, marks=Marks(outside_text=True)) if is_wary else caller
+            step, values["result"] = _step(actor, action, values, step_key)
+        except DatabaseDownError:
+            raise  # The job is tried again.
         except BanyanError as error:
-            yield RunStep(what="scene" if action.scene else "prompt", ok=False, detail=error.message)
+            what = "scene" if action.scene else "prompt" if action.prompt else "notify"
+            step, values["result"] = RunStep(what=what, ok=False, detail=error.say(caller.language)), None
+        yield step
 
 
 def _step(caller: Caller, action: RuleAction, values: Mapping[str, Any], key: str) -> tuple[RunStep, object]:

@@ -5,7 +5,7 @@ from pydantic_core import to_jsonable_python
 
 from banyan.features.automations.models import AutomationRun, Rule, RunStep, Scene
 from banyan.kernel import clock
-from banyan.kernel.db import Db, assignments
+from banyan.kernel.db import Db, Row, assignments
 from banyan.kernel.errors import found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
@@ -20,15 +20,15 @@ SCENE_NAMES: Preload[Mapping[str, str]] = Preload(
     "SELECT json_object_agg(name, id) FROM scenes WHERE household_id = %(household_id)s", lambda names: names or {}
 )
 
+HAS_RULES = Preload("SELECT EXISTS (SELECT FROM rules WHERE household_id = %(household_id)s)", bool)
+
 
 def _viewer(person: Person) -> dict[str, object]:
     return {"household_id": person.household_id, "user_id": person.id, "is_owner": person.role == "owner"}
 
 
-def _rule(row: Mapping[str, object]) -> Rule:
-    definition = row["definition"]
-    assert isinstance(definition, dict)
-    return Rule.model_validate({**definition, **row})
+def _rule(row: Row) -> Rule:
+    return Rule.model_validate(row["definition"] | row)
 
 
 def get_rule(db: Db, person: Person, rule_id: str) -> Rule:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from banyan.features.automations.models import RuleTrigger
 from banyan.kernel.errors import InvalidError
 from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
 from banyan.when.repeat import Repeat, on_the_wall, seconds_of
 
 TIMED = ("schedule", "cron", "interval", "once", "offset")
@@ -32,7 +33,12 @@ def _next_cron(expression: str, now: datetime) -> datetime:
 
     assert now.tzinfo
     if len(expression.split()) != 5:
-        raise InvalidError("A cron expression has five fields: minute, hour, day, month and weekday.")
+        raise InvalidError(
+            Phrase(
+                "cron 表达式有五段：分、时、日、月、星期。",
+                "A cron expression has five fields: minute, hour, day, month and weekday.",
+            )
+        )
     try:
         steps = croniter(expression, now.replace(tzinfo=None), max_years_between_matches=9)
         while True:
@@ -40,4 +46,9 @@ def _next_cron(expression: str, now: datetime) -> datetime:
             if (due := on_the_wall(wall.date(), seconds_of(wall.time()), now.tzinfo)).timestamp() > now.timestamp():
                 return due
     except (CroniterError, ValueError):
-        raise InvalidError("That cron expression is not valid, or names a day that never comes.") from None
+        raise InvalidError(
+            Phrase(
+                "这个 cron 表达式无效，或者指定的日期永远不会到来。",
+                "That cron expression is not valid, or names a day that never comes.",
+            )
+        ) from None

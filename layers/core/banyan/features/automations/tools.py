@@ -1,24 +1,25 @@
 import re
+from functools import lru_cache
 
 from pydantic import BaseModel, Field
 
 from banyan.features.automations import rules, running, store, wording
 from banyan.features.automations.models import Name, RuleDraft
 from banyan.features.history.window import WINDOW
-from banyan.kernel.errors import ForbiddenError, found
+from banyan.kernel.errors import ForbiddenError, NotFoundError
 from banyan.kernel.ids import new_id
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, Tool
 from banyan.kernel.turn import Turn
 
 _ABOUT_RULES = re.compile(
-    r"规则|規則|自[动動]|每|一旦|如果|当.*[时就]"
-    r"|rule|automat|whenever|every|\b(?:when|if) (?:the|it|my|some)",
-    re.IGNORECASE,
+    r"规则|規則|自[动動]|[联聯][动動]|一旦|(?:每|如果|[当當]|以[后後]).{1,40}(?:[开開关關]|通知|告[诉訴]我)"
+    r"|\b(?:rules?\b|automat|(?:when|whenever|if|every)\b.{1,80}\b(?:turn|switch|dim|lock|open|close|notify|tell me)\b"
+    r"|(?:turn|switch|dim|lock|open|close|notify|tell me)\b.{1,80}\b(?:when|whenever|if|every)\b)"
 )
-_ABOUT_CAUSES = re.compile(r"为什么|為什麼|为啥|怎么|谁|规则|自动|why|who|rule|automat", re.IGNORECASE)
 _APPROVE = Phrase("要添加这条规则吗？\n{rule}", "Add this rule?\n{rule}")
 _ADDED = Phrase("规则“{name}”已添加。", "The rule “{name}” is added.")
+_NO_SCENE = Phrase("没有这个场景。现有的是：{names}。", "There is no such scene. There are: {names}.")
 _RAN = Phrase("已运行“{name}”。", "Ran “{name}”.")
 _RAN_PARTLY = Phrase("“{name}”没有全部完成：{problems}", "“{name}” did not all go through: {problems}")
 
@@ -31,15 +32,26 @@ class RunsOf(BaseModel):
     device: Name | None = Field(None, description="Only runs that changed the device with this id")
 
 
-def _lately(pattern: re.Pattern[str], turn: Turn) -> bool:
-    """These schemas are large and seldom wanted. Looking back a little keeps the offer steady while a topic lasts."""
-    said = [line.text for line in turn.loaded.get(WINDOW).lines[-8:] if line.role == "user"]
-    return any(pattern.search(text[:300]) for text in (turn.text, *said))
+@lru_cache(maxsize=4096)
+def _is_about_rules(opening: str) -> bool:
+    return bool(_ABOUT_RULES.search(opening.lower()))
+
+
+def _rules_came_up(turn: Turn) -> bool:
+    """The schema is large and seldom wanted. Once offered it stays, since each change loses the provider's cache."""
+    said = (line.text for line in turn.loaded.get(WINDOW).lines if line.role == "user")
+    return any(_is_about_rules(text[:300]) for text in (turn.text, *said))
+
+
+def _has_automations(turn: Turn) -> bool:
+    return turn.loaded.get(store.HAS_RULES) or bool(turn.loaded.get(store.SCENE_NAMES))
 
 
 def _approval(caller: Caller, draft: RuleDraft) -> str:
     if not caller.in_private_web_chat:
-        raise ForbiddenError("Rules are made in the person's own chat.", "not_granted")
+        raise ForbiddenError(
+            Phrase("规则只能在自己的私聊里添加。", "Rules are made in the person's own chat."), "not_granted"
+        )
     rules.check(caller.host, caller.host.db, caller.person, draft)
     return _APPROVE.say(caller.language, rule=wording.rule(draft, wording.names(caller), caller.person))
 
@@ -51,8 +63,9 @@ def _create(caller: Caller, draft: RuleDraft) -> dict[str, str]:
 
 def _run_scene(caller: Caller, wanted: SceneName) -> dict[str, object]:
     scenes = store.scenes(caller.host.db, caller.person.household_id)
-    named = next((each for each in scenes if each.name.casefold() == wanted.name.casefold()), None)
-    scene = found(named, f"scene (there are: {', '.join(each.name for each in scenes) or 'none'})")
+    scene = next((each for each in scenes if each.name.casefold() == wanted.name.casefold()), None)
+    if scene is None:
+        raise NotFoundError(_NO_SCENE.filled(names=", ".join(each.name for each in scenes) or "-"))
     problems = [step.detail for step in running.run_scene(caller, scene, caller.key or new_id()) if not step.ok]
     summary = (_RAN_PARTLY if problems else _RAN).say(caller.language, name=scene.name, problems=" ".join(problems))
     return {"summary": summary, "complete": not problems}
@@ -74,17 +87,20 @@ def _runs(caller: Caller, wanted: RunsOf) -> dict[str, object]:
 
 CREATE = Tool(
     "rule_create",
-    "Draft a standing automation rule. The person is shown it and must approve. Get device ids from iot_query.",
+    Phrase(
+        "起草一条自动化规则，经本人确认后生效。",
+        "Draft a standing automation rule. The person is shown it and must approve. Get device ids from iot_query.",
+    ),
     RuleDraft,
     _create,
     effect="change",
     title=Phrase("添加规则", "Add a rule"),
     confirm=_approval,
-    offered=lambda turn: _lately(_ABOUT_RULES, turn),
+    offered=_rules_came_up,
 )
 SCENE = Tool(
     "scene_run",
-    "Run one of the household's scenes by name.",
+    Phrase("按名称运行一个场景。", "Run one of the household's scenes by name."),
     SceneName,
     _run_scene,
     effect="change",
@@ -93,12 +109,16 @@ SCENE = Tool(
     offered=lambda turn: bool(turn.loaded.get(store.SCENE_NAMES)),
     timeout_s=60,
     repeatable=True,
+    runs_again=True,
 )
 RUNS = Tool(
     "automation_runs",
-    "The latest runs of rules and scenes, and what set each off: why a device changed by itself.",
+    Phrase(
+        "最近运行过的规则和场景，以及各自的起因。",
+        "The latest runs of rules and scenes, and what set each off: why a device changed by itself.",
+    ),
     RunsOf,
     _runs,
     title=Phrase("查看自动化记录", "Read the automation log"),
-    offered=lambda turn: _lately(_ABOUT_CAUSES, turn),
+    offered=_has_automations,
 )

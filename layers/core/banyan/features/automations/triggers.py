@@ -6,24 +6,24 @@ from typing import Any
 
 from banyan.features.accounts import people
 from banyan.features.automations import running, store, timing, wording
+from banyan.features.automations.conditions import is_same
 from banyan.features.automations.models import Rule, RuleTrigger, fits
 from banyan.kernel import clock, jobs
 from banyan.kernel.db import Db
-from banyan.kernel.errors import ConflictError, found
-from banyan.kernel.events import Event, publish
+from banyan.kernel.errors import found
+from banyan.kernel.events import Event
 from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.person import Person
 
-HOOK = "automation webhook"
 DEVICE_CHANGED = "device.changed"
 LONGEST_CHAIN = 10
 # A loop that passes through something outside loses its chain, so it is caught by its pace.
 RUNS_A_MINUTE = 30
 TOO_LATE = timedelta(hours=1)
-_WATCH = "device.watch"
+DEVICE_WATCH = "device.watch"
 # Frequent, and of no use to a rule, so they cost no query.
-_HOUSEKEEPING = (_WATCH, "turn.", "safety.", "messages.", "session.", "sticker.", "notification.")
+_HOUSEKEEPING = (DEVICE_WATCH, "turn.", "safety.", "messages.", "session.", "sticker.", "notification.")
 
 
 def on_event(host: Host, db: Db, event: Event) -> None:
@@ -44,7 +44,8 @@ def on_event(host: Host, db: Db, event: Event) -> None:
 def _is_set_off(db: Db, rule: Rule, data: Mapping[str, Any]) -> bool:
     trigger = rule.trigger
     if trigger.type == "device":
-        return trigger.field in (None, data["field"]) and trigger.value in (None, data["value"])
+        is_wanted = trigger.value is None or is_same(data["value"], trigger.value)
+        return trigger.field in (None, data["field"]) and is_wanted
     if trigger.type != "threshold":
         return True
     if data["field"] != (trigger.field or "value") or isinstance(data["value"], bool | str):
@@ -82,19 +83,6 @@ def _due(host: Host, job: Job) -> None:
 DUE = JobKind("automations.due", _due)
 
 
-def on_hook(host: Host, token: str, data: Mapping[str, Any], key: str | None) -> str | None:
-    claims = host.keys.verify(HOOK, token)
-    with host.db.transaction() as tx:
-        rule = store.lock_rule(tx, claims["sub"])
-        rule = found(
-            rule if rule and rule.hook_secret == claims["jti"] and rule.trigger.type == "webhook" else None, "webhook"
-        )
-        person = found(people.get(tx, rule.user_id), "webhook")
-        if not rule.enabled:
-            raise ConflictError("The rule is switched off.")
-        return start(host, tx, rule, person, wording.WEBHOOK.say(person.language), key=key and f"hook {key}", data=data)
-
-
 def start(
     host: Host,
     db: Db,
@@ -108,7 +96,7 @@ def start(
     """Queue a run and return its id. None if the rule is resting, spent, looping or has had this key."""
     now = clock.now()
     if running.is_spent(rule):
-        retire(host, db, rule)
+        _retire(db, rule)
         return None
     if running.is_resting(rule):
         return None
@@ -126,12 +114,6 @@ def _pace(db: Db, rule: Rule) -> int:
     return int(db.value(sql, id=rule.id, since=clock.now() - timedelta(minutes=1)))
 
 
-def retire(host: Host, db: Db, rule: Rule) -> None:
+def _retire(db: Db, rule: Rule) -> None:
     store.update_rule(db, rule.id, enabled=False, next_at=None)
     jobs.cancel(db, DUE.name, rule.id)
-    watch(host, db, rule.household_id, rule.id, active=False)
-
-
-def watch(host: Host, db: Db, household_id: str, rule_id: str, active: bool) -> None:
-    """Simulated sensors move only while something watches them."""
-    publish(host, db, Event(_WATCH, household_id, None, {"watcher": rule_id, "active": active}))

@@ -50,6 +50,10 @@ _FIELDS = {
     "color": "颜色",
     "mode": "模式",
     "battery": "电量",
+    "speed": "风速",
+    "volume": "音量",
+    "current_temperature": "室温",
+    "available": "在线状态",
 }
 _DAY_KINDS = {"workday": Phrase("工作日", "working days"), "restday": Phrase("休息日", "days off")}
 _SET = Phrase("把{subject}设为{value}", "set {subject} to {value}")
@@ -65,7 +69,7 @@ def names(caller: Caller) -> Names:
     """Of devices and scenes by id, and of tools by name."""
     tools = {tool.name: tool.label(caller.language) for tool in all_tools(caller)}
     scenes = {scene.id: scene.name for scene in store.scenes(caller.host.db, caller.person.household_id)}
-    return tools | scenes | {each["id"]: each["name"] for each in peek(caller, "iot_query").get("devices", ())}
+    return tools | scenes | dict(peek(caller, "iot_names"))
 
 
 def _subject(name: str, field: str | None, language: Language) -> str:

@@ -7,10 +7,10 @@ from banyan.kernel.jobs import JobKind
 def build() -> Feature:
     return Feature(
         "home",
-        preloads=(store.HOME, store.DIALOG),
+        preloads=(store.HOME, store.HAS_DEVICES, store.DIALOG),
         commands=(chat.command,),
         analyzers=(chat.analyze,),
-        tools=(tools.QUERY, tools.CONTROL, tools.APPLY, tools.UNLOCK, tools.PLAN),
+        tools=(tools.QUERY, tools.CONTROL, tools.APPLY, tools.UNLOCK, tools.PLAN, tools.NAMES),
         stages=(Stage("home", watching.read_back, watching.needs_read_back),),
         jobs=(JobKind(watching.TICK, watching.tick),),
         daily=(journal.sweep,),

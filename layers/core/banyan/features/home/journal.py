@@ -125,6 +125,8 @@ def history(db: Db, home: Home, device: str | None, before: str | None, limit: i
 
 
 def last_changes(db: Db, home: Home, keys: Sequence[str]) -> dict[str, Row]:
+    if not keys:
+        return {}
     rows = db.rows(
         f"""SELECT key, latest.* FROM unnest(%(keys)s::text[]) AS key, LATERAL (
                SELECT field, value, at, jsonb_strip_nulls(cause - 'id' - 'chain') AS cause FROM device_changes

@@ -8,7 +8,8 @@ from pydantic import BaseModel, Field, HttpUrl
 
 from banyan.features.accounts import audit, limits, tickets
 from banyan.features.accounts.auth import Me, Owner
-from banyan.features.home import journal, links, service
+from banyan.features.home import journal, links, service, watching
+from banyan.features.home.assistant import problems
 from banyan.features.home.assistant.client import Assistant
 from banyan.features.home.assistant.socket import AssistantError
 from banyan.features.home.drivers import bridged
@@ -75,7 +76,7 @@ def get_link(host: CurrentHost, me: Me) -> HomeLink:
         kind=home.link,
         url=address.url if address else None,
         connected=is_there and not home.problem,
-        problem=home.problem,
+        problem=home.problem and problems.translated(home.problem, me.language),
     )
 
 
@@ -89,9 +90,10 @@ def link_directly(host: CurrentHost, me: Owner, caller_address: ClientAddress, b
             assistant = Assistant(socket)
             assistant.load()
     except AssistantError as error:
-        raise InvalidError(error.message, error.code) from error
+        raise InvalidError(error.say(me.language), error.code) from error
     _relink(host, me, caller_address, address)
     service.furnish(host, service.home_of(host.db, me), list(assistant.devices.values()))
+    watching.tick_if_awaited(host, host.db, me.household_id)
     return get_link(host, me)
 
 
@@ -99,6 +101,7 @@ def link_directly(host: CurrentHost, me: Owner, caller_address: ClientAddress, b
 def unlink(host: CurrentHost, me: Owner, caller_address: ClientAddress) -> None:
     """Forgets Home Assistant's token and devices, or revokes the bridge. The simulated home comes back."""
     _relink(host, me, caller_address)
+    watching.tick_if_awaited(host, host.db, me.household_id)
 
 
 @router.post("/bridge")

@@ -15,6 +15,7 @@ from banyan.kernel.errors import UnauthorizedError
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
 
 _BRIDGE = """SELECT users.*, bridge_id FROM homes
              JOIN sign_ins ON sign_ins.id = bridge_id JOIN users ON users.id = sign_ins.user_id"""
@@ -36,7 +37,7 @@ class Address:
         try:
             target = outbound.check(self.url, allowed)
         except outbound.OutboundError as error:
-            raise socket.AssistantError(error.message, error.code) from error
+            raise socket.AssistantError(Phrase(error.say("zh"), error.message), error.code) from error
         return socket.connect(self.url, host.keys.unseal(self.sealed_token), min(target.addresses, key=_is_ipv6))
 
 

@@ -14,6 +14,7 @@ from banyan.kernel import clock
 from banyan.kernel.errors import ConflictError, ForbiddenError, InvalidError, found
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, Cause
 from banyan.kernel.web import CurrentHost, Page, Paging
 
@@ -36,7 +37,9 @@ class SimulatedHome(BaseModel):
 
 def _readable_home(host: Host, person: Person) -> Home:
     if not permits(Caller.acting(host, person, Cause("page")), tools.QUERY):
-        raise ForbiddenError("You are not allowed to see the home's devices.", "not_granted")
+        raise ForbiddenError(
+            Phrase("你没有查看设备的权限。", "You are not allowed to see the home's devices."), "not_granted"
+        )
     return service.home_of(host.db, person)
 
 
@@ -55,8 +58,14 @@ def replace_devices(host: CurrentHost, me: Owner, body: SimulatedHome) -> Page[D
     """Replaces the household's simulated home."""
     home = service.home_of(host.db, me)
     if home.link:
-        raise ConflictError("The devices come from Home Assistant. Disconnect it to use a simulated home.")
+        raise ConflictError(
+            Phrase(
+                "设备来自 Home Assistant。要使用模拟家居，请先断开它。",
+                "The devices come from Home Assistant. Disconnect it to use a simulated home.",
+            )
+        )
     service.furnish(host, home, body.items)
+    watching.tick_if_awaited(host, host.db, me.household_id)
     return Page(items=body.items)
 
 

@@ -1,7 +1,7 @@
 """Reads and changes a household's devices, whichever driver is behind them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import timedelta
 from functools import cache, lru_cache
 
@@ -40,12 +40,18 @@ def default_layout(language: Language) -> Layout:
 
 
 def layout_of(db: Db, home: Home) -> Layout:
-    return _layout(db, replace(home, live=False, problem=None))
+    latest = _latest_layout(home.household_id)
+    if (layout := latest.get(home.layout)) is None:
+        layout = Layout(store.devices(db, home))
+        latest.clear()
+        latest[home.layout] = layout
+    return layout
 
 
 @lru_cache(maxsize=256)
-def _layout(db: Db, home: Home) -> Layout:
-    return Layout(store.devices(db, home))
+def _latest_layout(_household_id: str) -> dict[str, Layout]:
+    """By its version. Only one is kept, because a large home's takes megabytes and is renewed at each renaming."""
+    return {}
 
 
 def driver_of(host: Host, home: Home) -> Driver:
@@ -55,6 +61,8 @@ def driver_of(host: Host, home: Home) -> Driver:
 
 
 def current(host: Host, home: Home, keys: Collection[str] | None = None) -> list[Device]:
+    if keys is not None and not keys:
+        return []
     return driver_of(host, home).read(store.devices(host.db, home, keys))
 
 

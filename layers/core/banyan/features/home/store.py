@@ -22,6 +22,13 @@ _DEVICE = "spec || jsonb_build_object('id', id, 'state', state, 'available', ava
 _DIALOGS = TypeAdapter(Dialog)
 
 HOME: Preload[Home | None] = Preload(_HOME, lambda found: Home(**found) if found else None)
+# Until a household has a row, it has the default home.
+HAS_DEVICES = Preload(
+    """SELECT EXISTS (SELECT FROM devices WHERE household_id = homes.household_id
+                      AND source = CASE WHEN link IS NULL THEN 'simulated' ELSE 'assistant' END)
+       FROM homes WHERE household_id = %(household_id)s""",
+    lambda found: found is not False,
+)
 DIALOG: Preload[Dialog] = Preload(
     """SELECT dialog FROM home_dialogs WHERE at > %(now)s - interval '10 minutes' AND message_id = (
            SELECT id FROM messages WHERE session_id = %(session_id)s AND role = 'user' AND position < %(position)s
@@ -118,18 +125,20 @@ def save_dialog(db: Db, message_id: str, dialog: Dialog) -> None:
     )
 
 
-def set_watcher(db: Db, household_id: str, watcher: str, *, active: bool) -> None:
-    db.run(
-        """UPDATE homes SET watchers = array_remove(watchers, %(watcher)s) || %(added)s::text[]
-           WHERE household_id = %(household_id)s""",
-        household_id=household_id,
-        watcher=watcher,
-        added=[watcher] if active else [],
+def is_awaited(db: Db, home: Home) -> bool:
+    """Whether a rule waits for a change that only a tick can bring. It is read afresh, so it ends with the rule."""
+    return bool(
+        db.value(
+            """SELECT true FROM rules JOIN devices USING (household_id)
+               WHERE household_id = %(household_id)s AND source = %(source)s AND listens_to = 'device ' || devices.id
+                 AND enabled AND coalesce((definition ->> 'expires_at')::timestamptz > %(now)s, true)
+                 AND (source = 'assistant' OR spec ? 'drifts'
+                      AND (spec ->> 'type' = 'sensor' OR definition #>> '{trigger,field}' = 'battery'))
+               LIMIT 1""",
+            **_of(home),
+            now=clock.now(),
+        )
     )
-
-
-def has_watchers(db: Db, household_id: str) -> bool:
-    return bool(db.value("SELECT watchers <> '{}' FROM homes WHERE household_id = %(id)s", id=household_id))
 
 
 def forget_dialogs(db: Db, before: datetime) -> None:

@@ -27,7 +27,8 @@ from banyan.features.home.understanding.text import phrase
 from banyan.features.tools.grants import permits
 from banyan.kernel.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
 from banyan.kernel.text import Phrase
-from banyan.kernel.tool import Caller, Claim, Tool, never
+from banyan.kernel.tool import AnyArguments, Caller, Claim, Tool, never
+from banyan.kernel.turn import Turn
 
 _LISTED = 50
 _TOLD = {"id", "name", "type", "area", "state", "available"}
@@ -86,15 +87,27 @@ def _home(caller: Caller) -> tuple[Home, Layout]:
 def _device(layout: Layout, key: str) -> Device:
     matches = [layout.devices[key]] if key in layout.devices else layout.named.get(phrase(key), [])
     if len(matches) != 1:
-        raise NotFoundError(f"No single device has the id or name {key!r}. iot_query lists them.", "unknown_device")
+        raise NotFoundError(
+            Phrase(
+                f"没有编号或名称是“{key}”的设备，或者不止一个。",
+                f"No single device has the id or name {key!r}. iot_query lists them.",
+            ),
+            "unknown_device",
+        )
     return matches[0]
 
 
 def _checked(caller: Caller, layout: Layout, control: Control) -> Change:
     device, field, value = _device(layout, control.device), control.field, _typed(control.field, control.value)
     if not device.can(field):
-        fields = ", ".join(filter(device.can, device.state)) or "nothing"
-        raise InvalidError(f"{device.name} has no {field!r} to set; it has {fields}.", "unsupported")
+        fields = ", ".join(filter(device.can, device.state)) or "-"
+        raise InvalidError(
+            Phrase(
+                f"{device.name}不能设置 {field}，可以设置的有：{fields}。",
+                f"{device.name} has no {field!r} to set; it has {fields}.",
+            ),
+            "unsupported",
+        )
     if field == "brightness" and value == 0 and device.can("power"):
         return Change(device.id, "power", False)
     if not device.accepts(field, value):
@@ -177,31 +190,44 @@ def _plan(caller: Caller, sentence: Sentence) -> dict[str, Any]:
     }
 
 
+def _names(caller: Caller, _: AnyArguments) -> dict[str, str]:
+    return {device.id: device.name for device in _home(caller)[1].devices.values()}
+
+
+def _has_devices(turn: Turn) -> bool:
+    return turn.loaded.get(store.HAS_DEVICES)
+
+
 def _unlocking(which: Which) -> list[Control]:
     return [Control(device=which.device, field="locked", value=False)]
 
 
 CONTROL = Tool(
     "iot_control",
-    "Set one field of a smart-home device, now. Unlocking asks the person first. Report exactly what the result says.",
+    Phrase(
+        "立即设置一个设备的一项属性。开锁需要先确认。",
+        "Set one field of a smart-home device, now. Unlocking asks the person first. Report only what the result says.",
+    ),
     Control,
     lambda caller, control: _change(caller, [control]),
     effect="change",
     access="everyone",
     title=Phrase("控制设备", "Control devices"),
     confirm=lambda caller, control: _ask_before_opening(caller, [control]),
+    offered=_has_devices,
     claim=_CLAIM,
+    runs_again=True,
     timeout_s=30,
     repeatable=True,
 )
 APPLY: Tool[Controls] = Tool(
     "iot_apply",
-    "Set several fields of several devices at once.",
+    Phrase("一次设置多个设备的多项属性。", "Set several fields of several devices at once."),
     Controls,
     _apply,
     effect="change",
     access="everyone",
-    title=CONTROL.title,
+    title=Phrase("操作设备", "Operate devices"),
     confirm=lambda caller, controls: _ask_before_opening(caller, controls.changes),
     offered=never,
     timeout_s=30,
@@ -210,7 +236,10 @@ APPLY: Tool[Controls] = Tool(
 )
 UNLOCK: Tool[Which] = Tool(
     "iot_unlock",
-    "Unlock a door, after confirmation. Its grant is also what lets iot_control unlock doors and open gates.",
+    Phrase(
+        "确认后打开门锁。有这项授权，才能通过“控制设备”开锁或打开院门、车库门。",
+        "Unlock a door, after confirmation. Its grant is also what lets iot_control unlock doors and open gates.",
+    ),
     Which,
     lambda caller, which: _change(caller, _unlocking(which)),
     effect="change",
@@ -221,19 +250,33 @@ UNLOCK: Tool[Which] = Tool(
 )
 QUERY = Tool(
     "iot_query",
-    "List smart-home devices and sensors with their ids and present states.",
+    Phrase("列出设备和传感器的编号与当前状态。", "List smart-home devices and sensors with their ids and states."),
     Query,
     _query,
     access="everyone",
     title=Phrase("查看设备", "Read devices"),
+    offered=_has_devices,
 )
 PLAN = Tool(
     "iot_plan",
-    "Say what a command would change and which devices a text names, without changing anything.",
+    Phrase(
+        "说明一句指令会改变什么、提到了哪些设备，但不执行。",
+        "Say what a command would change and which devices a text names, without changing anything.",
+    ),
     Sentence,
     _plan,
     access="everyone",
-    title=QUERY.title,
+    title=Phrase("解析指令", "Read a command"),
+    offered=never,
+    permission=QUERY.name,
+)
+NAMES = Tool(
+    "iot_names",
+    Phrase("列出所有设备的编号和名称。", "Give every device's name by its id."),
+    AnyArguments,
+    _names,
+    access="everyone",
+    title=Phrase("设备名称", "Name devices"),
     offered=never,
     permission=QUERY.name,
 )

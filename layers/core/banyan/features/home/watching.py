@@ -27,22 +27,25 @@ def start_ticking(host: Host, db: Db, household_id: str) -> None:
     jobs.enqueue(host, db, TICK, {"household_id": household_id}, key=household_id)
 
 
+def tick_if_awaited(host: Host, db: Db, household_id: str) -> None:
+    if (home := store.get(db, household_id)) and store.is_awaited(db, home):
+        start_ticking(host, db, household_id)
+
+
 def tick(host: Host, job: Job) -> datetime | None:
     """Goes on while someone is connected or a rule is watching."""
-    household_id = job.payload["household_id"]
-    if not _refresh(host, store.get(host.db, household_id)):
+    home = store.get(host.db, job.payload["household_id"])
+    if home is None or not _refresh(host, home):
         return None
     # The empty update finds out whether any socket is really still there.
-    if store.has_watchers(host.db, household_id) or sockets.tell_household(
-        host, household_id, "device_update", devices=[]
-    ):
+    if store.is_awaited(host.db, home) or sockets.tell_household(host, home.household_id, "device_update", devices=[]):
         return clock.now() + timedelta(seconds=TICK_S)
     return None
 
 
-def _refresh(host: Host, home: Home | None) -> bool:
+def _refresh(host: Host, home: Home) -> bool:
     """False for a home that has nothing to refresh, or that reports its own changes."""
-    if home is None or home.live or home.link == "bridge":
+    if home.live or home.link == "bridge":
         return False
     if home.link:
         seen, cause = service.current(host, home), Cause("home_assistant")
@@ -62,15 +65,12 @@ def needs_read_back(turn: Turn) -> bool:
 
 
 def read_back(host: Host, turn: FinishedTurn) -> None:
-    if person := people.get(host.db, turn.user_id):
-        _refresh(host, store.get(host.db, person.household_id))
+    if (person := people.get(host.db, turn.user_id)) and (home := store.get(host.db, person.household_id)):
+        _refresh(host, home)
 
 
 def on_watch(host: Host, db: Db, event: Event) -> None:
-    if event.data["active"]:
-        service.home_of(db, people.of_household(db, event.household_id)[0])
-        start_ticking(host, db, event.household_id)
-    store.set_watcher(db, event.household_id, str(event.data["watcher"]), active=event.data["active"])
+    tick_if_awaited(host, db, event.household_id)
 
 
 def listen(host: Host, stop: threading.Event) -> None:

@@ -3,31 +3,26 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from banyan.features.home.assistant import problems
 from banyan.features.home.models import RANGES, Change, Device, Outcome, Value
 from banyan.features.home.understanding.meaning import Clarify, Question
 from banyan.kernel.text import Language, Phrase
 
 _NAMES_SHOWN = 6
-_ZH_COLORS = dict(
-    zip(
-        (
-            "white",
-            "warm white",
-            "cool white",
-            "red",
-            "orange",
-            "yellow",
-            "green",
-            "cyan",
-            "blue",
-            "purple",
-            "pink",
-            "brown",
-        ),
-        ("白色", "暖白", "冷白", "红色", "橙色", "黄色", "绿色", "青色", "蓝色", "紫色", "粉色", "棕色"),
-        strict=True,
-    )
-)
+_ZH_COLORS = {
+    "white": "白色",
+    "warm white": "暖白",
+    "cool white": "冷白",
+    "red": "红色",
+    "orange": "橙色",
+    "yellow": "黄色",
+    "green": "绿色",
+    "cyan": "青色",
+    "blue": "蓝色",
+    "purple": "紫色",
+    "pink": "粉色",
+    "brown": "棕色",
+}
 _ZH_WORDS = _ZH_COLORS | {"cool": "制冷", "heat": "制热", "auto": "自动", "dry": "除湿", "fan": "送风"}
 
 # For each field or extreme: how it is now, and in Chinese also how it was just made.
@@ -55,6 +50,7 @@ _PROBLEMS = {
     "unconfirmed": Phrase("没有确认收到指令，可能没生效", "not confirming the change, so it may not have worked"),
     "refused": Phrase("没有接受这个指令", "not taking that command"),
 }
+_ONLINE = Phrase("在线", "online")
 _OFFLINE = Phrase("离线了", "offline")
 _MORE = Phrase("{names}等 {count} 个设备", "{names} and {rest} more")
 _COUNT = Phrase("{total} 个里有 {count} 个{state}：{names}。", "{count} of {total} {be} {state}: {names}.")
@@ -95,12 +91,16 @@ def _paragraph(groups: Mapping[str, Sequence[Device]], language: Language) -> st
     return ("" if language == "zh" else " ").join(_sentence(each, rest, language) for rest, each in groups.items())
 
 
+def _word(value: Value, language: Language) -> str:
+    return _ZH_WORDS.get(str(value), str(value)) if language == "zh" else str(value)
+
+
 def _state(values: Mapping[str, Value], language: Language, *, is_new: bool = False) -> str:
     parts = []
     for field, value in values.items():
         if entry := _STATES.get((field, value)) or _STATES.get((field, None)):
             template = entry[1] if is_new and language == "zh" else entry[0].say(language)
-            parts.append(template.format(value=_ZH_WORDS.get(str(value), value) if language == "zh" else value))
+            parts.append(template.format(value=_word(value, language)))
     text = ("，" if language == "zh" else ", ").join(parts)
     return f"now {text}" if is_new and language == "en" else text
 
@@ -113,7 +113,8 @@ def outcomes(results: Sequence[Outcome], devices: Mapping[str, Device], language
         if result.status == "done":
             done[change.device][change.field] = change.value
             continue
-        problem = _PROBLEMS[result.status].say(language) + (f" ({result.detail.rstrip('.')})" if result.detail else "")
+        detail = problems.translated(result.detail, language).rstrip(".。")
+        problem = _PROBLEMS[result.status].say(language) + (f" ({detail})" if detail else "")
         if all(device.id != change.device for device in troubled[problem][-1:]):
             troubled[problem].append(devices[change.device])
     groups: dict[str, list[Device]] = defaultdict(list)
@@ -153,16 +154,13 @@ def _described(device: Device, field: str | None, language: Language) -> str:
     if device.type == "sensor" and field not in state:
         return f"{'是 ' if language == 'zh' else ''}{state.get('value', '?')}{state.get('unit', '')}"
     if field:
-        fields = (
-            ["power"] * (state.get("power") is False) + [field] + ["current_temperature"] * (field == "temperature")
-        )
+        fields = ["power", field] if state.get("power") is False else [field]
+        fields += ["current_temperature"] if field == "temperature" else []
     elif state.get("power") is False:
         fields = ["power"]
     else:
         fields = ["power", "locked", "position", "brightness", "temperature", "mode", "speed", "volume"]
-    return _state({name: state[name] for name in fields if name in state}, language) or Phrase("在线", "online").say(
-        language
-    )
+    return _state({name: state[name] for name in fields if name in state}, language) or _ONLINE.say(language)
 
 
 def _count(devices: Sequence[Device], active: bool, language: Language) -> str:
@@ -183,9 +181,7 @@ def clarification(clarify: Clarify, language: Language) -> str:
     names = _names(clarify.options, language, Phrase("还是", " or ")) if clarify.options else ""
     if clarify.reason == "which":
         return _WHICH.say(language, names=names)
-    return _MISSING.say(language) + (_WHICH if len(clarify.options) > 1 else _OTHERS).say(language, names=names) * bool(
-        names
-    )
+    return _MISSING.say(language) + (_OTHERS.say(language, names=names) if names else "")
 
 
 def limits(device: Device, field: str, language: Language) -> str:
@@ -193,7 +189,9 @@ def limits(device: Device, field: str, language: Language) -> str:
         low, high = device.range(field)
         return _RANGE.say(language, name=device.name, low=low, high=high, unit="°C" if field == "temperature" else "%")
     if field in ("color", "mode"):
-        return _CHOICES.say(language, name=device.name, choices=", ".join(device.choices(field)))
+        return _CHOICES.say(
+            language, name=device.name, choices=", ".join(_word(each, language) for each in device.choices(field))
+        )
     return _SWITCH.say(language, name=device.name, field=field)
 
 

@@ -18,6 +18,7 @@ from banyan.features.mcp.models import McpEndpoint
 from banyan.kernel import outbound
 from banyan.kernel.errors import BanyanError
 from banyan.kernel.outbound import OutboundError
+from banyan.kernel.text import Phrase
 
 MAX_TOOLS = 100
 TIMEOUT_S = 30.0
@@ -32,7 +33,7 @@ for _name in ("mcp", "httpx2"):
 class McpError(BanyanError):
     status = 422
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str | Phrase) -> None:
         super().__init__(message, code)
 
 
@@ -47,7 +48,10 @@ def list_tools(endpoint: McpEndpoint, allowed_hosts: Collection[str]) -> list[To
 
     tools = _with_client(endpoint, allowed_hosts, every_page, TIMEOUT_S / 2)
     if len(tools) > MAX_TOOLS:
-        raise McpError("too_large", f"The server offers more than {MAX_TOOLS} tools.")
+        raise McpError(
+            "too_large",
+            Phrase(f"这个服务器的工具超过了 {MAX_TOOLS} 个。", f"The server offers more than {MAX_TOOLS} tools."),
+        )
     return tools
 
 
@@ -59,7 +63,9 @@ def call_tool(
     )
     text = "\n".join(map(_text_of, result.content))
     if result.is_error:
-        raise McpError("tool_failed", text[:1000] or "The tool failed and gave no reason.")
+        raise McpError(
+            "tool_failed", text[:1000] or Phrase("工具失败了，没有说明原因。", "The tool failed and gave no reason.")
+        )
     return {"text": text} if result.structured_content is None else {"data": result.structured_content}
 
 
@@ -98,12 +104,22 @@ def _explained(error: BaseException) -> McpError:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     if isinstance(error, TimeoutError | httpx2.TimeoutException):
-        return McpError("timeout", "The MCP server did not answer in time.")
+        return McpError("timeout", Phrase("MCP 服务器没有及时响应。", "The MCP server did not answer in time."))
     if isinstance(error, FileNotFoundError | PermissionError):
-        return McpError("unreachable", "The MCP server's program was not found or may not be run.")
+        return McpError(
+            "unreachable",
+            Phrase(
+                "找不到 MCP 服务器的程序，或者无权运行它。", "The MCP server's program was not found or may not be run."
+            ),
+        )
     if isinstance(error, httpx2.TransportError):
-        return McpError("unreachable", "The MCP server could not be reached.")
-    return McpError("server_error", f"The MCP server did not answer properly: {str(error)[:300]}")
+        return McpError("unreachable", Phrase("连不上 MCP 服务器。", "The MCP server could not be reached."))
+    return McpError(
+        "server_error",
+        Phrase(
+            f"MCP 服务器的响应不正常：{str(error)[:300]}", f"The MCP server did not answer properly: {str(error)[:300]}"
+        ),
+    )
 
 
 class _Guarded(httpx2.AsyncHTTPTransport):
@@ -112,14 +128,14 @@ class _Guarded(httpx2.AsyncHTTPTransport):
     def __init__(self, allowed_hosts: Collection[str]) -> None:
         super().__init__()
         self.allowed_hosts = allowed_hosts
-        self.refusal: McpError | None = None
+        self.refusal: BanyanError | None = None
         """Kept here because the SDK swallows or rewraps what a transport raises."""
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         try:
             target = await asyncio.to_thread(outbound.check, str(request.url), self.allowed_hosts)
         except OutboundError as error:
-            self.refusal = McpError(error.code, error.message)
+            self.refusal = error
             raise httpx2.ConnectError(error.message) from error
         # IPv4 first: a local server usually listens there alone, though its name also has an IPv6 address.
         address = min(target.addresses, key=lambda candidate: ":" in candidate)
@@ -133,7 +149,9 @@ class _Guarded(httpx2.AsyncHTTPTransport):
         )
         response = await super().handle_async_request(pinned)
         if response.status_code in {401, 403}:
-            self.refusal = McpError("bad_key", "The MCP server refused the credentials.")
+            self.refusal = McpError(
+                "bad_key", Phrase("MCP 服务器不接受这个凭据。", "The MCP server refused the credentials.")
+            )
         # Never unpacked, so that the limit on size holds.
         response.headers.pop("content-encoding", None)
         response.stream = _Limited(response.stream, self)
@@ -150,7 +168,9 @@ class _Limited(httpx2.AsyncByteStream):
         async for chunk in self.stream:
             size += len(chunk)
             if size > outbound.MAX_BYTES:
-                self.guard.refusal = McpError("too_large", "The MCP server's answer is too large.")
+                self.guard.refusal = McpError(
+                    "too_large", Phrase("MCP 服务器返回的内容太大。", "The MCP server's answer is too large.")
+                )
                 raise httpx2.ReadError(self.guard.refusal.message)
             yield chunk
 

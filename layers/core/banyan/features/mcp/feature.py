@@ -5,11 +5,10 @@ from functools import lru_cache
 from typing import Any
 from zlib import crc32
 
-import orjson
-
 from banyan.features.mcp import service
 from banyan.features.mcp.models import McpServer, McpTool
 from banyan.kernel.allowed_hosts import allowed_hosts
+from banyan.kernel.db import Db
 from banyan.kernel.feature import Feature
 from banyan.kernel.preload import Preload
 from banyan.kernel.text import Phrase
@@ -20,22 +19,29 @@ _DESTRUCTIVE = Phrase(
 )
 
 
+# Descriptions run to hundreds of kilobytes, so a turn reads only which versions of the rows there are.
+_VERSIONS = Preload(
+    """SELECT string_agg(id || ' ' || xmin, ' ' ORDER BY id) FROM mcp_servers
+       WHERE household_id = %(household_id)s AND enabled""",
+    lambda versions: versions,
+)
+
+
 def build() -> Feature:
-    return Feature("mcp", preloads=(SERVER_TOOLS,), tool_sources=(lambda caller: caller.loaded.get(SERVER_TOOLS),))
+    return Feature("mcp", preloads=(_VERSIONS,), tool_sources=(_tools,))
+
+
+def _tools(caller: Caller) -> tuple[Tool[Any], ...]:
+    versions = caller.loaded.get(_VERSIONS)
+    return _tools_of(caller.host.db, caller.person.household_id, versions) if versions else ()
 
 
 @lru_cache(maxsize=64)
-def _tools_of(servers: str | None) -> tuple[Tool[Any], ...]:
-    parsed = (McpServer(**row) for row in orjson.loads(servers or "[]"))
+def _tools_of(db: Db, household_id: str, _versions: str) -> tuple[Tool[Any], ...]:
+    servers = (server for server in service.listing(db, household_id) if server.enabled)
     return tuple(
-        _as_tool(server, tool) for server in parsed for tool in server.tools if tool.name not in server.hidden_tools
+        _as_tool(server, tool) for server in servers for tool in server.tools if tool.name not in server.hidden_tools
     )
-
-
-SERVER_TOOLS = Preload(
-    "SELECT json_agg(s ORDER BY name)::text FROM mcp_servers s WHERE household_id = %(household_id)s AND enabled",
-    _tools_of,
-)
 
 
 def _as_tool(server: McpServer, tool: McpTool) -> Tool[AnyArguments]:

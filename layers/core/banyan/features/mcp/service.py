@@ -14,7 +14,7 @@ from banyan.kernel.errors import ConflictError, ForbiddenError, TooLargeError, f
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
-from banyan.kernel.text import storable
+from banyan.kernel.text import Phrase, storable
 
 MAX_SERVERS = 20
 MAX_DESCRIPTION = 1000
@@ -25,12 +25,24 @@ _OWN = "id = %(id)s AND household_id = %(household_id)s"
 
 def connect(host: Host, person: Person, new: NewMcpServer) -> McpServer:
     if new.command and not (person.is_admin and host.runs_programs):
-        raise ForbiddenError("Only an administrator of a Banyan on their own computer may add a command.")
+        raise ForbiddenError(
+            Phrase(
+                "只有在自己电脑上运行伴言的管理员才能添加命令。",
+                "Only an administrator of a Banyan on their own computer may add a command.",
+            )
+        )
     names = [server.name for server in listing(host.db, person.household_id)]
     if new.name in names:
-        raise ConflictError(f"There is already a server called {new.name}.")
+        raise ConflictError(
+            Phrase(f"已经有叫 {new.name} 的服务器了。", f"There is already a server called {new.name}.")
+        )
     if len(names) >= MAX_SERVERS:
-        raise TooLargeError(f"A household has at most {MAX_SERVERS} MCP servers.", "quota")
+        raise TooLargeError(
+            Phrase(
+                f"每个家庭最多 {MAX_SERVERS} 个 MCP 服务器。", f"A household has at most {MAX_SERVERS} MCP servers."
+            ),
+            "quota",
+        )
     tools = _listed(host, new)
     row = host.db.row(
         """INSERT INTO mcp_servers (id, household_id, name, transport, place, sealed_endpoint, tools, listed_at)
@@ -59,7 +71,9 @@ def endpoint_of(host: Host, household_id: str, server_id: str) -> McpEndpoint:
     )
     endpoint = McpEndpoint.model_validate_json(host.keys.unseal(found(sealed, "server")))
     if endpoint.command and not host.runs_programs:
-        raise ForbiddenError("This server is a command, and this Banyan runs none.")
+        raise ForbiddenError(
+            Phrase("这个服务器是一条命令，而这里不能运行命令。", "This server is a command, and this Banyan runs none.")
+        )
     return endpoint
 
 
@@ -100,5 +114,10 @@ def _listed(host: Host, endpoint: McpEndpoint) -> str:
     ]
     packed = orjson.dumps(tools)
     if len(packed) > MAX_LISTING_BYTES:
-        raise TooLargeError(f"The server's tools take more than {MAX_LISTING_BYTES // 1000} KB to describe.")
+        raise TooLargeError(
+            Phrase(
+                f"这个服务器的工具说明超过了 {MAX_LISTING_BYTES // 1000} KB。",
+                f"The server's tools take more than {MAX_LISTING_BYTES // 1000} KB to describe.",
+            )
+        )
     return packed.decode()

@@ -14,6 +14,7 @@ from banyan.kernel.text import Phrase, storable
 from banyan.kernel.tool import Caller, Tool
 from banyan.kernel.turn import Turn
 
+_NOT_KEPT = Phrase("文件没有保留。{why}", "Its files were not kept. {why}")
 _DESCRIBE_SYSTEM = """
 import json, os, platform, shutil
 memory = dict(line.split()[:2] for line in open("/proc/meminfo"))
@@ -65,7 +66,10 @@ def is_available(host: Host) -> bool:
 
 def _sandbox(host: Host) -> ports.Sandbox:
     if host.sandbox is None or not is_available(host):
-        raise UnavailableError("This server has no sandbox, so it runs no programs.", "no_sandbox")
+        raise UnavailableError(
+            Phrase("这台服务器没有沙箱，不能运行程序。", "This server has no sandbox, so it runs no programs."),
+            "no_sandbox",
+        )
     return host.sandbox
 
 
@@ -74,7 +78,12 @@ def _run(caller: Caller, program: Program, files: dict[str, bytes]) -> _Outcome:
     try:
         outcome = _Outcome.model_validate(_sandbox(caller.host).run(caller.person.household_id, request))
     except ValidationError:
-        raise UnavailableError("The sandbox was busy, or stopped before it could answer.", "sandbox_failed") from None
+        raise UnavailableError(
+            Phrase(
+                "沙箱正忙，或者没来得及返回结果就停止了。", "The sandbox was busy, or stopped before it could answer."
+            ),
+            "sandbox_failed",
+        ) from None
     outcome.stdout, outcome.stderr = storable(outcome.stdout), storable(outcome.stderr)
     return outcome
 
@@ -90,36 +99,49 @@ def _execute(caller: Caller, program: Program) -> dict[str, Any]:
     warning = _keep(caller, before, outcome.files) if _has_workspace(caller) else None
     if outcome.timed_out:
         raise InvalidError(
-            f"The program was stopped after {program.seconds:g} s.\n{outcome.stdout[-2000:]}", "time_limit"
+            Phrase(
+                f"程序运行 {program.seconds:g} 秒后被停止。\n{outcome.stdout[-2000:]}",
+                f"The program was stopped after {program.seconds:g} s.\n{outcome.stdout[-2000:]}",
+            ),
+            "time_limit",
         )
     if outcome.exit_code:
         output = f"{outcome.stdout[-2000:]}\n{outcome.stderr[-2000:]}".strip()
-        raise InvalidError(f"The program ended with status {outcome.exit_code}.\n{output}", "program_failed")
+        raise InvalidError(
+            Phrase(
+                f"程序出错了，退出码 {outcome.exit_code}。\n{output}",
+                f"The program ended with status {outcome.exit_code}.\n{output}",
+            ),
+            "program_failed",
+        )
     return outcome.model_dump(include={"stdout", "stderr", "cut"}) | ({"warning": warning} if warning else {})
 
 
 def _keep(caller: Caller, before: dict[str, bytes], after: dict[str, bytes] | None) -> str | None:
     if after is None:
-        return f"Its files were not kept. {workspace.FULL}"
+        return _NOT_KEPT.say(caller.language, why=workspace.FULL.say(caller.language))
     changes = {path: after.get(path) for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
     try:
         if changes:
             workspace.change(caller.host.db, caller.person.id, changes)
     except BanyanError as error:
-        return f"Its files were not kept. {error.message}"
+        return _NOT_KEPT.say(caller.language, why=error.say(caller.language))
     return None
 
 
 def _work_on_file(caller: Caller, job: WorkspaceJob) -> dict[str, Any]:
     _sandbox(caller.host)
     if not _has_workspace(caller):
-        raise ForbiddenError("Files are kept only in a person's private web chat.", "not_granted")
+        raise ForbiddenError(
+            Phrase("只有自己的网页私聊才会保留文件。", "Files are kept only in a person's private web chat."),
+            "not_granted",
+        )
     files = workspace.load(caller.host.db, caller.person.id)
     if job.action == "list":
         return {"files": [{"path": path, "size": len(content)} for path, content in files.items()]}
     path = workspace.checked(job.path)
     if job.action != "write" and path not in files:
-        raise NotFoundError(f"The workspace has no file {path}.")
+        raise NotFoundError(Phrase(f"工作目录里没有 {path}。", f"The workspace has no file {path}."))
     if job.action == "read":
         head = files[path][: runner.MAX_OUTPUT_BYTES]
         return {"text": storable(head.decode(errors="replace")), "cut": len(head) < len(files[path])}
@@ -130,7 +152,9 @@ def _work_on_file(caller: Caller, job: WorkspaceJob) -> dict[str, Any]:
 def _describe_system(caller: Caller, _: NoArguments) -> Any:
     outcome = _run(caller, Program(language="python", code=_DESCRIBE_SYSTEM), {})
     if outcome.exit_code != 0:
-        raise UnavailableError("This sandbox does not show its system.", "sandbox_failed")
+        raise UnavailableError(
+            Phrase("这个沙箱不提供系统信息。", "This sandbox does not show its system."), "sandbox_failed"
+        )
     return json.loads(outcome.stdout)
 
 
@@ -141,28 +165,33 @@ def _offered(turn: Turn) -> bool:
 TOOLS: tuple[Tool[Any], ...] = (
     Tool(
         "host_exec",
-        "Run a shell script or a Python program in a sandbox with no network. Files in its folder are kept.",
+        Phrase(
+            "在不联网的沙箱里运行 shell 脚本或 Python 程序。工作目录里的文件会保留。",
+            "Run a shell script or a Python program in a sandbox with no network. Files in its folder are kept.",
+        ),
         Program,
         _execute,
         effect="change",
         access="admin",
         title=Phrase("在沙箱里运行", "Run in the sandbox"),
         offered=_offered,
+        runs_again=True,
         timeout_s=runner.MAX_SECONDS + 20,
     ),
     Tool(
         "host_file",
-        "The files in the sandbox's folder.",
+        Phrase("列出、读写或删除沙箱工作目录里的文件。", "The files in the sandbox's folder."),
         WorkspaceJob,
         _work_on_file,
         effect=lambda job: "read" if job.action in ("list", "read") else "change",
         access="admin",
         title=Phrase("沙箱文件", "Sandbox files"),
+        runs_again=True,
         offered=_offered,
     ),
     Tool(
         "host_system",
-        "The system, load and memory of the computer that the sandbox runs on.",
+        Phrase("沙箱所在电脑的系统、负载和内存。", "The system, load and memory of the sandbox's computer."),
         NoArguments,
         _describe_system,
         access="admin",

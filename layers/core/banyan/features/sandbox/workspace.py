@@ -6,9 +6,12 @@ from pathlib import PurePosixPath
 from banyan.features.sandbox.runner import MAX_WORKSPACE_BYTES, MAX_WORKSPACE_FILES
 from banyan.kernel.db import Db
 from banyan.kernel.errors import InvalidError, TooLargeError
-from banyan.kernel.text import storable
+from banyan.kernel.text import Phrase, storable
 
-FULL = f"The workspace keeps up to {MAX_WORKSPACE_FILES} files and {MAX_WORKSPACE_BYTES >> 20} MB."
+FULL = Phrase(
+    f"工作目录最多保留 {MAX_WORKSPACE_FILES} 个文件，共 {MAX_WORKSPACE_BYTES >> 20} MB。",
+    f"The workspace keeps up to {MAX_WORKSPACE_FILES} files and {MAX_WORKSPACE_BYTES >> 20} MB.",
+)
 
 
 def checked(path: str) -> str:
@@ -21,7 +24,11 @@ def checked(path: str) -> str:
         or len(path.encode()) > 200
     ):
         raise InvalidError(
-            "A path is relative to the workspace, stays inside it, and has at most 200 bytes.", "bad_path"
+            Phrase(
+                "路径要相对于工作目录，不能超出它，最长 200 字节。",
+                "A path is relative to the workspace, stays inside it, and has at most 200 bytes.",
+            ),
+            "bad_path",
         )
     return str(parts)
 
@@ -40,7 +47,9 @@ def change(db: Db, user_id: str, changes: Mapping[str, bytes | None]) -> None:
         if len(files) > MAX_WORKSPACE_FILES or sum(map(len, files.values())) > MAX_WORKSPACE_BYTES:
             raise TooLargeError(FULL)
         if any(str(folder) in files for path in files for folder in PurePosixPath(path).parents):
-            raise InvalidError("A file and a folder cannot have the same name.", "bad_path")
+            raise InvalidError(
+                Phrase("文件和文件夹不能同名。", "A file and a folder cannot have the same name."), "bad_path"
+            )
         tx.run(
             "DELETE FROM sandbox_files WHERE user_id = %(id)s AND path = ANY(%(paths)s)",
             id=user_id,

@@ -9,6 +9,7 @@ from banyan.kernel.events import Event
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.patterns import compiled
+from banyan.kernel.text import Phrase
 
 MAX_SKILLS = 100
 
@@ -50,7 +51,9 @@ def create(db: Db, household_id: str, draft: SkillDraft) -> Skill:
         **draft.model_dump(),
     )
     if row is None:
-        raise TooLargeError(f"A household has at most {MAX_SKILLS} skills.", "quota")
+        raise TooLargeError(
+            Phrase(f"每个家庭最多 {MAX_SKILLS} 个技能。", f"A household has at most {MAX_SKILLS} skills."), "quota"
+        )
     return Skill(**row)
 
 

@@ -7,7 +7,9 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from banyan.kernel.errors import InvalidError
 from banyan.kernel.expressions import MAX_LENGTH, evaluate, rounded
+from banyan.kernel.text import Phrase
 
 MAX_FACTORIAL = 450
 
@@ -27,7 +29,7 @@ def calculate(request: Calculation) -> dict[str, Any]:
         text = _GROUPED.sub(lambda match: match[0].replace(",", ""), text)
     value = evaluate(_PERCENT.sub(r"(\1/100)", text), {"pi": math.pi, "e": math.e}, _FUNCTIONS)
     if not isinstance(value, int | float) or (isinstance(value, float) and not math.isfinite(value)):
-        raise ValueError("The expression does not give a number.")
+        raise InvalidError(Phrase("这个算式的结果不是数字。", "The expression does not give a number."))
     if isinstance(value, float):
         # Fifteen digits hide binary fractions: 0.1 + 0.2 is 0.3.
         value = float(f"{value:.15g}")

@@ -8,6 +8,9 @@ from uuid import uuid4
 
 from pydantic import BaseModel, Field
 
+from banyan.kernel.errors import InvalidError
+from banyan.kernel.text import Phrase
+
 _random = SystemRandom()
 
 
@@ -31,5 +34,5 @@ def draw(request: Draw) -> dict[str, Sequence[Any]]:
         return {"values": [_random.randint(*sorted((request.low, request.high))) for _ in times]}
     count = request.count if request.action == "pick" else len(request.items)
     if not 0 < count <= len(request.items):
-        raise ValueError("There are not enough items to draw from.")
+        raise InvalidError(Phrase("候选项不够抽。", "There are not enough items to draw from."))
     return {"values": _random.sample(request.items, count)}

@@ -11,6 +11,8 @@ from urllib.parse import quote, unquote_to_bytes
 from pydantic import BaseModel, Field
 
 from banyan.features.toolbox.texts import Text
+from banyan.kernel.errors import InvalidError
+from banyan.kernel.text import Phrase
 
 _SALT, _NONCE = 16, 12
 _CODECS: dict[str, tuple[Callable[[bytes], str], Callable[[str], bytes]]] = {
@@ -33,20 +35,22 @@ def work_on_secret(job: CryptoJob) -> dict[str, str]:
         return {"text": _hash(job)}
     if job.action in {"encrypt", "decrypt"}:
         if not job.password:
-            raise ValueError(f"{job.action} needs a password.")
+            raise InvalidError(Phrase("加密和解密需要密码。", f"{job.action} needs a password."))
         return {"text": (_encrypt if job.action == "encrypt" else _decrypt)(job.text, job.password)}
     if (method := job.method or "base64") not in _CODECS:
-        raise ValueError(f"{job.action} takes base64, hex or url.")
+        raise InvalidError(
+            Phrase("编码和解码的方式只能是 base64、hex 或 url。", f"{job.action} takes base64, hex or url.")
+        )
     encode, decode = _CODECS[method]
     try:
         return {"text": encode(job.text.encode()) if job.action == "encode" else decode(job.text.strip()).decode()}
     except ValueError as error:
-        raise ValueError(f"This is not text in {method}.") from error
+        raise InvalidError(Phrase(f"这不是 {method} 编码的文本。", f"This is not text in {method}.")) from error
 
 
 def _hash(job: CryptoJob) -> str:
     if (method := job.method or "sha256") not in _HASHES:
-        raise ValueError(f"hash takes {', '.join(_HASHES)}.")
+        raise InvalidError(Phrase(f"哈希的方式只能是 {'、'.join(_HASHES)}。", f"hash takes {', '.join(_HASHES)}."))
     if job.password:
         return hmac.new(job.password.encode(), job.text.encode(), method).hexdigest()
     return hashlib.new(method, job.text.encode()).hexdigest()
@@ -72,4 +76,6 @@ def _decrypt(text: str, password: str) -> str:
         salt, nonce, sealed = raw[:_SALT], raw[_SALT : _SALT + _NONCE], raw[_SALT + _NONCE :]
         return AESGCM(_key(password, salt)).decrypt(nonce, sealed, None).decode()
     except (InvalidTag, ValueError) as error:
-        raise ValueError("The password is wrong, or the text was changed.") from error
+        raise InvalidError(
+            Phrase("密码不对，或者密文被改动过。", "The password is wrong, or the text was changed.")
+        ) from error

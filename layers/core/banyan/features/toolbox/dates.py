@@ -4,9 +4,12 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import BaseModel, Field
 
+from banyan.kernel.errors import InvalidError
+from banyan.kernel.text import Phrase
+
 
 class DateQuestion(BaseModel):
-    action: Literal["show", "add", "between"] = "show"
+    action: Literal["show", "add", "between"] | None = None
     at: str | None = Field(None, max_length=40, description="ISO 8601; now if left out")
     until: str | None = Field(None, max_length=40, description="For between")
     zone: str | None = Field(None, max_length=64, description="IANA zone to answer in; the person's own if left out")
@@ -19,11 +22,11 @@ def answer(question: DateQuestion, now: datetime, home: ZoneInfo) -> dict[str, A
     from dateutil.relativedelta import relativedelta
 
     start = _moment(question.at, now, home)
-    if question.action == "between":
+    if question.action == "between" or (question.until and not question.action):
         end = _moment(question.until, now, home)
         elapsed = end.astimezone(UTC) - start.astimezone(UTC)
         return {"calendar_days": (end.date() - start.date()).days, "hours": round(elapsed / timedelta(hours=1), 2)}
-    if question.action == "add":
+    if question.months or question.days or question.minutes:
         # Days follow the wall clock across daylight saving; minutes are elapsed time.
         start = (start + relativedelta(months=question.months, days=question.days)).astimezone(UTC)
         start += timedelta(minutes=question.minutes)
@@ -40,4 +43,9 @@ def _zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError) as error:
-        raise ValueError(f"{name} is not a time zone. Use a name such as Asia/Shanghai.") from error
+        raise InvalidError(
+            Phrase(
+                f"{name} 不是时区，请写成 Asia/Shanghai 这样。",
+                f"{name} is not a time zone. Use a name such as Asia/Shanghai.",
+            )
+        ) from error

@@ -23,15 +23,17 @@ def _plainly(run: Callable[[Caller, A], object]) -> Callable[[Caller, A], object
     def attempt(caller: Caller, arguments: A) -> object:
         try:
             return run(caller, arguments)
+        except InvalidError:
+            raise
         except (ValueError, OverflowError) as error:
-            raise InvalidError(str(error)) from error
+            raise InvalidError(Phrase(f"输入有误：{error}。", str(error))) from error
         except RecursionError as error:
-            raise InvalidError("The text is nested too deeply.") from error
+            raise InvalidError(Phrase("文本嵌套太深。", "The text is nested too deeply.")) from error
 
     return attempt
 
 
-def _pure(name: str, title: Phrase, description: str, arguments: type[A], run: Callable[[A], object]) -> Tool[A]:
+def _pure(name: str, title: Phrase, description: Phrase, arguments: type[A], run: Callable[[A], object]) -> Tool[A]:
     secret = ("text", "password") if name == "crypto" else ()
     return Tool(
         name,
@@ -49,35 +51,56 @@ def _computing() -> tuple[Tool[Any], ...]:
         _pure(
             "calculator",
             Phrase("计算器", "Calculator"),
-            "Do arithmetic exactly.",
+            Phrase("精确计算，如 (3+4)*6、sqrt(2) 或 80*15%。", "Do arithmetic exactly."),
             calculator.Calculation,
             calculator.calculate,
         ),
         Tool(
             "datetime",
-            "Show a time in any zone, add to it, or measure between two.",
+            Phrase(
+                "查看任意时区的时间、推算日期，或计算两个时间的间隔。",
+                "Show a time in any zone, add to it, or measure between two.",
+            ),
             dates.DateQuestion,
             _plainly(lambda caller, question: dates.answer(question, caller.person.now(), caller.person.zone)),
             access="everyone",
             title=Phrase("日期与时间", "Dates and times"),
         ),
-        _pure("text", Phrase("文本", "Text"), "Count, reorder or search a text.", texts.TextJob, texts.work_on_text),
+        _pure(
+            "text",
+            Phrase("文本", "Text"),
+            Phrase("统计字数、转换大小写、排序，或查找替换。", "Count, reorder or search a text."),
+            texts.TextJob,
+            texts.work_on_text,
+        ),
         _pure(
             "crypto",
             Phrase("编码与加密", "Hash and encrypt"),
-            "Hash, encode or encrypt a text.",
+            Phrase("对文本做哈希、编码或加密。", "Hash, encode or encrypt a text."),
             ciphers.CryptoJob,
             ciphers.work_on_secret,
         ),
-        _pure("random", Phrase("随机", "Random"), "Draw truly random values.", chance.Draw, chance.draw),
+        _pure(
+            "random",
+            Phrase("随机", "Random"),
+            Phrase("生成随机数、密码或 UUID，也可以抽签和打乱顺序。", "Draw truly random values."),
+            chance.Draw,
+            chance.draw,
+        ),
         _pure(
             "markdown",
             Phrase("Markdown", "Markdown"),
-            "Convert or outline Markdown.",
+            Phrase("Markdown 与 HTML 互转，或列出标题。", "Convert or outline Markdown."),
             texts.MarkdownJob,
             texts.work_on_markdown,
         ),
-        _pure("json", Phrase("JSON", "JSON"), "Check, tidy or read from JSON.", texts.JsonJob, texts.work_on_json),
+        _pure(
+            "json",
+            Phrase("JSON", "JSON"),
+            Phrase("检查、整理、修复 JSON，或按路径取值。", "Check, tidy or read from JSON."),
+            texts.JsonJob,
+            texts.work_on_json,
+        ),
     )
 
 
@@ -85,7 +108,10 @@ def _reaching() -> tuple[Tool[Any], ...]:
     return (
         Tool(
             "file",
-            "The person's own files. Reads PDF, Word and text; write saves a new text file.",
+            Phrase(
+                "列出、读取或删除自己的文件，或另存一个文本文件。",
+                "The person's own files. Reads PDF, Word and text; write saves a new text file.",
+            ),
             own_files.FileJob,
             own_files.work_on_file,
             effect=lambda job: "read" if job.action in ("list", "read") else "change",
@@ -97,7 +123,7 @@ def _reaching() -> tuple[Tool[Any], ...]:
         ),
         Tool(
             "http",
-            "Call a web API.",
+            Phrase("调用网络接口。", "Call a web API."),
             web.HttpRequest,
             web.send_request,
             effect="send",
@@ -108,7 +134,7 @@ def _reaching() -> tuple[Tool[Any], ...]:
         ),
         Tool(
             "web_search",
-            "Search the web.",
+            Phrase("搜索网页。", "Search the web."),
             web.WebSearch,
             web.search,
             title=Phrase("网页搜索", "Web search"),
@@ -116,7 +142,7 @@ def _reaching() -> tuple[Tool[Any], ...]:
         ),
         Tool(
             "web_fetch",
-            "Read a web page or an online PDF.",
+            Phrase("读取网页或在线 PDF。", "Read a web page or an online PDF."),
             web.WebPage,
             web.fetch_page,
             title=Phrase("读取网页", "Read a web page"),
@@ -126,7 +152,7 @@ def _reaching() -> tuple[Tool[Any], ...]:
         ),
         Tool(
             "weather",
-            "The weather now and in the coming days.",
+            Phrase("现在和未来几天的天气。", "The weather now and in the coming days."),
             Place,
             web.weather,
             access="everyone",

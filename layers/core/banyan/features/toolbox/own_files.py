@@ -24,7 +24,10 @@ class FileJob(Excerpted):
 
 def ask_before_deleting(caller: Caller, job: FileJob) -> str | None:
     if not caller.in_private_web_chat:
-        raise ForbiddenError("A person's files are open only in their private web chat.", "not_granted")
+        raise ForbiddenError(
+            Phrase("个人文件只能在自己的网页私聊里使用。", "A person's files are open only in their private web chat."),
+            "not_granted",
+        )
     if job.action != "delete":
         return None
     return _DELETE.say(caller.language, name=service.named(caller.host.db, caller.person.id, job.name).name)
@@ -36,7 +39,7 @@ def work_on_file(caller: Caller, job: FileJob) -> dict[str, Any]:
         files = service.listing(host.db, user_id, None, 50, job.name)
         return {"files": [file.model_dump(include={"name", "size", "created_at"}) for file in files]}
     if not job.name:
-        raise InvalidError(f"{job.action} needs a name.")
+        raise InvalidError(Phrase("需要文件名。", f"{job.action} needs a name."))
     if job.action == "write":
         # Always a new file, so that a model can never overwrite one.
         return service.save(host, user_id, Incoming(job.name, job.text.encode())).model_dump(include={"id", "name"})

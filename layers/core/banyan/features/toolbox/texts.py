@@ -8,7 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from banyan.features.files.reading.sections import Outline
+from banyan.kernel.errors import InvalidError
 from banyan.kernel.patterns import compiled
+from banyan.kernel.text import Phrase
 
 MAX_TEXT = 100_000
 MAX_MATCHES = 200
@@ -51,7 +53,7 @@ def work_on_text(job: TextJob) -> dict[str, Any]:
     if job.action in _REWRITES:
         return {"text": _REWRITES[job.action](job.text)}
     if not job.pattern:
-        raise ValueError(f"{job.action} needs a pattern.")
+        raise InvalidError(Phrase("查找和替换需要正则表达式。", f"{job.action} needs a pattern."))
     pattern = compiled(job.pattern)
     try:
         if job.action == "find":
@@ -59,7 +61,9 @@ def work_on_text(job: TextJob) -> dict[str, Any]:
             return {"count": len(found), "matches": found[:MAX_MATCHES]}
         return {"text": _bounded(pattern.sub(lambda _: job.replacement, job.text, timeout=MATCH_TIMEOUT_S))}
     except TimeoutError as error:
-        raise ValueError("The pattern takes too long on this text.") from error
+        raise InvalidError(
+            Phrase("这个正则表达式在这段文本上太慢了。", "The pattern takes too long on this text.")
+        ) from error
 
 
 def work_on_markdown(job: MarkdownJob) -> dict[str, Any]:
@@ -81,7 +85,9 @@ def work_on_json(job: JsonJob) -> dict[str, Any]:
 
         # Repair is far slower than parsing on a badly broken text.
         if len(job.text) > MAX_TEXT // 10:
-            raise ValueError(f"Repair takes up to {MAX_TEXT // 10:,} characters.")
+            raise InvalidError(
+                Phrase(f"最多修复 {MAX_TEXT // 10:,} 个字符。", f"Repair takes up to {MAX_TEXT // 10:,} characters.")
+            )
         return {"text": repair_json(job.text, ensure_ascii=False)}
     value = json.loads(job.text)
     if job.action == "get":
@@ -96,11 +102,15 @@ def _at(value: Any, path: str) -> Any:
         try:
             value = value[int(key) if isinstance(value, list) else key]
         except (LookupError, TypeError, ValueError) as error:
-            raise ValueError(f"There is nothing at “{key}”.") from error
+            raise InvalidError(Phrase(f"“{key}”处没有内容。", f"There is nothing at “{key}”.")) from error
     return value
 
 
 def _bounded(text: str) -> str:
     if len(text) > 2 * MAX_TEXT:
-        raise ValueError(f"The result would be longer than {2 * MAX_TEXT:,} characters.")
+        raise InvalidError(
+            Phrase(
+                f"结果会超过 {2 * MAX_TEXT:,} 个字符。", f"The result would be longer than {2 * MAX_TEXT:,} characters."
+            )
+        )
     return text

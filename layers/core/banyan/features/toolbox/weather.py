@@ -70,7 +70,12 @@ def _locate(place: str, language: Language, get: GetJson, url: str) -> dict[str,
     asked = {"name": name, "count": 10, "language": language if name.isascii() else "zh"}
     spots: list[dict[str, Any]] = get(url, asked).get("results") or []
     if not spots:
-        raise NotFoundError(f"No place called {name} was found. Try the nearest city, or its name in English.")
+        raise NotFoundError(
+            Phrase(
+                f"没有找到“{name}”。试试附近的城市，或它的英文名。",
+                f"No place called {name} was found. Try the nearest city, or its name in English.",
+            )
+        )
     named = [
         s for s in spots if region.lower() in (s.get(key, "").lower() for key in ("admin1", "country", "country_code"))
     ]

@@ -97,7 +97,13 @@ def send_request(caller: Caller, request: HttpRequest) -> dict[str, Any]:
     content = _content_of(answer)
     if not answer.ok:
         caller.marks.outside_text = True
-        raise InvalidError(f"The server answered with HTTP {answer.status}: {str(content)[:300]}", "http_error")
+        raise InvalidError(
+            Phrase(
+                f"对方返回了 HTTP {answer.status}：{str(content)[:300]}",
+                f"The server answered with HTTP {answer.status}: {str(content)[:300]}",
+            ),
+            "http_error",
+        )
     return {"status": answer.status, "body": content}
 
 
@@ -114,17 +120,25 @@ def search(caller: Caller, asked: WebSearch) -> dict[str, Any]:
 
 def weather(caller: Caller, place: Place) -> dict[str, Any]:
     services = SERVICES.read(caller.host.db)
-    get = partial(_service_json, "The weather service")
+    get = partial(_service_json, Phrase("天气服务", "The weather service"))
     try:
         return forecast(place, caller.language, get, str(services.places_url), str(services.forecast_url))
     except (KeyError, TypeError, ValueError) as error:
-        raise UnavailableError("The weather service did not answer in Open-Meteo's format.") from error
+        raise UnavailableError(
+            Phrase(
+                "天气服务返回的不是 Open-Meteo 的格式。", "The weather service did not answer in Open-Meteo's format."
+            )
+        ) from error
 
 
 def _searxng(base_url: str, query: str, language: str) -> list[tuple[str, str, str]]:
     url = base_url.rstrip("/").removesuffix("/search") + "/search"
     asked = {"q": query, "format": "json", "language": "zh" if language == "zh" else "all", "safesearch": 1}
-    results = _service_json("SearXNG (its settings must allow the json format)", url, asked).get("results", [])
+    results = _service_json(
+        Phrase("SearXNG（需要在它的设置里启用 json 格式）", "SearXNG (its settings must allow the json format)"),
+        url,
+        asked,
+    ).get("results", [])
     return [
         (result.get("title") or "", result["url"], result.get("content") or "") for result in results if "url" in result
     ]
@@ -137,11 +151,16 @@ def _duckduckgo(query: str) -> list[tuple[str, str, str]]:
     try:
         results = DDGS(timeout=TIMEOUT_S).text(query, backend="duckduckgo", max_results=MAX_RESULTS)
     except DDGSException as error:
-        raise UnavailableError("DuckDuckGo gave no results. An administrator can set up SearXNG instead.") from error
+        raise UnavailableError(
+            Phrase(
+                "DuckDuckGo 没有返回结果，管理员可以改用 SearXNG。",
+                "DuckDuckGo gave no results. An administrator can set up SearXNG instead.",
+            )
+        ) from error
     return [(result["title"], result["href"], result["body"]) for result in results]
 
 
-def _service_json(service: str, url: str, query: Mapping[str, object]) -> dict[str, Any]:
+def _service_json(service: Phrase, url: str, query: Mapping[str, object]) -> dict[str, Any]:
     """An administrator chose this address, which allows its host for this one purpose."""
     parts = HttpUrl(url)
     own = {f"{(parts.host or '').strip('[]')}:{parts.port}"}
@@ -150,7 +169,12 @@ def _service_json(service: str, url: str, query: Mapping[str, object]) -> dict[s
     )
     content = _content_of(answer)
     if not answer.ok or not isinstance(content, dict):
-        raise UnavailableError(f"{service} answered with HTTP {answer.status} and no results.")
+        raise UnavailableError(
+            Phrase(
+                f"{service.zh}返回了 HTTP {answer.status}，没有结果。",
+                f"{service.en} answered with HTTP {answer.status} and no results.",
+            )
+        )
     return content
 
 

@@ -16,7 +16,6 @@ from banyan.features.tools.models import ToolCallRecord, ToolResult
 from banyan.kernel import clock
 from banyan.kernel.errors import BanyanError, ForbiddenError, InvalidError, NotFoundError, TooLargeError, found
 from banyan.kernel.ids import new_id
-from banyan.kernel.outbound import OutboundError
 from banyan.kernel.text import Language, Phrase, storable
 from banyan.kernel.tool import Caller, Tool
 
@@ -25,6 +24,9 @@ CONFIRM_WITHIN = timedelta(minutes=5)
 _SHOWN_ARGUMENTS = 1500
 
 _NOT_GRANTED = Phrase("没有使用“{tool}”的权限。", "There is no permission to use {tool} here.")
+_NEEDS_A_YES = Phrase(
+    "“{tool}”需要有人确认，所以不能在这里执行。", "{tool} needs a person to confirm it, so it cannot be done here."
+)
 _HELD = Phrase("现在先不操作别的。", "Tools are on hold for now.")
 _AFTER_OUTSIDE_TEXT = Phrase(
     "我刚读了外部内容，所以先问一下：要执行“{tool}”吗？{arguments}",
@@ -43,27 +45,37 @@ _ENDINGS = {
 }
 
 
-def execute(caller: Caller, name: str, arguments: Mapping[str, Any], key: str | None = None) -> ToolResult:
+def execute(
+    caller: Caller, name: str, arguments: Mapping[str, Any], key: str | None = None, *, may_ask: bool = True
+) -> ToolResult:
     """A failure is returned, never raised.
 
     A call with a side effect happens once for each `key`; later calls get the first one's result.
     Within a turn, the default key is the message, the tool and its arguments.
+    Unless `may_ask`, a call that needs a yes fails, and nobody is asked.
     """
     call_id = new_id()
     tool = registry.find(caller, name)
     try:
         if tool is None:
-            raise NotFoundError(f"There is no tool called {storable(name[:100])!r}.", "unknown_tool")
+            raise NotFoundError(
+                Phrase(f"没有叫“{storable(name[:100])}”的工具。", f"There is no tool called {storable(name[:100])!r}."),
+                "unknown_tool",
+            )
         parsed = _admit(caller, tool, arguments)
         question = _question(caller, tool, parsed)
-    except (BanyanError, OutboundError) as error:
-        outcome = ToolResult.failed(error.code, error.message)
+        if question and not may_ask:
+            raise ForbiddenError(
+                _NEEDS_A_YES.say(caller.language, tool=tool.label(caller.language)), "needs_confirmation"
+            )
+    except BanyanError as error:
+        outcome = ToolResult.failed(error.code, storable(error.say(caller.language)))
         store.record(caller, call_id, tool.name if tool else "unknown", None, outcome, 0)
         announce.ended(caller, call_id, tool, outcome)
         return outcome
     if tool.effect_of(parsed) == "read" and not question:
         return _run(replace(caller, key=key or call_id), call_id, tool, parsed, is_begun=False)
-    key = key or (_key_in_turn(caller.turn.message_id, name, arguments) if caller.turn else call_id)
+    key = key or (key_in_turn(caller.turn.message_id, name, arguments) if caller.turn else call_id)
     kept = dict(arguments) if question else _audited(tool, parsed)
     expires_at = clock.now() + CONFIRM_WITHIN if question else None
     record, is_ours = store.begin(
@@ -94,8 +106,8 @@ def decide(caller: Caller, call_id: str, *, approve: bool) -> ToolResult:
         tool = found(registry.find(caller, record.tool), "tool")
         parsed = _admit(caller, tool, record.arguments)
         _question(caller, tool, parsed)
-    except (BanyanError, OutboundError) as error:
-        outcome = ToolResult.failed(error.code, error.message)
+    except BanyanError as error:
+        outcome = ToolResult.failed(error.code, storable(error.say(caller.language)))
         store.finish(db, call_id, None, outcome, 0)
         return outcome
     return _run(caller, call_id, tool, parsed, is_begun=True)
@@ -115,13 +127,14 @@ def _admit(caller: Caller, tool: Tool[Any], arguments: Mapping[str, Any]) -> Bas
         raise ForbiddenError(_NOT_GRANTED.say(caller.language, tool=tool.label(caller.language)), "not_granted")
     try:
         if len(orjson.dumps(arguments)) > MAX_ARGUMENT_BYTES:
-            raise TooLargeError("The arguments are over 1 MB.")
+            raise TooLargeError(Phrase("参数超过了 1 MB。", "The arguments are over 1 MB."))
         parsed: BaseModel = tool.arguments.model_validate(arguments)
     except orjson.JSONEncodeError as error:
         raise InvalidError(f"The arguments are not plain JSON: {error}.", "invalid_arguments") from None
     except ValidationError as error:
         problems = [f"{'.'.join(map(str, each['loc'])) or 'arguments'}: {each['msg']}" for each in error.errors()[:5]]
-        raise InvalidError(storable("; ".join(problems))[:1000], "invalid_arguments") from None
+        told = "; ".join(problems)[:1000]
+        raise InvalidError(Phrase(f"参数有问题：{told}。", told), "invalid_arguments") from None
     return parsed
 
 
@@ -159,6 +172,6 @@ def _audited(tool: Tool[Any], arguments: BaseModel) -> dict[str, Any]:
     return arguments.model_dump(mode="json", exclude=set(tool.secret), exclude_unset=True, by_alias=True)
 
 
-def _key_in_turn(message_id: str, name: str, arguments: Mapping[str, Any]) -> str:
+def key_in_turn(message_id: str, name: str, arguments: Mapping[str, Any]) -> str:
     digest = hashlib.sha256(orjson.dumps(arguments, option=orjson.OPT_SORT_KEYS)).hexdigest()[:24]
     return f"{message_id}:{name}:{digest}"

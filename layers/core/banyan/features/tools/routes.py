@@ -14,7 +14,7 @@ from banyan.kernel.errors import ForbiddenError, InvalidError, found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import Id
 from banyan.kernel.person import Person
-from banyan.kernel.text import Language
+from banyan.kernel.text import Language, Phrase
 from banyan.kernel.tool import Access, Caller, Cause, Effect
 from banyan.kernel.web import ClientAddress, CurrentHost, Page, Paging
 
@@ -24,7 +24,8 @@ router = APIRouter(prefix="/tools", tags=["tools"])
 class ToolInfo(BaseModel):
     name: str
     title: str
-    description: str
+    description: str = Field(description="As the model reads it")
+    summary: str | None = Field(description="The description in the caller's language, if it has been translated")
     parameters: Mapping[str, Any] = Field(description="The JSON schema of its arguments")
     effect: Effect = Field(description="`change` also where it depends on the arguments")
     access: Access
@@ -66,7 +67,7 @@ def _caller(host: Host, person: Person) -> Caller:
 
 def _managed_household(person: Person, household_id: str | None) -> str:
     if not person.is_admin and person.role != "owner":
-        raise ForbiddenError("Only an owner of the household may manage its grants.")
+        raise ForbiddenError(Phrase("只有户主可以管理授权。", "Only an owner of the household may manage its grants."))
     found(person.is_admin or household_id in (None, person.household_id), "household")
     return household_id or person.household_id
 
@@ -76,7 +77,8 @@ def _described(caller: Caller, language: Language) -> list[ToolInfo]:
         ToolInfo(
             name=tool.name,
             title=tool.label(language),
-            description=tool.description,
+            description=tool.describe("en"),
+            summary=tool.describe(language) if language == "en" or isinstance(tool.description, Phrase) else None,
             parameters=tool.schema,
             effect=tool.effect if isinstance(tool.effect, str) else "change",
             access=tool.access,
@@ -146,7 +148,7 @@ def change_grant(host: CurrentHost, me: Me, address: ClientAddress, body: ToolGr
     everything = registry.all_tools(_caller(host, found(members, "household")[0]))
     tools = found([tool for tool in everything if tool.granted_as == body.permission], "tool")
     if any(tool.access == "admin" for tool in tools) and not me.is_admin and body.allowed is not False:
-        raise ForbiddenError("Only an administrator may grant this tool.")
+        raise ForbiddenError(Phrase("这个工具只有管理员可以授权。", "Only an administrator may grant this tool."))
     if body.subject == "person":
         found([member for member in members if member.id == body.subject_id], "person")
     elif (body.subject == "household") == bool(body.subject_id):

@@ -17,7 +17,6 @@ from pydantic_core import to_jsonable_python
 from banyan.features.tools.models import ToolResult
 from banyan.kernel.errors import BanyanError
 from banyan.kernel.logs import log_failure
-from banyan.kernel.outbound import OutboundError
 from banyan.kernel.text import Phrase, storable
 from banyan.kernel.tool import Caller, Tool
 
@@ -28,6 +27,10 @@ MAX_RESULT_BYTES = 2 * 1024 * 1024
 _BEAT_S = 0.5
 _heartbeat: ContextVar[Callable[[], None] | None] = ContextVar("heartbeat", default=None)
 _TIMED_OUT = Phrase("{seconds:g} 秒内没有得到结果。", "There was no result within {seconds:g} seconds.")
+_TOO_LARGE = Phrase(
+    "工具已运行，但结果超过 2 MB、嵌套太深，或含有 JSON 存不下的值。",
+    "The tool ran, but its result is over 2 MB, nested too deeply, or holds a value that JSON cannot.",
+)
 _CRASHED = Phrase("工具出了意外的错误。", "The tool hit an unexpected error.")
 
 
@@ -82,11 +85,18 @@ def run(caller: Caller, tool: Tool[Any], arguments: BaseModel, on_end: Callable[
 def _attempt(caller: Caller, tool: Tool[Any], arguments: BaseModel) -> ToolResult:
     try:
         result = to_jsonable_python(tool.run(caller, arguments))
-        if len(orjson.dumps(result)) > MAX_RESULT_BYTES:
-            return ToolResult.failed("too_large", "The tool ran, but its result is over 2 MB.")
-    except (BanyanError, OutboundError) as error:
-        return ToolResult.failed(error.code, storable(error.message))
+        if not _fits(result):
+            return ToolResult.failed("too_large", _TOO_LARGE.say(caller.language))
+    except BanyanError as error:
+        return ToolResult.failed(error.code, storable(error.say(caller.language)))
     except Exception as error:  # noqa: BLE001 - one tool's bug must not end the turn or the run
         log_failure(f"tool {tool.name}", error)
         return ToolResult.failed("internal", _CRASHED.say(caller.language))
     return ToolResult(ok=True, result=result)
+
+
+def _fits(result: object) -> bool:
+    try:
+        return len(orjson.dumps(result)) <= MAX_RESULT_BYTES
+    except orjson.JSONEncodeError:
+        return False

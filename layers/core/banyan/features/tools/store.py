@@ -9,6 +9,7 @@ import orjson
 from banyan.features.tools.models import UNCERTAIN, Origin, Status, ToolCallRecord, ToolResult, ToolStatistics
 from banyan.kernel import clock
 from banyan.kernel.db import NO_FLUSH, Db
+from banyan.kernel.ids import first_id_at
 from banyan.kernel.person import Person
 from banyan.kernel.preload import Preload
 from banyan.kernel.tool import Caller
@@ -217,9 +218,9 @@ def statistics(db: Db, person: Person, since: datetime) -> list[ToolStatistics]:
         f"""SELECT tool, count(*) AS calls, count(*) FILTER (WHERE status = 'failed') AS failures,
                 percentile_cont(0.5) WITHIN GROUP (ORDER BY duration_ms) AS median_ms,
                 percentile_cont(0.95) WITHIN GROUP (ORDER BY duration_ms) AS p95_ms
-            FROM tool_calls WHERE {_VISIBLE} AND created_at >= %(since)s GROUP BY tool ORDER BY calls DESC, tool""",
+            FROM tool_calls WHERE {_VISIBLE} AND id >= %(first)s GROUP BY tool ORDER BY calls DESC, tool""",
         **_viewer(person),
-        since=since,
+        first=first_id_at(since),
     )
     return [ToolStatistics(**row) for row in rows]
 

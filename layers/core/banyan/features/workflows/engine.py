@@ -15,7 +15,8 @@ from banyan.kernel import clock, jobs
 from banyan.kernel.db import Row
 from banyan.kernel.errors import ConflictError, InvalidError
 from banyan.kernel.host import Host
-from banyan.kernel.person import Person
+from banyan.kernel.person import Person, language_of
+from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, Cause
 
 MAX_STEPS = 100
@@ -24,14 +25,28 @@ SLICE_S = 40
 """After this long no further node is begun, and the job starts again; so no run outlasts a Lambda."""
 
 RUNS = limits.Limit("workflow runs", timedelta(seconds=1), 60, "Too many workflow runs: the limit is 60 a minute.")
+_DISABLED = Phrase("作者的账户已停用。", "The author's account is disabled.")
+_TOO_LONG = Phrase(f"运行超过 {MAX_STEPS} 步，已停止。", f"The run was stopped after {MAX_STEPS} steps.")
+_INTERRUPTED = Phrase("运行多次被中断。", "The run kept being interrupted.")
 
 
 def start(caller: Caller, workflow: Workflow, given: dict[str, Any], delay: timedelta = timedelta()) -> tuple[str, str]:
     """Returns the ids of the run and of its job."""
     if workflow.author_id is None:
-        raise ConflictError("The workflow's author has left. An owner must save it again.")
+        raise ConflictError(
+            Phrase(
+                "这个工作流的作者已经离开，请户主重新保存一次。",
+                "The workflow's author has left. An owner must save it again.",
+            )
+        )
     if workflow.id in caller.cause.chain or len(caller.cause.chain) >= MAX_DEPTH:
-        raise InvalidError(f"“{workflow.name}” was started by itself, or through too many others.", "loop")
+        raise InvalidError(
+            Phrase(
+                f"“{workflow.name}”触发了它自己，或者嵌套得太深。",
+                f"“{workflow.name}” was started by itself, or through too many others.",
+            ),
+            "loop",
+        )
     limits.spend(caller.host, RUNS, caller.person.household_id)
     with caller.host.db.transaction() as tx:
         run_id = runs.begin(tx, caller, workflow, given)
@@ -49,7 +64,7 @@ def _advance(host: Host, job: jobs.Job) -> datetime | None:
         return None
     author = people.get(host.db, run["author_id"])
     if author is None:
-        runs.end(host.db, run["id"], "failed", error="The author's account is disabled.")
+        _fail(host, run["id"], _DISABLED)
         return None
     graph = WorkflowGraph(**run["graph"]).with_headers(host.keys.unseal)
     done, deadline = runs.steps(host.db, run["id"]), time.monotonic() + SLICE_S
@@ -88,7 +103,7 @@ def _step(
 def _finish(host: Host, run_id: str, graph: WorkflowGraph, done: list[WorkflowStep]) -> None:
     last = done[-1]
     if _next(graph, done):
-        runs.end(host.db, run_id, "failed", error=f"The run was stopped after {MAX_STEPS} steps.")
+        _fail(host, run_id, _TOO_LONG)
     elif last.outlet == FAILURE:
         runs.end(host.db, run_id, "failed", error=f"{last.node}: {last.output['error']}")
     else:
@@ -97,7 +112,12 @@ def _finish(host: Host, run_id: str, graph: WorkflowGraph, done: list[WorkflowSt
 
 
 def _give_up(host: Host, job: jobs.Job) -> None:
-    runs.end(host.db, job.payload["run_id"], "failed", error="The run kept being interrupted.")
+    _fail(host, job.payload["run_id"], _INTERRUPTED)
+
+
+def _fail(host: Host, run_id: str, why: Phrase) -> None:
+    sql = "SELECT locale FROM users JOIN workflow_runs r ON r.author_id = users.id WHERE r.id = %(id)s"
+    runs.end(host.db, run_id, "failed", error=why.say(language_of(host.db.value(sql, id=run_id) or "en")))
 
 
 RUN = jobs.JobKind("workflow.run", _advance, lease_s=300, max_attempts=4, slow=True, on_dead=_give_up)

@@ -44,14 +44,15 @@ WORKFLOW_TOOLS = Preload(
 
 
 def _as_tool(workflow_id: str, name: str, description: str, inputs: list[dict[str, Any]], offered: bool) -> Tool[Any]:
+    about = f"{name}. {description}".strip()
     return Tool(
         store.tool_name(workflow_id),
-        f"{name}. {description}".strip(),
+        Phrase(about, about),
         input_model([WorkflowInput(**each) for each in inputs]),
         lambda caller, given: _run(caller, workflow_id, given),
         effect="change",
         access="granted",
-        title=Phrase(*[name] * 2),
+        title=Phrase(name, name),
         offered=always if offered else never,
         timeout_s=60,
         repeatable=True,
@@ -65,8 +66,14 @@ def _run(caller: Caller, workflow_id: str, given: BaseModel) -> dict[str, Any]:
     job_runner.run_now(caller.host, job_id)
     run = runs.get(caller.host.db, workflow_id, run_id)
     if run.status == "running":
-        raise BanyanError("The workflow has not finished yet. It goes on by itself.", "timeout")
+        raise BanyanError(
+            Phrase("工作流还没结束，它会自己继续运行。", "The workflow has not finished yet. It goes on by itself."),
+            "timeout",
+        )
     if run.status != "succeeded":
         # A node's error can quote a row or a server, which is for the household's ears only.
-        raise BanyanError((caller.private and run.error) or "The workflow did not finish.", "workflow_failed")
+        raise BanyanError(
+            (caller.private and run.error) or Phrase("工作流没有完成。", "The workflow did not finish."),
+            "workflow_failed",
+        )
     return {"output": run.output} | ({"summary": run.output} if isinstance(run.output, str) and run.output else {})

@@ -7,6 +7,8 @@ import orjson
 from pydantic import BaseModel, ConfigDict, Field
 
 from banyan.features.workflows.templates import Scope, as_text, render, render_text, render_url
+from banyan.kernel.errors import InvalidError
+from banyan.kernel.text import Phrase
 
 SUCCESS, FAILURE = "success", "failure"
 
@@ -68,7 +70,12 @@ class TableNode(CallNode):
 
     def tool_call(self, filled: dict[str, Any], scope: Scope) -> tuple[str, dict[str, Any]]:
         if self.for_caller and not scope["caller"]["customer"]:
-            raise ValueError("This works on one customer's rows, so it must be asked for in a private chat.")
+            raise InvalidError(
+                Phrase(
+                    "这一步只处理一位顾客自己的行，所以要在私聊里发起。",
+                    "This works on one customer's rows, so it must be asked for in a private chat.",
+                )
+            )
         arguments = {name: value for name, value in filled.items() if name != "for_caller"}
         return self.calls, arguments | ({"customer": scope["caller"]["customer"]} if self.for_caller else {})
 
@@ -181,7 +188,7 @@ class CodeNode(CallNode):
 
     def output_of(self, result: Any) -> Any:
         if result["cut"]:
-            raise ValueError("The code gave or printed more than 16 KB.")
+            raise InvalidError(Phrase("代码的结果或输出超过了 16 KB。", "The code gave or printed more than 16 KB."))
         return orjson.loads(result["stdout"] or "null")
 
 

@@ -13,8 +13,8 @@ from banyan.features.workflows import nodes
 from banyan.features.workflows.nodes import FAILURE, SUCCESS
 from banyan.features.workflows.templates import Scope, as_text
 from banyan.kernel.db import DatabaseDownError
-from banyan.kernel.errors import BanyanError, ForbiddenError
-from banyan.kernel.text import storable
+from banyan.kernel.errors import BanyanError, InvalidError
+from banyan.kernel.text import Phrase, storable
 from banyan.kernel.tool import Caller
 from banyan.llm.complete import complete, complete_json
 
@@ -48,7 +48,7 @@ def perform(caller: Caller, node: nodes.Node, scope: Scope, key: str) -> Done:
     except DatabaseDownError:
         raise
     except BanyanError as error:
-        return Done(FAILURE, filled, {"error": error.message, "code": error.code})
+        return Done(FAILURE, filled, {"error": storable(error.say(caller.language)), "code": error.code})
     except ValueError as error:
         return Done(FAILURE, filled, {"error": storable(str(error)), "code": "invalid"})
 
@@ -68,10 +68,7 @@ def _dispatch(caller: Caller, node: nodes.Node, filled: dict[str, Any], scope: S
 
 
 def _call(caller: Caller, name: str, arguments: dict[str, Any], key: str) -> Any:
-    outcome = executor.execute(caller, name, arguments, key)
-    if outcome.confirmation:
-        executor.decide(caller, outcome.confirmation.id, approve=False)
-        raise ForbiddenError(f"{name} needs a person to confirm it, so a workflow cannot do it.", "needs_confirmation")
+    outcome = executor.execute(caller, name, arguments, key, may_ask=False)
     if outcome.error:
         raise BanyanError(outcome.error.message, outcome.error.code)
     return outcome.result
@@ -86,7 +83,10 @@ def _ask(caller: Caller, instructions: str, prompt: str, fields: list[str]) -> d
         return {"text": complete(caller.host, caller.person, messages).text}
     answer = complete_json(caller.host, caller.person, messages)
     if missing := [name for name in fields if name not in answer]:
-        raise BanyanError(f"The model's answer lacks: {', '.join(missing)}.", "bad_answer")
+        raise BanyanError(
+            Phrase(f"模型的回答缺少：{'、'.join(missing)}。", f"The model's answer lacks: {', '.join(missing)}."),
+            "bad_answer",
+        )
     return {name: answer[name] for name in fields}
 
 
@@ -102,7 +102,12 @@ def holds(left: Any, comparison: str, right: Any) -> bool:
     if first is not None and second is not None:
         return bool(_ORDERINGS[comparison](first, second))
     if comparison not in ("=", "!=") and (first is None) != (second is None):
-        raise ValueError(f"“{as_text(left)[:40]}” and “{as_text(right)[:40]}” are not both numbers.")
+        raise InvalidError(
+            Phrase(
+                f"“{as_text(left)[:40]}”和“{as_text(right)[:40]}”不都是数字。",
+                f"“{as_text(left)[:40]}” and “{as_text(right)[:40]}” are not both numbers.",
+            )
+        )
     return bool(_ORDERINGS[comparison](_folded(left), _folded(right)))
 
 
@@ -121,7 +126,12 @@ def _bounded(value: Any) -> Any:
     try:
         size = len(orjson.dumps(value))
     except orjson.JSONEncodeError as error:
-        raise ValueError(f"A value cannot be kept: {error}.") from None
+        raise InvalidError(Phrase(f"有一个值无法保存：{error}。", f"A value cannot be kept: {error}.")) from None
     if size > MAX_VALUE_BYTES:
-        raise ValueError(f"A node takes and gives at most {MAX_VALUE_BYTES // 1000} KB.")
+        raise InvalidError(
+            Phrase(
+                f"一个节点的输入和输出各不能超过 {MAX_VALUE_BYTES // 1000} KB。",
+                f"A node takes and gives at most {MAX_VALUE_BYTES // 1000} KB.",
+            )
+        )
     return value

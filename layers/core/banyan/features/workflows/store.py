@@ -14,6 +14,7 @@ from banyan.kernel.errors import TooLargeError, found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
 
 MAX_WORKFLOWS = 100
 
@@ -60,7 +61,12 @@ def create(host: Host, db: Db, author: Person, draft: WorkflowDraft) -> Workflow
             **_fields(host, author, draft),
         )
         if not added:
-            raise TooLargeError(f"A household has at most {MAX_WORKFLOWS} workflows.", "quota")
+            raise TooLargeError(
+                Phrase(
+                    f"每个家庭最多 {MAX_WORKFLOWS} 个工作流。", f"A household has at most {MAX_WORKFLOWS} workflows."
+                ),
+                "quota",
+            )
         grants.grant(tx, author.household_id, tool_name(workflow_id), "person", author.id)
         return get(tx, author.household_id, workflow_id)
 

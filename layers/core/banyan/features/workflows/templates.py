@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from banyan.kernel.expressions import ExpressionError, evaluate, rounded
+from banyan.kernel.text import Phrase
 
 MAX_RENDERED = 100_000
 
@@ -34,7 +35,12 @@ def render_text(template: str, scope: Scope, escape: Callable[[str], str] = str)
         nonlocal room
         text = escape(as_text(_value(slot[1], scope)))
         if (room := room - len(text)) < 0:
-            raise ExpressionError(f"A filled template has at most {MAX_RENDERED:,} characters.")
+            raise ExpressionError(
+                Phrase(
+                    f"模板填入内容后最多 {MAX_RENDERED:,} 个字符。",
+                    f"A filled template has at most {MAX_RENDERED:,} characters.",
+                )
+            )
         return text
 
     return _SLOT.sub(fill, template)
@@ -66,7 +72,7 @@ def as_text(value: Any) -> str:
 def _value(expression: str, scope: Scope) -> Any:
     value = evaluate(expression, {**scope, "true": True, "false": False, "null": None}, _FUNCTIONS)
     if callable(value) or isinstance(value, bytes | complex | type(...)):
-        raise ExpressionError(f"“{expression.strip()}” is not a value.")
+        raise ExpressionError(Phrase(f"“{expression.strip()}”不是一个值。", f"“{expression.strip()}” is not a value."))
     return value
 
 

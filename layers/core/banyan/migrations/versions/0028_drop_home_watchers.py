@@ -1,4 +1,4 @@
-"""Drop_home_watchers."""
+"""Whether a rule watches a home is read from the rules, since a list of them outlived a deleted author."""
 
 from banyan.migrations import run_sql
 
@@ -6,7 +6,7 @@ revision = "0028"
 down_revision = "0027"
 
 SQL = """
-SELECT;
+ALTER TABLE homes DROP COLUMN watchers;
 """
 
 

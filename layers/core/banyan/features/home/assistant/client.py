@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
+from banyan.features.home.assistant import problems
 from banyan.features.home.assistant.entities import Entity, Labels, is_supported, service_call, to_device
 from banyan.features.home.assistant.socket import TIMEOUT_S, AssistantSocket, RefusedError
 from banyan.features.home.models import MAX_DEVICES, Applied, Change, Device, Outcome, Status
@@ -74,7 +75,7 @@ class Assistant:
     def _send(self, change: Change) -> Outcome | None:
         device, entity = self.devices.get(change.device), self._entities.get(change.device)
         if device is None or entity is None:
-            return Outcome(change=change, status="refused", detail="It is no longer exposed in Home Assistant.")
+            return Outcome(change=change, status="refused", detail=problems.NOT_EXPOSED.en)
         if not device.available:
             return Outcome(change=change, status="offline")
         if not device.can(change.field) or not device.accepts(change.field, change.value):

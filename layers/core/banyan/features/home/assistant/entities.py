@@ -111,6 +111,8 @@ def _state(entity: Entity, known: Mapping[str, Value]) -> dict[str, Value | None
                 "temperature": entity.celsius("temperature"),
                 "current_temperature": entity.celsius("current_temperature"),
             }
+        case "cover" | "lock" if entity.state == "unknown" and known:
+            return {}  # As after a restart: it has not opened.
         case "cover":
             position = entity.number("current_position")
             return {"position": position if position is not None else 0 if entity.state == "closed" else 100}

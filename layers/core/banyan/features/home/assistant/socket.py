@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 import orjson
 
+from banyan.features.home.assistant import problems
 from banyan.features.home.models import Change, Outcome
 from banyan.kernel.errors import UnavailableError
 from banyan.kernel.logs import log_failure
@@ -49,7 +50,7 @@ class AssistantSocket:
         self._receive(TIMEOUT_S)
         self._connection.send(orjson.dumps({"type": "auth", "access_token": token}), text=True)
         if self._receive(TIMEOUT_S).get("type") != "auth_ok":
-            raise AssistantError("Home Assistant refused the access token.", "bad_token")
+            raise AssistantError(problems.BAD_TOKEN, "bad_token")
 
     def call(self, kind: str, /, **fields: object) -> Any:
         self.last_id += 1
@@ -65,7 +66,7 @@ class AssistantSocket:
             return message.get("result")
         error = message.get("error") or {}
         if error.get("code") == "unauthorized":
-            raise RefusedError("The access token must belong to a Home Assistant administrator.", "bad_token")
+            raise RefusedError(problems.NOT_ADMIN, "bad_token")
         raise RefusedError(f"Home Assistant refused: {str(error.get('message'))[:200]}")
 
     @property
@@ -104,12 +105,12 @@ def connect(url: str, token: str, address: str | None = None) -> Iterator[Assist
             opened.authenticate(token)
             yield opened
     except TimeoutError as error:
-        raise AssistantError("Home Assistant did not answer in time.", "timeout") from error
+        raise AssistantError(problems.TOO_SLOW, "timeout") from error
     except (OSError, WebSocketException) as error:
-        raise AssistantError("Home Assistant cannot be reached at that address.") from error
+        raise AssistantError(problems.UNREACHABLE) from error
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         log_failure("Home Assistant", error)
-        raise AssistantError("That address does not answer as Home Assistant does.") from error
+        raise AssistantError(problems.SOMETHING_ELSE) from error
 
 
 def _blocking(raw: socket.socket) -> socket.socket:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from banyan.features.accounts import sockets
 from banyan.features.home import links
+from banyan.features.home.assistant import problems
 from banyan.features.home.assistant.socket import AssistantError
 from banyan.features.home.drivers import offline
 from banyan.features.home.models import Applied, Change, Device, Home, Outcome
@@ -48,7 +49,7 @@ class Bridged:
             sockets.send(self.host, [each], frame) for each in links.bridge_connections(self.host.db, household_id)
         ):
             self._forget(command_id)
-            raise AssistantError("The bridge at home is not connected.")
+            raise AssistantError(problems.NO_BRIDGE)
         return command_id
 
     def _answer(self, command_id: str, changes: Sequence[Change], deadline: float) -> Applied:

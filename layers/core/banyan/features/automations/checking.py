@@ -1,0 +1,77 @@
+"""A mistake in a rule is told when it is saved, rather than at three in the morning."""
+
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from banyan.features.automations import store
+from banyan.features.automations.models import RuleAction, RuleCondition, RuleDraft, RuleTrigger
+from banyan.features.tools import registry
+from banyan.features.tools.grants import permits
+from banyan.features.tools.peek import peek
+from banyan.kernel.db import Db
+from banyan.kernel.errors import ForbiddenError, InvalidError, NotFoundError, explain
+from banyan.kernel.host import Host
+from banyan.kernel.person import Person
+from banyan.kernel.preload import Loaded
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import Caller, Cause
+
+_SWITCHES = ("power", "locked", "available")
+_ADULTS_ONLY = Phrase("规则和场景由家里的成年人设置。", "Rules and scenes are made by the adults of a household.")
+_NO_DEVICE = Phrase("没有编号为“{device}”的设备。", "No device has the id “{device}”. iot_query lists them.")
+_NOT_A_SWITCH = Phrase("{field} 的值只能是 true 或 false。", "The value of {field} is true or false.")
+
+
+def check_adult(person: Person) -> None:
+    if person.is_minor:
+        raise ForbiddenError(_ADULTS_ONLY)
+
+
+def check_rule(host: Host, db: Db, person: Person, draft: RuleDraft) -> None:
+    check_actions(host, db, person, draft.actions)
+    if draft.trigger.at and not 1900 <= draft.trigger.at.year <= 2200:
+        raise InvalidError(Phrase("这个时间已经过去，或者永远不会到来。", "That time has passed, or never comes."))
+    parts: list[RuleTrigger | RuleCondition] = [draft.trigger, *draft.conditions]
+    watched = [each for each in parts if each.type in ("device", "threshold")]
+    known = peek(_author(host, db, person), "iot_names") if watched else {}
+    for each in watched:
+        if each.device not in known:
+            raise InvalidError(_NO_DEVICE.filled(device=each.device), "unknown_device")
+        if each.field in _SWITCHES and each.value not in (None, True, False, "true", "false"):
+            raise InvalidError(_NOT_A_SWITCH.filled(field=each.field))
+
+
+def check_actions(host: Host, db: Db, person: Person, actions: list[RuleAction]) -> None:
+    """Grants are checked again at each run."""
+    check_adult(person)
+    caller = _author(host, db, person)
+    for action in actions:
+        if action.scene:
+            store.get_scene(db, person.household_id, action.scene)
+        if action.tool:
+            _check_tool(caller, action.tool, action)
+
+
+def _author(host: Host, db: Db, person: Person) -> Caller:
+    """Reads through `db`, to see a workflow that is being made in the same transaction."""
+    return replace(Caller.acting(host, person, Cause("rule")), loaded=Loaded(db, person))
+
+
+def _check_tool(caller: Caller, name: str, action: RuleAction) -> None:
+    if not (tool := registry.find(caller, name)):
+        raise InvalidError(Phrase(f"没有叫“{name}”的工具。", f"There is no tool called {name!r}."), "unknown_tool")
+    if not permits(caller, tool):
+        raise ForbiddenError(
+            Phrase(f"你没有使用 {name} 的权限。", f"You have no permission to use {name}."), "not_granted"
+        )
+    try:
+        arguments = tool.arguments.model_validate(action.arguments)
+        if name == "iot_control" and tool.confirm and "{{" not in str(action.arguments):
+            tool.confirm(caller, arguments)  # It refuses a device, a field or a value that the home does not have.
+    except NotFoundError as error:
+        raise InvalidError(error.say(caller.language), error.code) from None
+    except ValidationError as error:
+        # A placeholder becomes a value only when the rule runs.
+        if problems := [each for each in error.errors() if each["type"] == "missing" or "{{" not in str(each["input"])]:
+            raise InvalidError(f"{name}: {explain(problems)}", "invalid_arguments") from None
