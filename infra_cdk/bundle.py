@@ -23,14 +23,12 @@ PYTHON = Program("python", ("python 3.13.*",))
 SERVER_ONLY = {"click", "gguf", "httptools", "ml-dtypes", "py-rattler", "rich", "uv", "uvicorn", "uvloop"}
 ENGINES = {
     "edge-tts",
-    "faster-whisper",
     "numpy",
     "onnx",
     "onnxruntime",
     "opencc",
     "safetensors",
     "sentencepiece",
-    "tokenizers",
 }
 # Only migrations load these, and nobody waits for those, so their bytecode would be wasted space.
 NOT_COMPILED = "/(alembic|mako|sqlalchemy)/"

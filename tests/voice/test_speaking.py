@@ -13,7 +13,7 @@ from banyan.features.voice.speaking import speak
 from banyan.kernel import clock
 from banyan.kernel.character import DEFAULT_CHARACTER_ID
 from banyan.kernel.errors import UnavailableError
-from banyan.kernel.speech import Sound
+from banyan.kernel.speech import PreparingError, Sound
 from banyan_app.local.settings import LocalSettings
 from banyan_app.speech.engines import SpeechEngines
 from tests.support.client import eventually
@@ -58,6 +58,24 @@ def test_each_character_has_its_voice_and_audio_is_cached_until_a_conversation_i
     asked = [json.loads(body) for _, body in service.requests]
     assert [(each["voice"], each["speed"]) for each in asked] == [("nova", 1), ("onyx", 0.8), ("onyx", 0.8)]
     assert service.requests[0][0] == "Bearer speech-key"
+
+
+def test_the_cache_drops_the_oldest_clips_at_its_size(still, monkeypatch):
+    monkeypatch.setattr(store, "CACHED_BYTES", 250)
+    db, person = still.host.db, still.person()
+    for key in "abc":
+        store.cache_audio(db, person.id, key, bytes(100))
+    assert [key for key in "abc" if store.cached_audio(db, person.id, key)] == ["b", "c"]
+
+
+def test_a_service_is_not_paid_while_the_libraries_download(still, service, monkeypatch):
+    def downloading():
+        raise PreparingError(0)
+
+    monkeypatch.setattr(still.host.speech, "prepare", downloading)
+    with pytest.raises(UnavailableError) as failure:
+        engine_for(still, still.person())
+    assert (failure.value.code, service.requests) == ("preparing", [])
 
 
 @pytest.mark.parametrize("audio", [b"<html>", wav(Sound(bytes(32_000)))], ids=["no audio", "silence"])

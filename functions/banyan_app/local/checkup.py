@@ -25,7 +25,7 @@ from banyan_app.local.errors import SetupError
 from banyan_app.local.host import idle_host
 from banyan_app.local.server import WEB_FOLDER
 from banyan_app.local.settings import LocalSettings
-from banyan_app.speech import speaker, whisper_model
+from banyan_app.speech import packages, whisper_model
 
 _LOW_SPACE = 500 * 10**6
 _LATER = "not downloaded yet; it arrives when first needed"
@@ -46,7 +46,7 @@ def examine(settings: Settings, local: LocalSettings) -> Iterator[Finding]:
     if not settings.database_url:
         yield _program(local, programs.POSTGRES, "postgres")
     yield _program(local, programs.LLAMA, "llama-server")
-    for subject, path in (("Whisper", whisper_model.path(local)), ("Piper", speaker.package_path(local))):
+    for subject, path in (("Whisper", whisper_model.path(local)), ("Piper", packages.PIPER.path(local))):
         yield Finding("ok", subject, str(path)) if path.exists() else Finding("note", subject, _LATER)
     if data.verdict != "FAIL":
         yield from _with_database(settings, local)

@@ -4,12 +4,13 @@ import sys
 
 from banyan_app.local.errors import SetupError
 from banyan_app.local.settings import LocalSettings
-from banyan_app.speech import speaker, whisper_model
+from banyan_app.speech import packages, speaker, whisper_model
 
 settings = LocalSettings()
 try:
+    packages.make_importable(settings)
     whisper_model.fetch(settings)
-    speaker.fetch_package(settings)
+    packages.PIPER.fetch(settings)
 except SetupError as error:
     sys.exit(str(error))
 for voice in speaker.VOICES:

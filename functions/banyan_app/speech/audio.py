@@ -2,10 +2,13 @@
 
 import io
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, groupby
 from typing import Any
 
 import av
 import numpy as np
+from av.container import InputContainer
 from numpy.typing import NDArray
 
 from banyan.kernel.speech import NotAudioError, Sound
@@ -35,10 +38,18 @@ def _pieces(audio: bytes, rate: int) -> Iterator[bytes]:
     with av.open(io.BytesIO(audio), "r", container_options=options, **ANY_TAGS) as container:
         if not container.streams.audio:
             raise NotAudioError
-        resampler = av.AudioResampler("s16", "mono", rate)
-        for frame in container.decode(audio=0):
-            yield from (piece.to_ndarray().tobytes() for piece in resampler.resample(frame))
-        yield from (piece.to_ndarray().tobytes() for piece in resampler.resample(None))
+        # Recordings that were joined can change their format midway, and a resampler takes only one.
+        for _, frames in groupby(_frames(container), lambda each: (each.format.name, each.layout.name, each.rate)):
+            resampler = av.AudioResampler("s16", "mono", rate)
+            for frame in chain(frames, [None]):
+                yield from (piece.to_ndarray().tobytes() for piece in resampler.resample(frame))
+
+
+def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+    for packet in container.demux(container.streams.audio[0]):
+        # A damaged packet is a fiftieth of a second. What follows it is still good.
+        with suppress(av.FFmpegError):
+            yield from packet.decode()
 
 
 def mp3(sound: Sound) -> bytes:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from banyan.kernel.speech import SAMPLE_RATE, Sound
 from banyan_app.local.downloads import Progress
 from banyan_app.local.settings import LocalSettings
-from banyan_app.speech import speaker, whisper_model
+from banyan_app.speech import packages, speaker, whisper_model
 from banyan_app.speech.prepared import Prepared
 
 if TYPE_CHECKING:
@@ -16,10 +16,14 @@ if TYPE_CHECKING:
 class SpeechEngines:
     def __init__(self, settings: LocalSettings) -> None:
         self._settings = settings
+        self._libraries = Prepared(partial(packages.make_importable, settings))
         self._whisper = Prepared(self._load_whisper)
-        self._package = Prepared(partial(speaker.fetch_package, settings))
+        self._package = Prepared(partial(packages.PIPER.fetch, settings))
         self._voices = {voice: Prepared(partial(speaker.fetch_voice, settings, voice)) for voice in speaker.VOICES}
         self._piper, self._espeak = speaker.Speaker("piper"), speaker.Speaker("espeak")
+
+    def prepare(self) -> None:
+        self._libraries.get()
 
     def decode(self, audio: bytes, seconds: float, rate: int = SAMPLE_RATE) -> Sound:
         from banyan_app.speech.audio import decode

@@ -1,4 +1,4 @@
-"""Text to speech on this machine: fetches Piper and its voices, and talks to the program that runs them."""
+"""Text to speech on this machine: fetches Piper's voices, and talks to the program that runs them."""
 
 import json
 import os
@@ -9,11 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from banyan.kernel.speech import EngineError, Sound
-from banyan_app.local.downloads import HubFile, Progress, derived
-from banyan_app.local.errors import SetupError
+from banyan_app.local.downloads import HubFile, Progress
 from banyan_app.local.settings import LocalSettings
 
-PIPER = "piper-tts==1.8.0"
 VOICES = {
     "en_US-ljspeech-medium": "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
     "en_US-john-medium": "789c6c875726e627ddee93d51d8727859abe9c091c3d141591f4b83c2072e988",
@@ -21,27 +19,6 @@ VOICES = {
     "zh_CN-huayan-medium": "9929917bf8cabb26fd528ea44d3a6699c11e87317a14765312420be230be0f3d",
 }
 PATIENCE_S = 120
-
-
-def package_path(settings: LocalSettings) -> Path:
-    return settings.cache_dir / "programs" / PIPER.replace("==", "-")
-
-
-def fetch_package(settings: LocalSettings, progress: Progress | None = None) -> Path:
-    def install(target: Path) -> None:
-        from uv import find_uv_bin
-
-        if progress:
-            progress(0)
-        command = [find_uv_bin(), "pip", "install", "--no-config", "--no-cache", "--no-deps", "--no-build", PIPER]
-        done = subprocess.run(
-            [*command, "--python", sys.executable, "--target", target], capture_output=True, text=True
-        )
-        if done.returncode:
-            advice = "Check the connection, or set UV_DEFAULT_INDEX to a mirror of PyPI."
-            raise SetupError(f"Could not install Piper ({done.stderr.strip()[-300:]}). {advice}")
-
-    return derived(package_path(settings), install)
 
 
 def fetch_voice(settings: LocalSettings, voice: str, progress: Progress | None = None) -> Path:
@@ -94,4 +71,7 @@ def _exchange(process: subprocess.Popen[bytes], request: dict[str, object]) -> S
     process.stdin.write(json.dumps(request).encode() + b"\n")
     process.stdin.flush()
     rate, length = map(int, process.stdout.readline().split())
-    return Sound(process.stdout.read(length), rate)
+    pcm = process.stdout.read(length)
+    if len(pcm) < length:
+        raise BrokenPipeError
+    return Sound(pcm, rate)

@@ -15,6 +15,8 @@ from banyan_app.speech.audio import samples
 PROMPTS = {"zh": "以下是普通话的日常对话，使用简体中文。"}
 # Faster than anybody talks. Without a bound, a model caught in a loop writes on for seconds.
 TOKENS_A_SECOND = 12
+# Above this the text may outgrow one pass of the model, and timestamps tell the next pass where to go on.
+ONE_PASS_S = 15
 # Whisper pads every clip to 30 s. Padding a short one to 10 s takes a quarter of the time, and gives the same text
 # for clear speech but worse for unclear, so that result is kept only if the model was sure of it.
 SHORT_CLIP_S, SHORT_WINDOW_FRAMES, SURE_LOG_PROBABILITY = 7, 1000, -0.4
@@ -38,6 +40,7 @@ class Whisper:
 
 
 def _segments(model: Any, sound: Sound, language: str | None) -> list[Any]:
+    one_pass = sound.seconds <= ONE_PASS_S
     segments, _ = model.transcribe(
         samples(sound),
         language=language if language in model.supported_languages else None,
@@ -45,7 +48,8 @@ def _segments(model: Any, sound: Sound, language: str | None) -> list[Any]:
         beam_size=1,
         temperature=0,
         vad_filter=True,
-        without_timestamps=sound.seconds <= 30,  # timestamps are how a longer one is cut between words
-        max_new_tokens=min(220, 16 + int(sound.seconds * TOKENS_A_SECOND)),
+        without_timestamps=one_pass,
+        # CTranslate2 writes only half of the tokens that it is allowed.
+        max_new_tokens=2 * (8 + int(sound.seconds * TOKENS_A_SECOND)) if one_pass else None,
     )
     return list(segments)

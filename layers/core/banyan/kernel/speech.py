@@ -33,6 +33,9 @@ class Sound:
 
 
 class Speech(Protocol):
+    def prepare(self) -> None:
+        """Comes before the rest. Raises PreparingError or EngineError until the libraries that they need are there."""
+
     def decode(self, audio: bytes, seconds: float, rate: int = SAMPLE_RATE) -> Sound:
         """The sound in a file, read only until it is longer than `seconds`. Raises NotAudioError."""
 

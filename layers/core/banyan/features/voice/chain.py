@@ -38,9 +38,10 @@ class _Failures:
 _failures: dict[str, _Failures] = {}
 
 
-def engines_of(host: Host) -> Speech:
+def engines_of(host: Host, language: Language) -> Speech:
     if host.speech is None:
         raise UnavailableError("This deployment has no speech engines.", "no_engine")
+    first_to_work([Engine("libraries", "", host.speech.prepare)], language)
     return host.speech
 
 
@@ -54,7 +55,7 @@ def first_to_work(engines: Iterable[Engine[T]], language: Language) -> tuple[str
             try:
                 result = engine.run()
             except PreparingError as preparing:
-                done = "" if preparing.progress is None else f"{preparing.progress:.0%}"
+                done = f"{preparing.progress:.0%}" if preparing.progress else ""
                 raise UnavailableError(_PREPARING.say(language, done=done).strip(), "preparing") from None
             except EngineError as error:
                 log.warning("Speech engine %s failed: %s", engine.name, error)

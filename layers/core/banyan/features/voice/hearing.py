@@ -11,7 +11,7 @@ from banyan.features.voice.models import ENDPOINTS
 from banyan.kernel.errors import InvalidError, TooLargeError
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
-from banyan.kernel.speech import NotAudioError, Sound
+from banyan.kernel.speech import NotAudioError, Sound, Speech
 from banyan.kernel.text import storable
 
 AT_ONCE_S = 30
@@ -21,9 +21,9 @@ _GRACE_S = 1
 _TRADITIONAL = {"tw", "hk", "mo", "hant"}
 
 
-def sound_of(host: Host, audio: bytes) -> Sound:
+def sound_of(host: Host, person: Person, audio: bytes) -> Sound:
     try:
-        sound = engines_of(host).decode(audio, LONGEST_S + _GRACE_S)
+        sound = engines_of(host, person.language).decode(audio, LONGEST_S + _GRACE_S)
     except NotAudioError:
         message = "This file is not audio, or is damaged. Send WebM, MP4, M4A, Ogg, WAV, MP3, FLAC or AMR."
         raise InvalidError(message, "not_audio") from None
@@ -33,19 +33,20 @@ def sound_of(host: Host, audio: bytes) -> Sound:
 
 
 def hear(host: Host, person: Person, sound: Sound, language_tag: str) -> str:
+    speech = engines_of(host, person.language)
     # Given silence, Whisper makes a sentence up.
-    if not engines_of(host).has_speech(sound):
+    if not speech.has_speech(sound):
         return ""
     language, *variants = re.split("[-_]", language_tag.lower())
-    _, text = first_to_work(_engines(host, sound, language), person.language)
+    _, text = first_to_work(_engines(host, speech, sound, language), person.language)
     text = storable(text).strip()
     if language == "zh":
-        return str(_script("s2t" if _TRADITIONAL.intersection(variants) else "t2s").convert(text))
+        traditional = _TRADITIONAL.intersection(variants) and "hans" not in variants
+        return str(_script("s2t" if traditional else "t2s").convert(text))
     return text
 
 
-def _engines(host: Host, sound: Sound, language: str) -> Iterator[Engine[str]]:
-    speech = engines_of(host)
+def _engines(host: Host, speech: Speech, sound: Sound, language: str) -> Iterator[Engine[str]]:
     if endpoint := ENDPOINTS.read(host.db).hearing:
         timeout_s = 15 if sound.seconds <= AT_ONCE_S else 90
         yield Engine(

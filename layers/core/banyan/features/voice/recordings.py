@@ -9,10 +9,10 @@ from banyan.features.files.models import Incoming
 from banyan.features.voice import hearing, store
 from banyan.features.voice.models import Transcription
 from banyan.kernel import clock, jobs
+from banyan.kernel.db import DatabaseDownError
 from banyan.kernel.errors import BanyanError, RateLimitedError, UnavailableError
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
-from banyan.kernel.speech import Sound
 
 _AT_ONCE = 3
 _START_AGAIN_AFTER = timedelta(minutes=6)
@@ -36,17 +36,20 @@ def transcribe(host: Host, transcription_id: str) -> None:
         return
     try:
         audio = files.read(host, person.id, files.get(host.db, person.id, pending.file_id))
-        text = _hear_once_prepared(host, person, hearing.sound_of(host, audio.content), pending)
+        text = _hear_once_prepared(host, person, audio.content, pending)
+    except DatabaseDownError:
+        # Not the recording's fault, so its job starts it again.
+        raise
     except BanyanError as error:
         _finish(host, pending, error=error.message)
     else:
         _finish(host, pending, text=text)
 
 
-def _hear_once_prepared(host: Host, person: Person, sound: Sound, pending: store.Pending) -> str:
+def _hear_once_prepared(host: Host, person: Person, audio: bytes, pending: store.Pending) -> str:
     while True:
         try:
-            return hearing.hear(host, person, sound, pending.language)
+            return hearing.hear(host, person, hearing.sound_of(host, person, audio), pending.language)
         except UnavailableError as error:
             if error.code != "preparing" or clock.now() - pending.created_at > _GIVE_UP_AFTER:
                 raise

@@ -37,7 +37,7 @@ def transcribe(
 ) -> Transcription:
     """Above 30 seconds, the answer is 202 and an id to poll."""
     limits.spend(host, HEARING, me.id)
-    sound = hearing.sound_of(host, audio.content)
+    sound = hearing.sound_of(host, me, audio.content)
     if sound.seconds <= hearing.AT_ONCE_S:
         return Transcription(text=hearing.hear(host, me, sound, language or me.locale))
     response.status_code = 202

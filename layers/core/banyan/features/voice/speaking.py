@@ -9,6 +9,7 @@ from banyan.features.voice import remote, store
 from banyan.features.voice.chain import Engine, engines_of, first_to_work
 from banyan.features.voice.models import ENDPOINTS, CharacterVoice, SpeechEndpoints, SpeechRequest, VoiceName
 from banyan.features.voice.speakable import language_in, speakable
+from banyan.kernel.db import Db
 from banyan.kernel.errors import InvalidError
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person, language_of
@@ -62,17 +63,25 @@ def speak(host: Host, person: Person, request: SpeechRequest) -> tuple[str, byte
     character = Utterance(host=host, person=person, text="", at=person.now(), area=None, loaded=loaded).character
     household = loaded.get(store.VOICES)
     voice = request.voice or household.characters.get(character.id) or CharacterVoice()
-    engines = _engines(host, loaded.get(ENDPOINTS.preload), household.edge, voice, text, language)
+    speech = engines_of(host, person.language)
+    engines = _engines(host, speech, loaded.get(ENDPOINTS.preload), household.edge, voice, text, language)
     cached = (
-        Engine(each.name, each.setup, partial(_cached, host, person, each, text, voice.speed)) for each in engines
+        Engine(each.name, each.setup, partial(_cached, host.db, speech, person, each, text, voice.speed))
+        for each in engines
     )
     return first_to_work(cached, person.language)
 
 
 def _engines(
-    host: Host, endpoints: SpeechEndpoints, edge: bool, voice: CharacterVoice, text: str, language: Language
+    host: Host,
+    speech: Speech,
+    endpoints: SpeechEndpoints,
+    edge: bool,
+    voice: CharacterVoice,
+    text: str,
+    language: Language,
 ) -> Iterator[Engine[Sound]]:
-    speech, cast, speed = engines_of(host), CASTS[voice.name], voice.speed
+    cast, speed = CASTS[voice.name], voice.speed
     if endpoint := endpoints.speaking:
         name = voice.endpoint_voice or endpoints.voice or cast.openai
         yield Engine(
@@ -94,13 +103,13 @@ def _decoded(speech: Speech, audio: bytes) -> Sound:
         raise EngineError("What it sent is not audio.") from None
 
 
-def _cached(host: Host, person: Person, engine: Engine[Sound], text: str, speed: float) -> bytes:
+def _cached(db: Db, speech: Speech, person: Person, engine: Engine[Sound], text: str, speed: float) -> bytes:
     key = hashlib.sha256(repr((engine.name, engine.setup, speed, text)).encode()).hexdigest()
-    if audio := store.cached_audio(host.db, person.id, key):
+    if audio := store.cached_audio(db, person.id, key):
         return audio
     sound = engine.run()
     if not any(abs(sample) > _SILENT_BELOW for sample in memoryview(sound.pcm).cast("h")):
         raise EngineError("It produced only silence.")
-    audio = engines_of(host).mp3(sound)
-    store.cache_audio(host.db, person.id, key, audio)
+    audio = speech.mp3(sound)
+    store.cache_audio(db, person.id, key, audio)
     return audio

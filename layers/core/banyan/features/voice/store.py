@@ -9,6 +9,7 @@ from banyan.kernel.ids import new_id
 from banyan.kernel.preload import Preload
 
 CACHED_CLIPS = 500
+CACHED_BYTES = 20 * 2**20
 _CLIPS_KEPT = timedelta(days=7)
 _TRANSCRIPTIONS_KEPT = timedelta(days=1)
 
@@ -45,12 +46,16 @@ def cached_audio(db: Db, user_id: str, key: str) -> bytes | None:
 def cache_audio(db: Db, user_id: str, key: str, audio: bytes) -> None:
     db.run(
         """WITH oldest AS (DELETE FROM speech_cache WHERE user_id = %(user_id)s AND hash IN (
-               SELECT hash FROM speech_cache WHERE user_id = %(user_id)s ORDER BY created_at DESC OFFSET %(kept)s))
+               SELECT hash FROM (
+                   SELECT hash, count(*) OVER newer AS clips, sum(octet_length(audio)) OVER newer AS bytes
+                   FROM speech_cache WHERE user_id = %(user_id)s WINDOW newer AS (ORDER BY created_at DESC, hash)
+               ) running WHERE clips >= %(clips)s OR bytes > %(room)s))
            INSERT INTO speech_cache VALUES (%(user_id)s, %(key)s, %(audio)s, %(now)s) ON CONFLICT DO NOTHING""",
         user_id=user_id,
         key=key,
         audio=audio,
-        kept=CACHED_CLIPS - 1,
+        clips=CACHED_CLIPS,
+        room=CACHED_BYTES - len(audio),
         now=clock.now(),
     )
 
