@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import zipfile
 
 import psycopg
@@ -102,6 +103,7 @@ def test_a_restore_that_fails_late_changes_nothing(good, new_computer, tmp_path,
         (lambda content: content[:-100], "is damaged: its end is missing"),
         (lambda content: content.replace(b"bytes of", b"bites of", 1), "is damaged: blobs/users/all/shared"),
         (lambda _: b"-- PostgreSQL database dump", "is not a Banyan backup"),
+        (lambda content: content.replace(b"PK\1\2\x14\3\x14\0\0", b"PK\1\2\x14\3\x14\0\1"), "has a password"),
         (lambda _: b"", "is not a Banyan backup"),
     ],
 )
@@ -123,6 +125,17 @@ def test_the_commands_refuse_the_wrong_place(source, good, tmp_path):
     with source.db() as server:
         server.run("SELECT")
         assert "Stop Banyan" in source.refusal("restore", good, "--replace")
+
+
+def test_a_backup_without_the_servers_database_setting_makes_no_new_database(source, tmp_path):
+    assert "BANYAN_DATABASE_URL" in Computer(source.folder).refusal("backup", tmp_path / "b.zip")
+    assert not (source.data / "postgres").exists()
+
+
+def test_a_terminated_backup_leaves_no_half_written_file(source, tmp_path, monkeypatch):
+    monkeypatch.setattr(saving, "_save_table", lambda *_: signal.raise_signal(signal.SIGTERM))
+    source.refusal("backup", tmp_path / "b.zip")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_backup_is_one_moment_and_finds_tables_by_itself(new_computer, tmp_path, monkeypatch):

@@ -15,6 +15,7 @@ class Hub(BaseHTTPRequestHandler):
         start = int((self.headers["range"] or "0").removeprefix("bytes=").rstrip("-"))
         self.send_response(206 if start else 200)
         self.send_header("content-length", len(content) - start)
+        self.send_header("content-type", self.server.content_type)
         self.end_headers()
         return self.wfile.write(content[start:][: self.server.cut_after])
 
@@ -26,6 +27,7 @@ class Hub(BaseHTTPRequestHandler):
 def hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
         server.files, server.ranges, server.cut_after = {}, [], None
+        server.content_type = "application/octet-stream"
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server

@@ -1,3 +1,8 @@
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
 import pytest
 from click.testing import CliRunner
 
@@ -27,6 +32,24 @@ def test_chat_signs_in_once_streams_a_reply_and_can_continue(banyan, app, person
 
     banyan("chat", "--sign-out", url=app.url)
     assert banyan("chat", "Hello", url=app.url, username="nobody", password="wrong").exit_code == 1
+
+
+def test_chat_takes_a_long_chinese_file_from_a_pipe_and_ignores_a_proxy(banyan, app, person, hub, monkeypatch):
+    monkeypatch.setenv("http_proxy", hub.url)
+    monkeypatch.setenv("no_proxy", "")
+    text, account = "今天去公园散步。" * 800, {"username": person.me["username"], "password": PASSWORD}
+    assert banyan("chat", url=app.url, typed=text.encode("gbk"), **account).exit_code == 0
+    assert "too long" in banyan("chat", url=app.url, typed=text * 2).stderr
+    assert "nothing to send" in banyan("chat", url=app.url, typed="").stderr
+    (session,) = person.items("/sessions")
+    assert person.texts(session["id"])[0] == text
+
+
+def test_a_piped_message_is_not_taken_for_a_password(banyan, app, tmp_path):
+    cut_short = tmp_path / "config/banyan/sign-ins" / quote(app.url, safe="")
+    cut_short.parent.mkdir(parents=True)
+    cut_short.touch()
+    assert "Sign in first" in banyan("chat", url=app.url, typed="Dear diary\nToday I baked\n").stderr
 
 
 def test_chat_fails_when_the_reply_does(banyan, app, person, model):
@@ -60,3 +83,12 @@ def test_doctor_explains_a_database_that_is_not_there(banyan, tmp_path):
 
 def test_a_bad_setting_is_named(banyan):
     assert "BANYAN_LOCAL_CONTEXT_TOKENS" in banyan("doctor", local_context_tokens="lots").stderr
+    assert "Error: BANYAN_HUB_MIRROR: " in banyan("doctor", hub_mirror="mirror.example").stderr
+
+
+def test_serve_does_not_print_the_password_of_an_address_that_it_cannot_read(tmp_path):
+    command = [Path(sys.executable).with_name("banyan"), "serve", "--port", "0"]
+    environment = {"BANYAN_DATA_DIR": str(tmp_path), "BANYAN_DATABASE_URL": "postgres:/me:a-secret@db"}
+    printed = subprocess.run(command, env=environment, capture_output=True, text=True).stderr
+    assert printed.startswith("Error: BANYAN_DATABASE_URL cannot be read")
+    assert "a-secret" not in printed

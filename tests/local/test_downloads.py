@@ -39,6 +39,14 @@ def test_an_altered_file_is_not_kept(hub, mirrored):
     assert WEIGHTS.fetch(mirrored).read_bytes() == CONTENT
 
 
+def test_a_networks_sign_in_page_is_not_kept_as_the_file(hub, mirrored):
+    hub.files["config.json"], hub.content_type = b"<html>Sign in</html>", "text/html; charset=utf-8"
+    config = HubFile("maker/model", "config.json")
+    with pytest.raises(SetupError, match="a web page came instead"):
+        config.fetch(mirrored)
+    assert not config.path(mirrored).exists()
+
+
 def test_a_refusal_names_the_mirror_setting(mirrored):
     with pytest.raises(SetupError, match=r"403.*BANYAN_HUB_MIRROR"):
         HubFile("maker/model", "other.bin").fetch(mirrored)

@@ -2,14 +2,18 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import closing
 
 import psutil
 import psycopg
 import pytest
 
+from banyan.kernel.db import Database
+from banyan_app.local import child
 from banyan_app.local.errors import SetupError
 from banyan_app.local.postgres import embedded_postgres, running_url
 from banyan_app.local.settings import LocalSettings
+from tests.support.client import eventually
 
 HOLD = """
 from banyan_app.local.postgres import LocalSettings, embedded_postgres
@@ -68,6 +72,17 @@ def test_starts_again_after_kill_9(folders, other_banyan):
     process.wait()
     with embedded_postgres(folders) as url:
         assert ask(url, "SELECT word FROM killed") == "kept"
+
+
+def test_a_server_that_is_killed_comes_back_at_the_same_address(folders, monkeypatch):
+    monkeypatch.setattr(child, "CHECK_EVERY_S", 0.05)
+    with embedded_postgres(folders) as url, closing(Database(url)) as db:
+        first = postmaster(folders)
+        first.kill()
+        eventually(lambda: not first.is_running())
+        assert db.value("SELECT 1") == 1
+        second = postmaster(folders)
+    assert not second.is_running()
 
 
 def test_starts_after_a_power_cut_and_spares_whoever_has_the_old_process_id(folders, other_banyan):

@@ -17,6 +17,7 @@ MANIFEST = "banyan-backup.json"
 BLOCK = 2**20
 # A blob or the manifest is held in memory whole. Tables are not, and have no limit.
 LARGEST_HELD = 256 * 2**20
+_ENCRYPTED = 0x1
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
 
 
@@ -97,6 +98,8 @@ class Backup:
             raise self.damaged(f"{entry} is missing or fails its checksum.") from error
 
     def _read_manifest(self) -> Manifest:
+        if any(entry.flag_bits & _ENCRYPTED for entry in self._archive.infolist()):
+            raise InvalidError(f"{self.name} has a password. Decrypt it first.")
         if MANIFEST not in self._archive.namelist():
             raise InvalidError(f"{self.name} is not a Banyan backup: it is a ZIP file with no {MANIFEST} at its top.")
         self._check(MANIFEST, held=True)

@@ -1,12 +1,11 @@
 """What `banyan backup` and `banyan restore` share."""
 
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
 import click
-
-from banyan.kernel.errors import BanyanError
 
 
 def _needs_sdk(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
@@ -24,20 +23,10 @@ aws_option = click.option(
 
 
 @contextmanager
-def explained() -> Iterator[None]:
-    import psycopg
-    from sqlalchemy.exc import DBAPIError
-
+def undone_if_terminated() -> Iterator[None]:
+    """A shutdown or a timeout sends SIGTERM. Taken as Ctrl-C, it leaves no half-written file and no wrong key."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
-    except BanyanError as error:
-        raise click.ClickException(error.message) from error
-    except OSError as error:
-        raise click.ClickException(str(error)) from error
-    except psycopg.ProgrammingError as error:
-        # With no SQLSTATE it is about the address, and quotes its password.
-        detail = error.diag.message_primary or "BANYAN_DATABASE_URL cannot be read"
-        raise click.ClickException(f"The database failed: {detail}.") from error
-    except (psycopg.Error, DBAPIError) as error:
-        # Only the first line: the rest can quote a row.
-        raise click.ClickException(f"The database failed: {str(error).splitlines()[0]}") from error
+    finally:
+        signal.signal(signal.SIGTERM, previous)

@@ -1,9 +1,8 @@
 from pathlib import Path
 
 import click
-from rich.filesize import decimal
 
-from banyan_app.backup.command_line import aws_option, explained
+from banyan_app.backup.command_line import aws_option, undone_if_terminated
 
 
 @click.command("backup")
@@ -15,7 +14,7 @@ def command(file: Path, aws: str | None) -> None:
         raise click.ClickException(f"{file} already exists. Choose another name.")
     if not file.parent.is_dir():
         raise click.ClickException(f"There is no folder {file.parent}.")
-    with explained():
+    with undone_if_terminated():
         if aws:
             from banyan_app.local.remote import deployed
 
@@ -25,5 +24,5 @@ def command(file: Path, aws: str | None) -> None:
             from banyan_app.local.backups import back_up
 
             manifest = back_up(file)
-    click.echo(f"Wrote {file}, {decimal(file.stat().st_size)} ({manifest.summary()}).")
+    click.echo(f"Wrote {file}, {file.stat().st_size / 10**6:,.1f} MB ({manifest.summary()}).")
     click.echo("It holds every conversation and key, and is not encrypted. Keep it private.")

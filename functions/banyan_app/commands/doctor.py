@@ -2,16 +2,15 @@ import sys
 
 import click
 
-from banyan.kernel.settings import Settings
-from banyan_app.local.settings import LocalSettings
-
 _COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 
 
 @click.command("doctor")
 def command() -> None:
     """Check the folders, programs, database and models, and say how to fix each. Downloads nothing."""
+    from banyan.kernel.settings import Settings
     from banyan_app.local.checkup import examine
+    from banyan_app.local.settings import LocalSettings
 
     failed = False
     for finding in examine(Settings(), LocalSettings()):

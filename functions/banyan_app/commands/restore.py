@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from banyan_app.backup.command_line import aws_option, explained
+from banyan_app.backup.command_line import aws_option, undone_if_terminated
 
 
 @click.command("restore")
@@ -13,7 +13,7 @@ def command(file: Path, replace: bool, aws: str | None) -> None:
     """Bring back everything from a backup FILE. On this computer, stop Banyan first."""
     from banyan_app.backup.archive import opened
 
-    with explained(), opened(file) as backup:
+    with undone_if_terminated(), opened(file) as backup:
         if aws:
             from banyan_app.local.remote import deployed
 

@@ -6,22 +6,20 @@ import sys
 
 import click
 
-from banyan.kernel.errors import BanyanError
-from banyan.kernel.settings import Settings
-from banyan_app.local.settings import LocalSettings
-
 
 @click.command("serve")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 @click.option("--host", "address", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other devices in.")
 def command(port: int, address: str) -> None:
     """Run the database, API, socket, jobs and web app."""
-    settings, local_settings = Settings(), LocalSettings()
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     # Collecting garbage while modules load finds none, and takes a tenth of the start.
     gc.disable()
+    from banyan.kernel.settings import Settings
     from banyan_app.local import host, server
+    from banyan_app.local.settings import LocalSettings
 
+    settings, local_settings = Settings(), LocalSettings()
     listener = server.listen(address, port)
     # The server raises the signal again once it has stopped, and the database must still be shut down after that.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -32,8 +30,6 @@ def command(port: int, address: str) -> None:
             gc.enable()
             _announce(settings.public_url or _url(address, listener.getsockname()[1]), local.setup_code)
             web_server.run([listener])
-    except BanyanError as error:
-        raise click.ClickException(error.message) from error
     except KeyboardInterrupt:
         sys.stdout.flush()
         # A turn that is waiting on its model would hold the exit up. Its job takes it up at the next start.

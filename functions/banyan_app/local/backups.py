@@ -33,8 +33,11 @@ class BackupSettings(EnvSettings):
 
 def back_up(path: Path) -> Manifest:
     local = LocalSettings()
-    if not _key_file(local).exists():
-        raise SetupError(f"There is nothing to back up in {local.data_dir}. Set BANYAN_DATA_DIR as the server has it.")
+    if not _key_file(local).exists() or not (Settings().database_url or postgres.is_created(local)):
+        raise SetupError(
+            f"There is nothing to back up in {local.data_dir}. "
+            "Set BANYAN_DATA_DIR and BANYAN_DATABASE_URL as the server has them."
+        )
     with _database(local, beside_server=True) as db, written_whole(path) as file:
         return saving.save(_site(db, local), file)
 

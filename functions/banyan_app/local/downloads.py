@@ -32,15 +32,12 @@ class HubFile:
     def path(self, settings: LocalSettings) -> Path:
         return settings.cache_dir / "models" / self.repo / self.name
 
-    def is_fetched(self, settings: LocalSettings) -> bool:
-        return self.path(settings).exists()
-
     def fetch(self, settings: LocalSettings, progress: Progress | None = None) -> Path:
         """The file, downloaded first if need be. `progress` is told the share done, from 0 to 1."""
         return _once(self.path(settings), lambda target: self._download(settings, target, progress))
 
     def _download(self, settings: LocalSettings, target: Path, progress: Progress | None) -> None:
-        url = f"{settings.hub_mirror.rstrip('/')}/{self.repo}/resolve/{self.revision}/{quote(self.name)}"
+        url = f"{settings.hub_mirror}/{self.repo}/resolve/{self.revision}/{quote(self.name)}"
         partial = target.with_name(target.name + ".partial")
         partial.touch()
         while True:
@@ -91,6 +88,10 @@ def _resume(url: str, partial: Path, progress: Progress | None) -> None:
         if error.code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
             return  # nothing was missing
         raise
+    if response.headers.get_content_type() == "text/html":
+        # A network's sign-in page, say. A small file has no digest, so it would stay in the cache for good.
+        response.close()
+        raise HTTPException("a web page came instead")
     if response.status != HTTPStatus.PARTIAL_CONTENT:
         done = 0
     total = done + (response.length or 0)

@@ -11,12 +11,13 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from banyan.kernel.settings import Settings
-from banyan_app.local.child import Child
+from banyan_app.local.child import Child, kept_running
 from banyan_app.local.errors import InUseError, SetupError
 from banyan_app.local.programs import POSTGRES
 from banyan_app.local.settings import LocalSettings
@@ -57,17 +58,20 @@ def embedded_postgres(settings: LocalSettings) -> Iterator[str]:
         sockets = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="banyan-db-", dir="/tmp")))
         _hand_over(sockets)
         options = [f"--{name}={value}" for name, value in OPTIONS.items()]
-        server = Child(
+        start = partial(
+            Child,
             [programs / "postgres", "-D", _path_for_server(cluster, handle), "-k", sockets, *options],
             settings.data_dir / "postgres.log",
             stop_signal="INT",
             **_process_options(handle),
         )
+        server = start()
         stack.callback(server.stop)
         # No deadline: recovery after a power cut takes as long as it takes.
         while not (url := running_url(settings)):
             if server.has_ended(POLL_S):
                 raise _failure("start", server.last_words())
+        stack.enter_context(kept_running(server, start, "PostgreSQL"))
         yield url
 
 

@@ -37,6 +37,13 @@ class LocalSettings(BaseSettings):
     whisper_model: str = "base"
     """tiny, base, small, or the folder of a Whisper model for CTranslate2."""
 
+    @field_validator("hub_mirror")
+    @classmethod
+    def _web_address(cls, address: str) -> str:
+        if not address.startswith(("http://", "https://")):
+            raise ValueError("it must start with http:// or https://")
+        return address.rstrip("/")
+
     @field_validator("data_dir", "cache_dir")
     @classmethod
     def _absolute(cls, folder: Path) -> Path:
