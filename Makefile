@@ -4,6 +4,7 @@ UV := $(or $(shell command -v uv),.tools/uv)
 BIN := .venv/bin
 WITH_NODE := $(BIN)/python scripts/with_node.py
 NPM := $(WITH_NODE) npm --prefix frontend
+SIDE_BY_SIDE := $(MAKE) --no-print-directory --jobs 2
 MODULES := frontend/node_modules/.package-lock.json
 WEB := functions/banyan_app/web/index.html
 WEB_SOURCES := $(shell find frontend/* -name node_modules -prune -o ! -name openapi.json ! -name schema.d.ts -print)
@@ -15,7 +16,8 @@ else
 install = $(UV) sync --frozen --inexact $(1)
 endif
 
-.PHONY: help run test test-embedder test-faults test-home-assistant test-voice-image lint format web bench schema env dev-env api-types chromium
+.PHONY: help run test test-embedder test-faults test-home-assistant test-voice-image test-web
+.PHONY: lint check-python check-web format web bench schema api-types env dev-env chromium
 .DEFAULT_GOAL := help
 
 help: ## List the targets
@@ -24,8 +26,8 @@ help: ## List the targets
 run: env $(WEB) ## Start Banyan. Options go in ARGS, as in ARGS="--port 9000"
 	@exec $(BIN)/banyan serve $(ARGS)
 
-test: lint $(WEB) chromium ## Lint, then run every default test
-	$(NPM) run test
+test: dev-env api-types $(WEB) chromium ## Lint, then run every default test
+	@$(SIDE_BY_SIDE) check-python check-web test-web
 	$(WITH_NODE) $(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 test-home-assistant: dev-env ## Test against a real Home Assistant (Linux; downloads 800 MB)
@@ -41,12 +43,20 @@ test-faults: dev-env ## Fuzz every route, and break the server during 2,000 turn
 	$(BIN)/pytest -m optional -s tests/faults
 
 lint: dev-env api-types ## Check style, types and the direction of imports
+	@$(SIDE_BY_SIDE) check-python check-web
+
+check-python:
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python scripts/check_types.py
+
+check-web:
 	$(NPM) run lint
 	$(NPM) run typecheck
+
+test-web:
+	$(NPM) run test
 
 format: dev-env $(MODULES) ## Format the code
 	$(BIN)/ruff check --fix-only

@@ -1,5 +1,4 @@
 # The AWS deployment. Its options go in cdk.json; see docs/aws.md.
-WITH_NODE := $(BIN)/python scripts/with_node.py
 FUNCTION ?= http
 EVENT ?= $(firstword $(sort $(wildcard events/$(FUNCTION)-*.json)))
 
