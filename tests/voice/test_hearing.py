@@ -23,10 +23,6 @@ def whisper(app):
     prepared(app.host.speech.transcribe, Sound(bytes(3200)), "en")
 
 
-def sound_of(app, audio):
-    return hearing.sound_of(app.host, app.person_of(app.admin), audio)
-
-
 def test_what_a_browser_records_is_heard(person, utterance, whisper):
     answer = person.upload("/voice/stt", "blob", encoded(utterance, "webm", "libopus", live="1"))
     assert "light in the living room" in answer.json()["text"].lower()
@@ -45,43 +41,46 @@ def test_what_a_browser_records_is_heard(person, utterance, whisper):
     ],
 )
 def test_every_format_gives_the_same_speech(app, utterance, container, codec, options):
-    sound = sound_of(app, encoded(utterance, container, codec, **options))
+    sound = hearing.sound_of(app.host, encoded(utterance, container, codec, **options))
     assert sound.seconds == pytest.approx(utterance.seconds, abs=0.2)
     assert app.host.speech.has_speech(sound)
 
 
 def test_tags_in_another_encoding_do_no_harm(app, utterance):
     tagged = encoded(utterance, "wav", "pcm_s16le").replace(b"Lavf", "录音".encode("gbk"))
-    assert sound_of(app, tagged).seconds > 2
+    assert hearing.sound_of(app.host, tagged).seconds > 2
 
 
 def test_a_recording_that_was_cut_off_gives_what_it_has(app, utterance):
     for container, codec in (("webm", "libopus"), ("adts", "aac"), ("mp3", "mp3")):
         whole = encoded(utterance, container, codec)
-        assert sound_of(app, whole[: len(whole) * 3 // 4]).seconds > utterance.seconds / 2
+        assert hearing.sound_of(app.host, whole[: len(whole) * 3 // 4]).seconds > utterance.seconds / 2
 
 
 @pytest.mark.parametrize(("container", "codec"), [("mp3", "mp3"), ("adts", "aac"), ("ipod", "aac")])
 def test_damage_in_the_middle_does_not_lose_the_rest(app, utterance, container, codec):
     audio = bytearray(encoded(utterance, container, codec))
     audio[len(audio) // 3 : len(audio) // 3 + 300] = bytes(range(100)) * 3
-    assert sound_of(app, bytes(audio)).seconds == pytest.approx(utterance.seconds, abs=0.3)
+    assert hearing.sound_of(app.host, bytes(audio)).seconds == pytest.approx(utterance.seconds, abs=0.3)
 
 
 def test_joined_recordings_are_heard_whole(app, utterance):
     joined = encoded(utterance, "mp3", "mp3", 44_100) + encoded(utterance, "mp3", "mp3", 22_050, "stereo")
-    assert sound_of(app, joined).seconds == pytest.approx(2 * utterance.seconds, abs=0.3)
+    assert hearing.sound_of(app.host, joined).seconds == pytest.approx(2 * utterance.seconds, abs=0.3)
 
 
-def test_the_end_of_a_fast_talkers_half_minute_is_heard(app, utterance, whisper):
+def test_a_fast_talkers_half_minute_is_heard_from_end_to_end(app, utterance, whisper):
     text = """On Monday, buy 2 eggs, 3 figs, rye, ham, jam, tea, and oil. On Tuesday, call Ann, Bob, Sue, Tom, and Kim.
         On Wednesday, I go to the gym, then to the bank, then to the vet. On Thursday, we fly to Rome, and on Friday we
         get the bus to the sea. On Saturday, if it is hot, we swim, and if it is not, we go for a walk. On Sunday, we
-        pack, we pay the bill, and we go home. When we get in, I have to feed the cat."""
-    week = sound_of(app, wav(prepared(app.host.speech.espeak, " ".join(text.split()), "en-us", 1.5)))
+        pack, we pay the bill, and we go home. When we get in, I have to feed the cat, put out the bin, and go to bed.
+        If I am up by six, I may go for a run."""
+    week = hearing.sound_of(app.host, wav(prepared(app.host.speech.espeak, " ".join(text.split()), "en-us", 1.5)))
     sound = Sound(week.pcm + utterance.pcm)
     assert sound.seconds < 30
-    assert "living room" in app.host.speech.transcribe(sound, "en").lower()
+    heard = app.host.speech.transcribe(sound, "en").lower()
+    assert "monday" in heard
+    assert "living room" in heard
 
 
 @pytest.mark.parametrize("seconds", [0, 2])
@@ -134,17 +133,18 @@ def test_a_database_outage_does_not_fail_a_long_recording(still, service, uttera
 
 
 def test_a_service_hears_first_and_chinese_comes_in_the_persons_script(still, service, utterance):
-    person, service.text = still.person("zh"), "請把電話放在門口"
-    assert hearing.hear(still.host, person, utterance, "zh-CN") == "请把电话放在门口"
-    assert hearing.hear(still.host, person, utterance, "zh-TW") == "請把電話放在門口"
-    assert hearing.hear(still.host, person, utterance, "zh-Hans-HK") == "请把电话放在门口"
+    service.text = "請把電話放在門口"
+    assert hearing.hear(still.host, utterance, "zh-CN") == "请把电话放在门口"
+    assert hearing.hear(still.host, utterance, "zh-TW") == "請把電話放在門口"
+    assert hearing.hear(still.host, utterance, "zh-Hans-HK") == "请把电话放在门口"
+    assert hearing.words_of(still.host, still.person("zh"), wav(utterance)) == "请把电话放在门口"
     assert b'name="model"\r\n\r\nspeech-1' in service.requests[0][1]
 
 
 def test_whisper_stands_in_for_a_failing_service(still, service, utterance, whisper):
     service.status = 503
     sound = still.host.speech.decode(wav(utterance), 10)
-    assert "living room" in hearing.hear(still.host, still.person(), sound, "en-US").lower()
+    assert "living room" in hearing.hear(still.host, sound, "en-US").lower()
 
 
 def test_a_download_is_not_waited_for_but_reports_progress():

@@ -10,13 +10,15 @@ from banyan.kernel.errors import UnavailableError
 from banyan.kernel.host import Host
 from banyan.kernel.logs import log
 from banyan.kernel.speech import EngineError, PreparingError, Speech
-from banyan.kernel.text import Language, Phrase
+from banyan.kernel.text import Phrase
 
 T = TypeVar("T")
 
 _STRIKES = 3
 _REST = timedelta(minutes=2)
-_PREPARING = Phrase("语音功能第一次使用，正在下载……{done}", "Downloading what voice needs, only this once… {done}")
+_PREPARING = Phrase("语音功能第一次使用，正在下载……{done}", "Downloading what voice needs, only this once…{done}")
+_NO_ENGINES = Phrase("这个部署没有语音引擎。", "This deployment has no speech engines.")
+_ALL_FAILED = Phrase("语音引擎都无法使用。{causes}", "No speech engine is working. {causes}")
 
 
 @dataclass(frozen=True)
@@ -38,14 +40,14 @@ class _Failures:
 _failures: dict[str, _Failures] = {}
 
 
-def engines_of(host: Host, language: Language) -> Speech:
+def engines_of(host: Host) -> Speech:
     if host.speech is None:
-        raise UnavailableError("This deployment has no speech engines.", "no_engine")
-    first_to_work([Engine("libraries", "", host.speech.prepare)], language)
+        raise UnavailableError(_NO_ENGINES, "no_engine")
+    first_to_work([Engine("libraries", "", host.speech.prepare)])
     return host.speech
 
 
-def first_to_work(engines: Iterable[Engine[T]], language: Language) -> tuple[str, T]:
+def first_to_work(engines: Iterable[Engine[T]]) -> tuple[str, T]:
     """The name of the engine, and its result."""
     causes = []
     for engine in engines:
@@ -55,8 +57,8 @@ def first_to_work(engines: Iterable[Engine[T]], language: Language) -> tuple[str
             try:
                 result = engine.run()
             except PreparingError as preparing:
-                done = f"{preparing.progress:.0%}" if preparing.progress else ""
-                raise UnavailableError(_PREPARING.say(language, done=done).strip(), "preparing") from None
+                done = f" {preparing.progress:.0%}" if preparing.progress else ""
+                raise UnavailableError(_PREPARING.filled(done=done), "preparing") from None
             except EngineError as error:
                 log.warning("Speech engine %s failed: %s", engine.name, error)
                 failed = _failures[key] = _Failures(failed.count + 1 if failed else 1, clock.now(), str(error))
@@ -64,4 +66,4 @@ def first_to_work(engines: Iterable[Engine[T]], language: Language) -> tuple[str
                 _failures.pop(key, None)
                 return engine.name, result
         causes.append(f"{engine.name}: {failed.cause}")
-    raise UnavailableError(f"No speech engine is working. {' '.join(causes)}", "no_engine")
+    raise UnavailableError(_ALL_FAILED.filled(causes=" ".join(causes)), "no_engine")

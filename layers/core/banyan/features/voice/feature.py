@@ -1,12 +1,13 @@
 from banyan.features.history.sessions import DELETING
-from banyan.features.voice import recordings, store
+from banyan.features.voice import hearing, recordings, store
 from banyan.kernel.events import Subscription
-from banyan.kernel.feature import Feature
+from banyan.kernel.feature import Feature, Sense
 
 
 def build() -> Feature:
     return Feature(
         "voice",
+        senses=(Sense("voice", hearing.words_of),),
         jobs=(recordings.WATCH,),
         daily=(lambda host: store.expire(host.db),),
         # A deleted message must not live on as audio.

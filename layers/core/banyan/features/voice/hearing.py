@@ -12,33 +12,41 @@ from banyan.kernel.errors import InvalidError, TooLargeError
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.speech import NotAudioError, Sound, Speech
-from banyan.kernel.text import storable
+from banyan.kernel.text import Phrase, storable
 
 AT_ONCE_S = 30
 LONGEST_S = 300
 # Encoders pad a recording, and a recorder stops a moment late.
 _GRACE_S = 1
 _TRADITIONAL = {"tw", "hk", "mo", "hant"}
+_NOT_AUDIO = Phrase(
+    "这个文件不是音频，或者已经损坏。请发送 WebM、MP4、M4A、Ogg、WAV、MP3、FLAC 或 AMR。",
+    "This file is not audio, or is damaged. Send WebM, MP4, M4A, Ogg, WAV, MP3, FLAC or AMR.",
+)
+_TOO_LONG = Phrase("一段录音最长 5 分钟，请分段发送。", "A recording may be 5 minutes at most. Send it in parts.")
 
 
-def sound_of(host: Host, person: Person, audio: bytes) -> Sound:
+def words_of(host: Host, person: Person, audio: bytes) -> str:
+    return hear(host, sound_of(host, audio), person.locale)
+
+
+def sound_of(host: Host, audio: bytes) -> Sound:
     try:
-        sound = engines_of(host, person.language).decode(audio, LONGEST_S + _GRACE_S)
+        sound = engines_of(host).decode(audio, LONGEST_S + _GRACE_S)
     except NotAudioError:
-        message = "This file is not audio, or is damaged. Send WebM, MP4, M4A, Ogg, WAV, MP3, FLAC or AMR."
-        raise InvalidError(message, "not_audio") from None
+        raise InvalidError(_NOT_AUDIO, "not_audio") from None
     if sound.seconds > LONGEST_S + _GRACE_S:
-        raise TooLargeError("A recording may be 5 minutes at most. Send it in parts.", "too_long")
+        raise TooLargeError(_TOO_LONG, "too_long")
     return sound
 
 
-def hear(host: Host, person: Person, sound: Sound, language_tag: str) -> str:
-    speech = engines_of(host, person.language)
+def hear(host: Host, sound: Sound, language_tag: str) -> str:
+    speech = engines_of(host)
     # Given silence, Whisper makes a sentence up.
     if not speech.has_speech(sound):
         return ""
     language, *variants = re.split("[-_]", language_tag.lower())
-    _, text = first_to_work(_engines(host, speech, sound, language), person.language)
+    _, text = first_to_work(_engines(host, speech, sound, language))
     text = storable(text).strip()
     if language == "zh":
         traditional = _TRADITIONAL.intersection(variants) and "hans" not in variants

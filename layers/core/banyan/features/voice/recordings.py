@@ -13,15 +13,20 @@ from banyan.kernel.db import DatabaseDownError
 from banyan.kernel.errors import BanyanError, RateLimitedError, UnavailableError
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
 
 _AT_ONCE = 3
 _START_AGAIN_AFTER = timedelta(minutes=6)
 _GIVE_UP_AFTER = timedelta(minutes=20)
+_BUSY = Phrase(
+    "已经有 {count} 段录音在转写了，请等其中一段完成。",
+    "{count} recordings are being transcribed already. Wait for one to finish.",
+)
 
 
 def begin(host: Host, person: Person, audio: Incoming, language: str) -> Transcription:
     if store.pending_count(host.db, person.id) >= _AT_ONCE:
-        raise RateLimitedError(f"{_AT_ONCE} recordings are being transcribed already. Wait for one to finish.")
+        raise RateLimitedError(_BUSY.filled(count=_AT_ONCE))
     file = files.save(host, person.id, audio, temporary=True)
     with host.db.transaction() as tx:
         transcription_id = store.add_transcription(tx, person.id, file.id, language)
@@ -36,20 +41,20 @@ def transcribe(host: Host, transcription_id: str) -> None:
         return
     try:
         audio = files.read(host, person.id, files.get(host.db, person.id, pending.file_id))
-        text = _hear_once_prepared(host, person, audio.content, pending)
+        text = _hear_once_prepared(host, audio.content, pending)
     except DatabaseDownError:
         # Not the recording's fault, so its job starts it again.
         raise
     except BanyanError as error:
-        _finish(host, pending, error=error.message)
+        _finish(host, pending, error=error.say(person.language))
     else:
         _finish(host, pending, text=text)
 
 
-def _hear_once_prepared(host: Host, person: Person, audio: bytes, pending: store.Pending) -> str:
+def _hear_once_prepared(host: Host, audio: bytes, pending: store.Pending) -> str:
     while True:
         try:
-            return hearing.hear(host, person, hearing.sound_of(host, person, audio), pending.language)
+            return hearing.hear(host, hearing.sound_of(host, audio), pending.language)
         except UnavailableError as error:
             if error.code != "preparing" or clock.now() - pending.created_at > _GIVE_UP_AFTER:
                 raise

@@ -37,9 +37,9 @@ def transcribe(
 ) -> Transcription:
     """Above 30 seconds, the answer is 202 and an id to poll."""
     limits.spend(host, HEARING, me.id)
-    sound = hearing.sound_of(host, me, audio.content)
+    sound = hearing.sound_of(host, audio.content)
     if sound.seconds <= hearing.AT_ONCE_S:
-        return Transcription(text=hearing.hear(host, me, sound, language or me.locale))
+        return Transcription(text=hearing.hear(host, sound, language or me.locale))
     response.status_code = 202
     return recordings.begin(host, me, audio, language or me.locale)
 

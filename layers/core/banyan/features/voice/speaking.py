@@ -20,6 +20,10 @@ from banyan.kernel.turn import Utterance
 
 _LONGEST_S = 600
 _SILENT_BELOW = 100
+_NOTHING_TO_SAY = Phrase(
+    "没有可以朗读的内容：只有动作、代码、表情或网址。",
+    "There is nothing to say aloud: only actions, code, emoji or addresses.",
+)
 
 
 @dataclass(frozen=True)
@@ -56,20 +60,20 @@ CASTS: dict[VoiceName, Cast] = {
 
 def speak(host: Host, person: Person, request: SpeechRequest) -> tuple[str, bytes]:
     """The engine that spoke, and its MP3."""
+    speech = engines_of(host)
     if not (text := speakable(request.text)):
-        raise InvalidError("There is nothing to say aloud: only actions, code, emoji or addresses.", "nothing_to_say")
+        raise InvalidError(_NOTHING_TO_SAY, "nothing_to_say")
     language = language_in(text, language_of(request.language or person.locale))
     loaded = Loaded(host.db, person, persona_id=request.persona_id).fetch(store.VOICES, ENDPOINTS.preload)
     character = Utterance(host=host, person=person, text="", at=person.now(), area=None, loaded=loaded).character
     household = loaded.get(store.VOICES)
     voice = request.voice or household.characters.get(character.id) or CharacterVoice()
-    speech = engines_of(host, person.language)
     engines = _engines(host, speech, loaded.get(ENDPOINTS.preload), household.edge, voice, text, language)
     cached = (
         Engine(each.name, each.setup, partial(_cached, host.db, speech, person, each, text, voice.speed))
         for each in engines
     )
-    return first_to_work(cached, person.language)
+    return first_to_work(cached)
 
 
 def _engines(
