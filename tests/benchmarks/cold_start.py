@@ -1,4 +1,4 @@
-"""CPU from the start of a function's process to the end of its first real event, and for the same event when warm.
+"""CPU from the start of a function's process to the end of its first real event.
 
 Each function runs from the built bundle under AWS's runtime client, against PostgreSQL and moto.
 """
@@ -14,6 +14,7 @@ from pathlib import Path
 from banyan_app.local.postgres import embedded_postgres
 from banyan_app.local.settings import LocalSettings
 from infra_cdk import bundle
+from tests.benchmarks.figures import Figure
 from tests.infra.account import Account
 from tests.infra.aurora import login_for
 from tests.infra.lambda_runtime import BundledCloud
@@ -22,7 +23,14 @@ from tests.infra.templates import Templates, synthesise
 from tests.support.model import ScriptedModel
 
 ROUNDS = 5
-TARGETS_S = {"turn": 1.0, "socket": 0.6}
+ROWS = {
+    "socket": "`socket`, accepting a message",
+    "turn": "`turn`, a whole reply",
+    "http": "`http`, a signed-in request",
+    "authorizer": "`authorizer`",
+    "stage": "`stage`",
+    "jobs": "`jobs`",
+}
 
 
 def one_of_each(cloud, tab, text):
@@ -34,24 +42,20 @@ def one_of_each(cloud, tab, text):
     ((_, stages),) = cloud.take_started()
     cloud.run("stage", {"job_id": stages["jobs"]["memory"]})
     cloud.run("jobs", sample("jobs-queue"))
-    cloud.run("migrate", sample("migrate-now"))
     cloud.take_started()
     return {name: process.cpu_seconds() for name, process in cloud.processes.items()}
 
 
 def measure(cloud):
-    tab, cold, warm = cloud.open_tab(), defaultdict(list), defaultdict(list)
+    tab, cold = cloud.open_tab(), defaultdict(list)
     for number in range(ROUNDS):
         cloud.close()
-        first = one_of_each(cloud, tab, f"今天和朋友去爬山了，一共{number}个人")
-        second = one_of_each(cloud, tab, f"明年还想再去，打算叫上{number}个人")
-        for name, seconds in first.items():
+        for name, seconds in one_of_each(cloud, tab, f"今天和朋友去爬山了，一共{number}个人").items():
             cold[name].append(seconds)
-            warm[name].append(second[name] - seconds)
-    return cold, warm
+    return cold
 
 
-def main():
+def figures():
     built = bundle.build(platform.machine())
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -60,14 +64,6 @@ def main():
         url = stack.enter_context(embedded_postgres(LocalSettings(data_dir=folder / "data")))
         model = stack.enter_context(closing(ScriptedModel()))
         environment = account.prepare(login_for(url), model.url)
-        cold, warm = measure(
-            stack.enter_context(closing(BundledCloud(account, built, environment, subprocess.DEVNULL)))
-        )
-    print(f"{'function':12}{'cold, median':>14}{'cold, best':>12}{'warm':>8}{'target':>8}   (seconds of CPU)")
-    for name, times in cold.items():
-        figures = f"{statistics.median(times):14.2f}{min(times):12.2f}{statistics.median(warm[name]):8.2f}"
-        print(f"{name:12}{figures}{TARGETS_S.get(name, ''):>8}")
-
-
-if __name__ == "__main__":
-    main()
+        cold = measure(stack.enter_context(closing(BundledCloud(account, built, environment, subprocess.DEVNULL))))
+    for name, what in ROWS.items():
+        yield Figure(f"Lambda cold start, CPU: {what}", f"{statistics.median(cold[name]):.2f} s")

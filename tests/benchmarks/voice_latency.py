@@ -1,11 +1,10 @@
 """From the end of a 3 s utterance to the first audio of the reply, hands-free in Chromium.
 
-The model is scripted and has no delay, so all of the time is Banyan's. Usage: python -m tests.benchmarks.voice_latency
+The model is scripted and has no delay, so all of the time is Banyan's.
 """
 
 import base64
 import json
-import os
 import shutil
 import statistics
 import tempfile
@@ -17,6 +16,7 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from banyan_app.speech.audio import decode
+from tests.benchmarks.figures import Figure
 from tests.support.model import ScriptedModel
 from tests.support.process import Server
 from tests.support.speech import wav
@@ -67,7 +67,7 @@ def measure(page, model, sound):
         page.get_by_text("Speaking…").wait_for()
 
 
-def main():
+def figures():
     with (
         tempfile.TemporaryDirectory() as folder,
         closing(ScriptedModel()) as model,
@@ -84,9 +84,5 @@ def main():
         page.goto(f"{server.url}/chat")
         _, *delays = measure(page, model, decode(mp3, 10, 16_000))
         assert len(model.replies) == ROUNDS + 2, "an utterance did not reach the model"
-    print(f"median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s, of {ROUNDS}")
-    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
-
-
-if __name__ == "__main__":
-    main()
+    what = "Hands-free voice, from the end of a 3 s utterance to the reply's first sound, median"
+    yield Figure(what, f"{statistics.median(delays):.2f} s")
