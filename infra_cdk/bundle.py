@@ -4,6 +4,7 @@ Usage: python -m infra_cdk.bundle [aarch64 | x86_64]. Lambda runs the first; the
 """
 
 import hashlib
+import json
 import re
 import shutil
 import subprocess
@@ -14,27 +15,35 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
+from banyan_app.aws import route_index
 from banyan_app.local.programs import Program
 from banyan_app.local.settings import LocalSettings
 from infra_cdk.options import BUNDLES, ROOT
 
 PYTHON = Program("python", ("python 3.13.*",))
 # Every other dependency goes into the layer. One of these still does if a package there needs it.
-SERVER_ONLY = {"click", "gguf", "httptools", "ml-dtypes", "py-rattler", "rich", "uv", "uvicorn", "uvloop"}
-ENGINES = {
-    "edge-tts",
-    "numpy",
-    "onnx",
-    "onnxruntime",
-    "opencc",
-    "safetensors",
-    "sentencepiece",
-}
+SERVER_ONLY = {"click", "gguf", "httptools", "ml-dtypes", "onnx", "py-rattler", "sentencepiece", "uvicorn", "uvloop"}
+# These go into the voice image, and not into the layer.
+ENGINES = {"edge-tts", "emoji", "filelock", "numpy", "onnxruntime", "platformdirs", "safetensors", "uv"}
 # Only migrations load these, and nobody waits for those, so their bytecode would be wasted space.
 NOT_COMPILED = "/(alembic|mako|sqlalchemy)/"
-NEVER_LOADED = ("*.pyi", "*.pyx", "*.pxd", "*.pxi", "*.c", "*.h", "*.dist-info/RECORD", "*.dist-info/sboms/*")
-# Optional accelerators of packages that are off the hot path, and have the same code in Python: 20 MB.
-ACCELERATORS = ("sqlalchemy/**/*.so", "aiohttp/**/*.so", "multidict/*.so")
+NEVER_LOADED = ("*.pyi", "*.pyx", "*.pxd", "*.pxi", "*.c", "*.h", "*.po", "*.dist-info/RECORD", "lxml/objectify.*")
+UNUSED_FOLDERS = (
+    "*.dist-info/sboms",
+    "apprise/i18n",
+    "aws_lambda_powertools/event_handler",
+    "bin",
+    "icalendar/tests",
+    "opencc/clib/bin",
+    "opencc/clib/include",
+    "opencc/clib/lib*",
+    # What cn2an's wheel carries by mistake.
+    "build",
+    "example",
+    "src",
+)
+# Optional accelerators of packages that are off the hot path, and have the same code in Python.
+ACCELERATORS = ("sqlalchemy/**/*.so", "aiohttp/**/*.so", "multidict/*.so", "propcache/*.so", "frozenlist/*.so")
 SIZE_LIMIT = 250 * 2**20
 CORE = ROOT / "layers" / "core" / "banyan"
 APP = ROOT / "functions" / "banyan_app"
@@ -56,7 +65,7 @@ def build(machine: str) -> Path:
     pins = _uv("export", "--frozen", "--no-dev", "--extra=aws", "--no-emit-project", "--no-hashes", "--no-header")
     _install_dependencies(bundle, machine, pins)
     _copy(CORE, bundle / "core" / "python" / "banyan")
-    _copy(APP, bundle / "function" / "banyan_app", "web", "local")
+    _copy_app(bundle / "function" / "banyan_app", "local")
     _compile(bundle / "core", "/opt")
     _compile(bundle / "function", "/var/task")
     (bundle / "sandbox").mkdir(exist_ok=True)
@@ -93,11 +102,14 @@ def _install_dependencies(bundle: Path, machine: str, pins: str) -> None:
     )
     _trim(layer)
     _compile(layer, "/opt/python")
+    _empty_compiled_sources(layer)
     stamp.touch()
 
 
 def _trim(layer: Path) -> None:
-    shutil.rmtree(layer / "bin", ignore_errors=True)
+    for pattern in UNUSED_FOLDERS:
+        for folder in list(layer.glob(pattern)):
+            shutil.rmtree(folder)
     for service in (layer / "botocore" / "data").iterdir():
         if service.is_dir() and service.name != "s3":
             shutil.rmtree(service)
@@ -112,10 +124,24 @@ def _compile(folder: Path, deployed_at: str) -> None:
     subprocess.run([python(), "-I", "-W", "ignore", "-m", "compileall", *options, folder], check=True)
 
 
+def _empty_compiled_sources(layer: Path) -> None:
+    """Python reads only the bytecode, but looks for it by the source's name. A traceback keeps its files and lines."""
+    for bytecode in layer.rglob("__pycache__/*.pyc"):
+        source = bytecode.parent.with_name(f"{bytecode.name.rsplit('.', 2)[0]}.py")
+        # uv links files from its cache, which must not be emptied with them.
+        source.unlink()
+        source.touch()
+
+
+def _copy_app(destination: Path, *leave_out: str) -> None:
+    _copy(APP, destination, "web", *leave_out)
+    (destination / route_index.FILE.relative_to(APP)).write_text(json.dumps(route_index.build()))
+
+
 def _stage_image(folder: Path, pins: str) -> None:
     _copy(Path(__file__).parent / "voice", folder)
     _copy(CORE, folder / "src" / "banyan")
-    _copy(APP, folder / "src" / "banyan_app", "web")
+    _copy_app(folder / "src" / "banyan_app")
     (folder / "pins.txt").write_text(pins)
     (folder / "requirements.txt").write_text("\n".join(requirements(SERVER_ONLY)))
 

@@ -7,7 +7,7 @@ ENV BANYAN_CACHE_DIR=/opt/banyan BANYAN_WHISPER_MODEL=${WHISPER_MODEL}
 
 WORKDIR ${LAMBDA_TASK_ROOT}
 COPY requirements.txt pins.txt ./
-RUN pip install --no-cache-dir --requirement requirements.txt --constraint pins.txt uv
+RUN pip install --no-cache-dir --requirement requirements.txt --constraint pins.txt
 COPY src/ ./
 # The image carries its models, because a function's disk does not outlast it.
 RUN python -m banyan_app.speech \

@@ -17,6 +17,16 @@ LOAD_EVERYTHING = """
 import importlib, sys
 for name in sys.argv[1:]:
     importlib.import_module(name)
+
+# These find their parts by looking through their own files, some of which the build empties or removes.
+import apprise, ddgs.engines, holidays, icalendar, opencc, PIL.Image
+assert apprise.Apprise.instantiate("ntfy://topic")
+assert ddgs.engines.ENGINES["text"]
+assert holidays.country_holidays("CN", years=2026, language="en_US").get_named("National Day")
+assert icalendar.Timezone.from_tzid("Asia/Shanghai").to_ical()
+assert opencc.OpenCC("t2s").convert("電話") == "电话"
+PIL.Image.init()
+assert {"AVIF", "JPEG", "WEBP"} < set(PIL.Image.OPEN)
 """
 
 

@@ -1,9 +1,10 @@
 """The HTTP API on Lambda. `banyan serve` runs the same FastAPI app under uvicorn."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from mangum import Mangum
+from starlette.types import Receive, Scope, Send
 
 from banyan.kernel.host import Host
 from banyan_app import runtime
@@ -11,12 +12,18 @@ from banyan_app.api import create_api
 from banyan_app.aws.client import Client
 from banyan_app.aws.deployment import Deployment
 from banyan_app.aws.edge import BehindCloudFront
+from banyan_app.aws.route_index import features_for
 from banyan_app.aws.secrets import ManagedSecrets
 
 
 @cache
 def _adapter(host: Host) -> Mangum:
-    app = BehindCloudFront(create_api(host), ManagedSecrets(Client(), Deployment()).edge_proof)
+    api_of = cache(partial(create_api, host))
+
+    async def api(scope: Scope, receive: Receive, send: Send) -> None:
+        await api_of(features_for(scope["path"]))(scope, receive, send)
+
+    app = BehindCloudFront(api, ManagedSecrets(Client(), Deployment()).edge_proof)
     # Every answer goes as base64, which grows by a known third. Escaped text could double, and pass Lambda's 6 MB.
     return Mangum(app, lifespan="off", text_mime_types=["none"])
 
