@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from banyan.features.models.models import ConfigEdit, ConfigView, ModelChoice, ProviderEdit, ProviderView, Trial
 from banyan.kernel.errors import InvalidError, explain
 from banyan.kernel.host import Host
-from banyan.llm import wire
 from banyan.llm.call import Request
 from banyan.llm.config import SAVED, Model, ModelConfig, StoredProvider
+from banyan.llm.embeddings import Embedder
 from banyan.llm.errors import ModelError
 from banyan.llm.race import answer_unwatched
 from banyan.llm.routing import Route, Routing
@@ -111,14 +111,5 @@ def _greet(host: Host, route: Route) -> str:
 
 
 def _embed(host: Host, route: Route) -> str:
-    if not route.local:
-        answer = wire.post_json(route, "/embeddings", {"input": ["hello"], "encoding_format": "float"}, _TRIAL_S)
-        try:
-            return f"{len(answer['data'][0]['embedding'])} dimensions"
-        except (LookupError, TypeError):
-            raise ModelError("The provider's answer holds no embedding.", "bad_answer") from None
-    if not host.local_embedder:
-        raise ModelError("This deployment has no built-in embedder. Choose a provider.", "no_model")
-    if not (vectors := host.local_embedder.embed(["hello"])):
-        raise ModelError("The built-in embedder is being prepared.", "preparing")
-    return f"{len(vectors[0])} dimensions"
+    (vector,) = Embedder.of(host, route).embed(["hello"], _TRIAL_S)
+    return f"{len(vector)} dimensions"
