@@ -45,6 +45,10 @@ class Server:
     def memory_mb(self):
         return psutil.Process(self.process.pid).memory_info().rss >> 20
 
+    def stop(self):
+        self.process.terminate()
+        self.process.wait(30)
+
     def kill(self):
         self.process.kill()
         self.process.wait()
@@ -53,5 +57,4 @@ class Server:
         return self.start()
 
     def __exit__(self, *_):
-        self.process.terminate()
-        self.process.wait(30)
+        self.stop()

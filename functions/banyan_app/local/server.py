@@ -1,6 +1,5 @@
 """One port for the API, the socket, signed files and the web app."""
 
-import resource
 import socket
 from pathlib import Path
 
@@ -13,14 +12,13 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
 from banyan_app.api import create_api
+from banyan_app.local import process
 from banyan_app.local.errors import SetupError
 from banyan_app.local.host import LocalHost
 from banyan_app.local.storage import BLOB_PATH
 from banyan_app.web_headers import SECURITY_HEADERS
 
 WEB_FOLDER = Path(__file__).parent.parent / "web"
-# The most that macOS grants.
-_OPEN_FILES = 10_240
 
 
 class _WebApp(StaticFiles):
@@ -62,7 +60,6 @@ class _Application:
 
 def listen(address: str, port: int) -> socket.socket:
     """Bound before anything else starts, so that a port in use is reported at once."""
-    _allow_many_sockets()
     try:
         return socket.create_server(
             (address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET, backlog=2048
@@ -71,15 +68,9 @@ def listen(address: str, port: int) -> socket.socket:
         raise SetupError(f"Cannot listen on {address}:{port}: {error.strerror}. Choose another --port.") from error
 
 
-def _allow_many_sockets() -> None:
-    """A shell starts programs with room for 1,024 open files, or 256 on macOS, and each socket is one."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 < soft < _OPEN_FILES:
-        allowed = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
-
-
 def create_server(local: LocalHost) -> uvicorn.Server:
+    process.allow_many_sockets()
+    process.give_large_blocks_back()
     config = uvicorn.Config(
         _Application(local),
         interface="asgi3",

@@ -1,3 +1,4 @@
+import threading
 from functools import cache
 
 from argon2 import PasswordHasher
@@ -5,12 +6,14 @@ from argon2.exceptions import VerificationError
 
 from banyan.kernel.db import Db
 
-# OWASP's argon2id setting. The library's own takes 64 MB a hash, which a burst of sign-ins would multiply.
+# OWASP's argon2id setting, and two hashes at a time, so that a burst of sign-ins takes 40 MB and no more.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+_HASHING = threading.BoundedSemaphore(2)
 
 
 def hashed(password: str) -> str:
-    return _HASHER.hash(password)
+    with _HASHING:
+        return _HASHER.hash(password)
 
 
 @cache
@@ -20,8 +23,10 @@ def _decoy() -> str:
 
 def matches(stored: str | None, password: str) -> bool:
     """Takes as long when there is no such account, so that timing does not tell which names exist."""
+    against = stored or _decoy()
     try:
-        return _HASHER.verify(stored or _decoy(), password) and stored is not None
+        with _HASHING:
+            return _HASHER.verify(against, password) and stored is not None
     except VerificationError:
         return False
 
