@@ -54,7 +54,7 @@ class WeComDevice(Socket):
 
 
 class HttpPlatform:
-    """`answer(path, query, headers, body)` gives the status and the JSON."""
+    """`answer(path, query, headers, body)` gives the status, and the JSON or bytes."""
 
     def __init__(self, answer):
         platform, self.calls = self, []
@@ -74,7 +74,7 @@ class HttpPlatform:
                     self.send_response(status)
                     self.send_header("content-type", "application/json")
                     self.end_headers()
-                    self.wfile.write(json.dumps(fields).encode())
+                    self.wfile.write(fields if isinstance(fields, bytes) else json.dumps(fields).encode())
 
             do_GET = do_PUT = do_POST  # noqa: N815
 

@@ -4,11 +4,16 @@ import base64
 import hashlib
 import hmac
 import json
-import threading
+import re
+import socket
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -19,7 +24,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from banyan.features.channels import addresses, callbacks, devices, relay, service
+from banyan.features.channels import addresses, callbacks, devices, service
 from banyan.features.channels.models import NewChannel
 from banyan.features.channels.platforms.base import Callback
 from banyan.features.tools import grants
@@ -186,7 +191,7 @@ def test_telegrams_webhook_is_queued_without_the_database_where_that_may_be_asle
     call(hook["secret_token"])
     model.script(text="[quote]" + "word " * 1000, chunk=1000)
     queued = json.loads(json.dumps(still.ports.invoked.pop()[1]))["inbound"]
-    assert callbacks.take(still.host, queued)
+    callbacks.take(still.host, queued)
     with time_machine.travel(clock.now()) as traveller:
         for expected in (1, 1, 2):
             still.run()
@@ -194,7 +199,9 @@ def test_telegrams_webhook_is_queued_without_the_database_where_that_may_be_asle
             traveller.shift(5)
     assert [body.get("reply_parameters", {}).get("message_id") for body in telegram.bodies("sendMessage")] == [8, None]
     still.host.db.run("UPDATE channels SET address_version = 2")
-    assert not callbacks.take(still.host, queued)
+    queued["happening"]["lines"][0]["id"] = "9"
+    callbacks.take(still.host, queued)
+    assert still.host.db.value("SELECT count(*) FROM turns") == 1
 
 
 def test_discord_interactions_are_verified_deferred_and_followed_up(person, model, platform):
@@ -332,20 +339,40 @@ def test_a_member_sees_nothing_until_named_a_client_and_then_edits_only_customer
     assert outsider.items("/rooms") == outsider.items("/customers") == person.items("/sessions") == []
 
 
+@contextmanager
+def bridge(address):
+    """`banyan bridge --channel` as a process. Gives the address and the key that it prints."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    command = [Path(sys.executable).with_name("banyan"), "bridge", "--channel", address, "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield re.search(r"(ws://\S+)\. .* (\w+)$", process.stdout.readline()).groups()
+        finally:
+            process.terminate()
+
+
 def test_the_bridge_admits_its_own_client_and_outlasts_the_gateway_hanging_up(app, person):
     channel = create(person, "wecom")
 
     def connection():
         return app.host.db.value("SELECT connection_id FROM channels WHERE id = %(id)s", id=channel["id"])
 
-    with relay.listen(channel["url"], "127.0.0.1", 0) as listener:
-        threading.Thread(target=listener.serve_forever, daemon=True).start()
-        base = f"ws://127.0.0.1:{listener.socket.getsockname()[1]}/webserver/wework/"
+    with bridge(channel["url"]) as (address, key):
+        base = f"{address}/webserver/wework/"
         with pytest.raises(InvalidStatus):
             WeComDevice(base + "guess")
-        device = WeComDevice(base + relay.key_for(channel["url"]))
+        device = WeComDevice(base + key)
         app.host.push.close(first := eventually(connection))
         eventually(lambda: connection() not in (None, first))
         device.show("甲", ("甲", "在吗"), room_type=2)
         assert device.command()["receivedContent"] == "Mm-hm."
         device.socket.close()
+
+
+@pytest.mark.parametrize("body", [b"<html>", b"[]"])
+def test_an_address_that_is_not_the_platform_is_refused_by_name(person, platform, body):
+    credentials = {"corp_id": "c", "agent_id": "3", "secret": "s", "token": "t", "aes_key": "k" * 43}
+    credentials["api_url"] = platform(lambda *_: (200, body)).url
+    refusal = person.refusal("POST", "/channels", kind="wecom_app", credentials=credentials, **OPTIONS)
+    assert refusal == (422, "platform_refused")

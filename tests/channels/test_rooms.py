@@ -1,12 +1,15 @@
 """Manners, privacy and staff, which are the same on every platform."""
 
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from banyan.features.channels import customers, inbox, pairing, service
 from banyan.features.channels.models import ChannelChange
 from banyan.features.tools import executor, grants
+from banyan.kernel import job_runner
 from banyan.kernel.errors import ForbiddenError, NotFoundError
 from banyan.kernel.tool import Caller, Cause
 
@@ -201,3 +204,31 @@ def test_deleting_a_channel_leaves_nothing_of_its_rooms(shop):
     shop.ask("Visitor A", "Hello")
     service.delete(shop.host, shop.channel)
     assert not any(shop.host.db.value(f"SELECT count(*) FROM {table}") for table in ("messages", "rooms", "customers"))
+
+
+def test_a_reminder_is_said_in_the_room_where_it_was_set(shop, model):
+    grants.grant(shop.host.db, shop.owner.household_id, "reminders", "channel", shop.channel.id)
+    shop.ask("mine", f"/link {pairing.issue(shop.host.db, user_id=shop.owner.id).code}")
+    for who, group, text in (("Visitor A", "Town", "fold the stall"), ("mine", None, "water the beans")):
+        model.script(tools=[("reminder_create", {"text": text, "when": "in 5 minutes"})])
+        shop.ask(who, "@Fern give me a nudge soon", group)
+        (said,) = shop.wait(300)
+        assert text in said
+        assert shop.peer.calls[-1]["body"].get("group") == group
+
+
+def test_a_platform_that_hangs_leaves_workers_for_other_jobs(new_shop):
+    arrived, release = threading.Semaphore(0), threading.Event()
+    shop = new_shop(lambda *_: (arrived.release(), release.wait(20), (200, {}))[-1])
+    for name in "ABCD":
+        shop.hear(name, "/help")
+    with ThreadPoolExecutor(3) as pool:
+        for _ in range(3):
+            pool.submit(job_runner.run_due, shop.host)
+            assert arrived.acquire(timeout=20)
+        job_runner.run_due(shop.host)
+        waiting = states(shop)
+        release.set()
+    assert sorted(waiting) == ["queued", *["unconfirmed"] * 3]
+    shop.wait()
+    assert states(shop) == ["sent"] * 4

@@ -1,13 +1,16 @@
 import json
 import threading
+from dataclasses import replace
 from datetime import UTC, datetime, time, timedelta
+from types import SimpleNamespace
 
 import pytest
 import time_machine
 
-from banyan.features.notifications import contacts, dispatch, inbox, outbox, quiet, targets
-from banyan.features.notifications.models import NewContact, Note, QuietHours
+from banyan.features.notifications import contacts, dispatch, inbox, outbox, quiet, scripts, targets
+from banyan.features.notifications.models import NewContact, Note, OutsideNotification, QuietHours
 from banyan.kernel import job_runner
+from banyan.kernel.db import WakingError
 
 NIGHT = datetime(2025, 3, 4, 4, tzinfo=UTC)  # 23:00 in New York
 
@@ -55,13 +58,14 @@ def test_retries_end_in_a_visible_failure(still, clock, reachable, receiver):
     assert "refused" in notification.deliveries[0].error
 
 
-def test_a_sender_that_died_is_replaced(still, clock, reachable, receiver):
+def test_a_sender_that_died_is_replaced_by_one_that_warns_of_a_repeat(still, clock, reachable, receiver):
     sent = send(still, reachable)
     dispatch._claim(still.host.db)
     still.run()
     assert not receiver.requests
     clock.shift(91)
     still.run()
+    assert "may be a repeat" in json.loads(receiver.requests[0].body)["message"]
     assert inbox.outcome(still.host.db, sent) == "delivered"
 
 
@@ -117,3 +121,18 @@ def test_the_sender_learns_whether_a_contact_was_reached(still, receiver, allow)
     still.connect(child)
     assert tell(member_id=child.id) == "delivered"
     assert inbox.unread(host.db, parent.id) == 0
+
+
+def test_a_scripts_push_is_queued_while_the_database_wakes(still):
+    def waking(*_, **__):
+        raise WakingError("Waking.")
+
+    person, asleep = still.person(), replace(still.host, db=SimpleNamespace(row=waking))
+    token = scripts.issue_token(still.host, person.id)
+    first, _ = (scripts.push(asleep, token, OutsideNotification(text=text), None) for text in ("Leak", "Late"))
+    early, late = (json.loads(json.dumps(payload))["pushed"] for _, payload in still.ports.invoked)
+    for _ in range(2):
+        scripts.take(still.host, early)
+    scripts.save_token(still.host.db, person.id, None)
+    scripts.take(still.host, late)
+    assert [(each.id, each.text) for each in inbox.listing(still.host.db, person.id, None, 9)] == [(first, "Leak")]

@@ -5,10 +5,6 @@ from functools import partial
 
 import click
 
-from banyan.features.channels import relay
-from banyan.features.home.assistant.bridge import Bridge
-from banyan.features.home.assistant.client import Assistant
-from banyan.features.home.assistant.socket import connect
 from banyan.kernel.errors import BanyanError
 
 
@@ -55,6 +51,8 @@ def command(
 
 
 def _relay_channel(address: str, host: str, port: int) -> None:
+    from banyan.features.channels import relay
+
     if not address.startswith(("ws://", "wss://")):
         raise click.BadParameter("it must start with ws:// or wss://", param_hint="--channel")
     try:
@@ -69,6 +67,10 @@ def _relay_channel(address: str, host: str, port: int) -> None:
 def _bridge_home(
     server: str, token: str, home_assistant: str, home_assistant_token: str, sensor_interval: float
 ) -> None:
+    from banyan.features.home.assistant.bridge import Bridge
+    from banyan.features.home.assistant.client import Assistant
+    from banyan.features.home.assistant.socket import connect
+
     open_assistant = partial(connect, home_assistant, home_assistant_token.strip())
     try:
         try:

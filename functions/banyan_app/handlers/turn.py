@@ -10,10 +10,6 @@ from banyan_app import runtime
 def handler(event: dict[str, Any], context: object) -> None:
     host = runtime.current()
     host.db.wait_until_awake()
-    if "inbound" in event:
-        from banyan.features.channels import callbacks
-
-        callbacks.take(host, event["inbound"])
     if "session_id" in event:
         run_turns(host, event["session_id"], event.get("turn_id"))
     for handover in host.catalog.collect(lambda feature: feature.handovers):

@@ -1,9 +1,9 @@
 """Lines from one speaker wait a moment for the rest, then become one turn."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from banyan.features.channels import channel as channels
-from banyan.features.channels import rooms
+from banyan.features.channels import media, rooms
 from banyan.features.channels.channel import Channel
 from banyan.features.channels.heard import Heard
 from banyan.features.channels.platforms import platform_of
@@ -86,15 +86,19 @@ def _close(host: Host, tx: Transaction, channel: Channel, room: rooms.Room, cust
     outside.open_turn(host, tx, rooms.speaker_id(channel, room), room.session_id, "\n".join(burst["lines"]), meta)
 
 
-def _close_when_due(host: Host, job: jobs.Job) -> None:
+def _close_when_due(host: Host, job: jobs.Job) -> datetime | None:
+    # "What is this?" waits for the picture that it is about.
+    if media.is_awaited(host.db, dict(job.payload), clock.now() - _LONGEST_WAIT):
+        return clock.now() + timedelta(seconds=1)
     with host.db.transaction() as tx:
         room = rooms.get(tx, job.payload["room_id"])
         if not room or not (channel := channels.get(tx, room.channel_id)):
-            return
+            return None
         if room.is_paused or not channel.is_on:
             abandon(host, tx, channel, room)
         else:
             _close(host, tx, channel, room, job.payload["customer_id"])
+    return None
 
 
 CLOSE = jobs.JobKind("channel.burst", _close_when_due)

@@ -27,12 +27,16 @@ def answer(host: Host, token: str, callback: Callback) -> CallbackAnswer:
     if host.db.pauses:
         # Waking the database takes longer than any platform waits, and Lambda keeps the call until it has run.
         host.invoke.start("turn", {"inbound": queued})
-    elif not take(host, queued):
+    elif not _is_taken(host, queued):
         raise NotFoundError("There is no channel at this address.")
     return answered
 
 
-def take(host: Host, queued: dict[str, Any]) -> bool:
+def take(host: Host, queued: dict[str, Any]) -> None:
+    _is_taken(host, queued)
+
+
+def _is_taken(host: Host, queued: dict[str, Any]) -> bool:
     """False if the address has been revoked."""
     address, fields = addresses.of(queued["address"]), queued["happening"]
     channel = channels.get(host.db, address.channel_id)

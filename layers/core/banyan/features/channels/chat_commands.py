@@ -6,7 +6,7 @@ from collections.abc import Callable
 from banyan.features.channels import bursts, outbox, pairing
 from banyan.features.channels.heard import Heard
 from banyan.features.channels.platforms import platform_of
-from banyan.features.conversation import outside
+from banyan.features.conversation import outside, slash_commands
 from banyan.features.history import sessions
 from banyan.kernel.text import Phrase
 
@@ -40,29 +40,29 @@ def run(heard: Heard) -> str | None:
 
 def _help(heard: Heard, _: str | None) -> str:
     link = [_LINK_HELP.say(heard.language)] if platform_of(heard.channel.kind).has_account_ids else []
-    return "\n".join([outside.HELP.say(heard.language), *link])
+    return "\n".join([slash_commands.HELP.say(heard.language), *link])
 
 
 def _new(heard: Heard, _: str | None) -> str:
-    if heard.room.is_group and not outside.is_in_charge(heard.speaker.paired):
-        return outside.NOT_IN_CHARGE.say(heard.language)
+    if heard.room.is_group and not slash_commands.is_in_charge(heard.speaker.paired):
+        return slash_commands.NOT_IN_CHARGE.say(heard.language)
     _stop(heard, None)
     if heard.room.user_id:
         heard.room.session_id = None
     elif heard.room.session_id:
         # Staff still see the earlier lines; the model does not.
         heard.room.digested_through = sessions.start_afresh(heard.tx, heard.room.session_id)
-    return outside.STARTED_AFRESH.say(heard.language)
+    return slash_commands.STARTED_AFRESH.say(heard.language)
 
 
 def _stop(heard: Heard, _: str | None) -> str:
     """In a group, an ordinary member stops only what is being said to them."""
-    only_own = heard.room.is_group and not outside.is_in_charge(heard.speaker.paired)
+    only_own = heard.room.is_group and not slash_commands.is_in_charge(heard.speaker.paired)
     customer_id = heard.speaker.customer_id if only_own else None
     bursts.abandon(heard.host, heard.tx, heard.channel, heard.room, customer_id)
     outside.stop_turns(heard.tx, heard.room.session_id, {"contact_id": customer_id} if only_own else {})
     outbox.withdraw(heard.tx, heard.room.id, heard.line.account if only_own else None)
-    return outside.STOPPED.say(heard.language)
+    return slash_commands.STOPPED.say(heard.language)
 
 
 def _link(heard: Heard, code: str | None) -> str:
@@ -78,15 +78,11 @@ def _link(heard: Heard, code: str | None) -> str:
 
 
 def _version(heard: Heard, _: str | None) -> str:
-    return (
-        outside.version() if outside.is_in_charge(heard.speaker.paired) else outside.NOT_IN_CHARGE.say(heard.language)
-    )
+    return slash_commands.version(heard.speaker.paired, heard.language)
 
 
 def _stats(heard: Heard, _: str | None) -> str:
-    if not outside.is_in_charge(heard.speaker.paired):
-        return outside.NOT_IN_CHARGE.say(heard.language)
-    return outside.statistics(heard.tx, heard.channel.owner, heard.language)
+    return slash_commands.statistics(heard.tx, heard.speaker.paired, heard.language)
 
 
 _COMMANDS: dict[str, Callable[[Heard, str | None], str]] = {

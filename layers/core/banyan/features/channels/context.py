@@ -3,10 +3,12 @@
 from itertools import accumulate
 
 from banyan.features.channels import channel as channels
+from banyan.features.channels.happenings import PICTURE, SEEN, VOICE
 from banyan.features.channels.platforms import platform_of
 from banyan.features.history.window import WINDOW
 from banyan.kernel.feature import Context
 from banyan.kernel.text import Phrase
+from banyan.kernel.tool import marks
 from banyan.kernel.turn import Turn
 
 SIGHTINGS_TO_TRUST = 4
@@ -32,6 +34,10 @@ _MAY_BE_SILENT = Phrase(
     "这句话不一定是对你说的。没有值得补充的，就只写 [silent]。",
     "This line may not be meant for you. If you have nothing worth adding, write only [silent].",
 )
+_NOT_PERCEIVED = Phrase(
+    "[picture] 和 [voice message] 是你看不到、听不到的内容。直接告诉对方，不要猜。",
+    "[picture] and [voice message] stand for something that you could not see or hear. Say so, and never guess.",
+)
 _MAY_QUOTE = Phrase("要引用这句话，就以 [quote] 开头。", "To quote this line, begin with [quote].")
 _MAY_REACT = Phrase(
     "要加表情回应，就写 [react 表情]，可选：{choices}。", "To react to it, write [react EMOJI], with one of {choices}."
@@ -52,9 +58,11 @@ def _manners(turn: Turn) -> str | None:
         return None
     asked, language, platform = turn.message_meta, turn.person.language, platform_of(channel.kind)
     in_group, has_id = asked.get("room_type") == "group", bool(asked["origin"]["id"])
+    marks(turn).outside_text |= SEEN in turn.text
     told = [
         _among_strangers(turn) and _WHERE[asked["room_type"]].say(language, name=channel.options.bot_name),
         _PLAIN.say(language),
+        (PICTURE in turn.text or VOICE in turn.text) and _NOT_PERCEIVED.say(language),
         asked["optional"] and _MAY_BE_SILENT.say(language),
         in_group and platform.quotes and _MAY_QUOTE.say(language),
         in_group and has_id and platform.reactions and _MAY_REACT.say(language, choices=" ".join(platform.reactions)),

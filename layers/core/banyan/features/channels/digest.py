@@ -20,6 +20,7 @@ from banyan.kernel.errors import RateLimitedError
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.text import storable
+from banyan.llm.complete import complete_json
 from banyan.llm.errors import ModelError
 
 _GROUP_BATCH, _LONGEST_BATCH, _KEPT_IN_PROMPT = 15, 120, 48
@@ -95,8 +96,6 @@ def _new_lines(db: Db, room: rooms.Room) -> list[Row]:
 
 
 def _ask(host: Host, channel: Channel, room: rooms.Room, lines: Sequence[Row], wants_slang: bool) -> _Notes | None:
-    from banyan.llm.complete import complete_json
-
     told: dict[str, Any] = {
         "scene": host.db.value("SELECT summary FROM sessions WHERE id = %(id)s", id=room.session_id),
         "lines": [

@@ -1,10 +1,22 @@
 from datetime import timedelta
 
-from banyan.features.channels import bursts, context, devices, digest, outbox, polling, replies, tools
+from banyan.features.channels import (
+    bursts,
+    callbacks,
+    context,
+    devices,
+    digest,
+    outbox,
+    perceiving,
+    polling,
+    replies,
+    tools,
+)
 from banyan.features.conversation.outside import TURN_FINISHED
+from banyan.features.notifications.outbox import SAID
 from banyan.kernel import clock
 from banyan.kernel.events import Subscription
-from banyan.kernel.feature import Feature
+from banyan.kernel.feature import Feature, Handover
 from banyan.kernel.host import Host
 
 # Longer than any platform goes on retrying.
@@ -18,12 +30,14 @@ def build() -> Feature:
         preloads=(tools.KINDS,),
         context=context.CONTEXT,
         tool_sources=(tools.of_household,),
-        jobs=(bursts.CLOSE, outbox.SEND, digest.DIGEST, devices.GREET, devices.CHECK),
+        jobs=(bursts.CLOSE, outbox.SEND, perceiving.PERCEIVE, digest.DIGEST, devices.GREET, devices.CHECK),
         subscriptions=(
             Subscription(TURN_FINISHED, replies.on_turn_finished),
-            Subscription("safety.notice", replies.on_notice),
+            Subscription("safety.notice", replies.on_said),
+            Subscription(SAID, replies.on_said),
             Subscription("sticker.chosen", replies.on_sticker),
         ),
+        handovers=(Handover("inbound", callbacks.take),),
         services=(polling.serve,),
         daily=(_sweep,),
     )

@@ -73,9 +73,9 @@ def decide(line: Line, setting: Setting, manners: Manners, now: float) -> Decisi
     return decision
 
 
-def is_mention(line: Line, setting: Setting) -> bool:
+def is_addressed(line: Line, setting: Setting) -> bool:
     """A longer name that begins with ours is somebody else's."""
-    if line.addressed or (setting.account_id and setting.account_id in line.mentions):
+    if line.addressed or (setting.account_id and setting.account_id in (*line.mentions, line.replies_to)):
         return True
     return any(re.search(rf"[@＠]{re.escape(name)}(?!\w)", line.text, re.IGNORECASE) for name in setting.names)
 
@@ -85,7 +85,7 @@ def _by_strategy(line: Line, setting: Setting, manners: Manners, now: float) -> 
         return Decision("drop", "silent")
     if not setting.is_group:
         return Decision("force", "private")
-    if is_mention(line, setting) or (setting.account_id and line.replies_to == setting.account_id):
+    if is_addressed(line, setting):
         manners.followed = {who: at for who, at in manners.followed.items() if at > now} | {
             line.account: now + FOLLOW_S
         }

@@ -9,6 +9,8 @@ from banyan.features.channels.channel import Channel
 from banyan.features.channels.heard import Heard
 from banyan.features.conversation import outside
 from banyan.features.history import messages
+from banyan.features.notifications.models import Note
+from banyan.features.notifications.outbox import notify_all
 from banyan.kernel import clock
 from banyan.kernel.db import Db
 from banyan.kernel.host import Host
@@ -66,9 +68,6 @@ def alert_staff(
     room: rooms.Room | None = None,
     key: str | None = None,
 ) -> None:
-    from banyan.features.notifications.models import Note
-    from banyan.features.notifications.outbox import notify_all
-
     link = f"/inbox/{room.id}" if room else "/channels"
     notes = [
         Note(person, "channel", text or channel.options.name, title.say(person.language, **values), link, key=key)

@@ -9,6 +9,8 @@ from banyan.kernel.text import storable
 
 RoomType = Literal["group", "private", "internal_group", "internal_private"]
 LINE_CHARACTERS = 6000
+PICTURE, VOICE = "[picture]", "[voice message]"
+SEEN = "[picture, which shows:"
 
 
 def _cleaned(limit: int) -> BeforeValidator:
@@ -25,6 +27,12 @@ class Place(BaseModel):
     title: Short = ""
 
 
+class Media(BaseModel):
+    kind: Literal["picture", "voice"]
+    reference: Annotated[str, _cleaned(2000)]
+    """What the platform needs to hand it over: an id or an address."""
+
+
 class Line(BaseModel):
     id: Short = ""
     account: Short
@@ -39,6 +47,8 @@ class Line(BaseModel):
     from_bot: bool = False
     poke: bool = False
     reply_token: Annotated[str, _cleaned(1000)] = ""
+    media: Media | None = None
+    """What `PICTURE` or `VOICE` in the text stands for, where it can be fetched."""
 
 
 class Arrival(BaseModel):

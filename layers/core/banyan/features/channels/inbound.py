@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from banyan.features.channels import bursts, chat_commands, customers, gate, handover, outbox, rooms, windows
+from banyan.features.channels import bursts, chat_commands, customers, gate, handover, media, outbox, rooms, windows
 from banyan.features.channels.channel import Channel
 from banyan.features.channels.happenings import Arrival, FriendAdded, Line, Origin
 from banyan.features.channels.heard import Heard
@@ -67,7 +67,8 @@ class _Visit:
         channel, room = self.channel, self.room
         if line.own or not line.text or (channel.account_id and line.account == channel.account_id):
             return None
-        if line.id and not _is_first(self.tx, channel.id, f"{room.key} {line.id}"):
+        # A line with media comes twice: as it was sent, and then in words.
+        if line.id and not _is_first(self.tx, channel.id, f"{room.key} {line.id}{' media' if line.media else ''}"):
             return None
         speaker = customers.speaker(self.tx, channel, line, by_name=not platform_of(channel.kind).has_account_ids)
         if speaker.blocked:
@@ -83,6 +84,9 @@ class _Visit:
         if read(heard.line.text).risk.is_urgent:
             bursts.answer_now(heard)
             return "crisis"
+        if heard.line.media and media.is_wanted(heard, bursts.is_open(heard)):
+            media.set_aside(heard)
+            return "perceiving"
         if answer := chat_commands.run(heard):
             outbox.say(self.host, self.tx, self.channel, self.room, answer, heard.origin)
             return "command"

@@ -10,7 +10,7 @@ from banyan.features.channels.happenings import Origin
 from banyan.features.channels.models import RoomView
 from banyan.features.history import messages, sessions
 from banyan.kernel import clock
-from banyan.kernel.db import Db, Transaction
+from banyan.kernel.db import Db, Transaction, cursor_params
 from banyan.kernel.errors import ConflictError, ForbiddenError, found
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
@@ -32,17 +32,15 @@ def view(db: Db, person: Person, room_id: str) -> RoomView:
 
 
 def listing(db: Db, person: Person, only_waiting: bool, cursor: str | None, limit: int) -> list[RoomView]:
-    at, _, before = (cursor or "").partition("|")
     rows = db.rows(
         f"""{_VIEWS} WHERE (NOT %(only_waiting)s OR needs_staff
                             OR id IN (SELECT room_id FROM channel_outbox WHERE state = 'draft'))
-              AND coalesce((updated_at, id) < (%(at)s, %(before)s), true)
+              AND coalesce((updated_at, id) < (%(cursor_at)s, %(cursor_id)s), true)
             ORDER BY updated_at DESC, id DESC LIMIT %(limit)s""",
         channel_ids=_channel_ids(db, person),
         now=clock.now(),
         only_waiting=only_waiting,
-        at=at or None,
-        before=before or None,
+        **cursor_params(cursor),
         limit=limit,
     )
     return [RoomView(**row) for row in rows]

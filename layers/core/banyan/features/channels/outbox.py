@@ -14,6 +14,7 @@ from banyan.features.channels.models import OutboxState
 from banyan.features.channels.platforms import platform_of
 from banyan.features.channels.platforms.base import Item, NotSentError, Platform, RefusedError, UnsureError
 from banyan.features.conversation.bubbles import BubbleSplitter
+from banyan.features.notifications import senders
 from banyan.kernel import clock, jobs
 from banyan.kernel.db import Db
 from banyan.kernel.host import Host
@@ -167,4 +168,4 @@ def _send(host: Host, channel: Channel, room: rooms.Room, item_id: str) -> float
     return platform.group_gap_s if room.is_group else platform.gap_s
 
 
-SEND = jobs.JobKind("channel.send", _send_next)
+SEND = jobs.JobKind("channel.send", senders.at_most(3, _send_next))

@@ -32,7 +32,7 @@ def serve(host: Host, stopping: threading.Event) -> None:
 
 def _poll(host: Host, channel_id: str, stopping: threading.Event) -> None:
     """Telegram forgets an update only when a later one is asked for, which is after it was stored."""
-    offset = 0
+    offset, address_version = 0, 0
     arrivals: list[Arrival] = []
     while not stopping.is_set():
         try:
@@ -41,6 +41,9 @@ def _poll(host: Host, channel_id: str, stopping: threading.Event) -> None:
                 return
             inbound.receive(host, channel, arrivals)
             arrivals = []
+            if channel.address_version != address_version:
+                # It may be another bot now, whose updates have lower numbers.
+                offset, address_version = 0, channel.address_version
             offset, arrivals = telegram.updates(host, channel, offset)
         except Exception as error:  # noqa: BLE001 - whatever failed, the channel must go on
             log.warning("fetching for channel %s failed: %s", channel_id, describe(error))

@@ -95,8 +95,8 @@ def _hourly(what: str, room: rooms.Room) -> str:
     return f"channel {what} {room.id} {clock.now():%Y%m%d%H}"
 
 
-def on_notice(host: Host, db: Db, event: Event) -> None:
-    """Safety's own words follow a conversation to its room, if that is where the person last wrote."""
+def on_said(host: Host, db: Db, event: Event) -> None:
+    """A reminder, or safety's own words, follow a conversation to its room, if that is where the person last wrote."""
     if (room := rooms.of_session(db, event.data["session_id"])) and (channel := channels.get(db, room.channel_id)):
         last_on = db.value(
             """SELECT meta ->> 'channel' FROM messages WHERE session_id = %(id)s AND role = 'user'
@@ -104,7 +104,7 @@ def on_notice(host: Host, db: Db, event: Event) -> None:
             id=room.session_id,
         )
         if last_on or not room.user_id:
-            outbox.say(host, db, channel, room, event.data["text"], urgent=True)
+            outbox.say(host, db, channel, room, event.data["text"], urgent=event.data.get("urgent", True))
 
 
 def on_sticker(host: Host, db: Db, event: Event) -> None:

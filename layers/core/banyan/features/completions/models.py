@@ -12,7 +12,9 @@ class ClientMessage(BaseModel):
     @property
     def text(self) -> str:
         parts = [{"text": self.content}] if isinstance(self.content, str) else self.content or []
-        return storable("\n".join(str(part["text"]) for part in parts if "text" in part)).strip()
+        # Naming what is left out keeps the model from answering as if it had seen it.
+        words = (str(part["text"]) if "text" in part else "[an attachment that you cannot open]" for part in parts)
+        return storable("\n".join(words)).strip()
 
 
 class CompletionRequest(BaseModel):

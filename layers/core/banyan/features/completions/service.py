@@ -9,11 +9,11 @@ from queue import Empty
 
 from banyan.features.accounts import limits
 from banyan.features.completions.models import ClientMessage
-from banyan.features.conversation import outside, store
+from banyan.features.conversation import outside, slash_commands, store
 from banyan.features.conversation.stream import Events, watching
 from banyan.features.history import sessions, transfer
 from banyan.features.safety.reading import read
-from banyan.kernel.db import Db, Transaction
+from banyan.kernel.db import Db, Row, Transaction
 from banyan.kernel.errors import InvalidError, TooLargeError, UnavailableError, found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
@@ -53,18 +53,16 @@ def answer(host: Host, person: Person, given: Sequence[ClientMessage], live: boo
 def _command(db: Db, person: Person, text: str, said: Sequence[ClientMessage]) -> str | None:
     match text.lower():
         case "/help":
-            return outside.HELP.say(person.language)
+            return slash_commands.HELP.say(person.language)
         case "/new":
-            return outside.STARTED_AFRESH.say(person.language)
+            return slash_commands.STARTED_AFRESH.say(person.language)
         case "/stop":
             outside.stop_turns(db, _matching(db, person, said), {"channel": CHANNEL})
-            return outside.STOPPED.say(person.language)
-        case "/version" | "/stats" if not outside.is_in_charge(person):
-            return outside.NOT_IN_CHARGE.say(person.language)
+            return slash_commands.STOPPED.say(person.language)
         case "/version":
-            return outside.version()
+            return slash_commands.version(person, person.language)
         case "/stats":
-            return outside.statistics(db, person, person.language)
+            return slash_commands.statistics(db, person, person.language)
     return None
 
 
@@ -114,7 +112,7 @@ def _follow(db: Db, turn_id: str, events: Events, live: bool) -> Iterator[str]:
             yield piece
         elif kind == "reset" and shown:
             live = False
-    reply = found(store.finished(db, turn_id), "turn")
+    reply = _reply(db, turn_id)
     if shown and not live:
         # This protocol cannot take text back, and two answers must not be glued together.
         raise UnavailableError(f"The reply was withdrawn, and replaced by this: {reply['text']}", "reply_restarted")
@@ -122,7 +120,7 @@ def _follow(db: Db, turn_id: str, events: Events, live: bool) -> Iterator[str]:
         raise UnavailableError(reply["text"], "model_failed")
     if not shown:
         yield reply["text"]
-    yield from (f"\n\n{notice}" for notice in _notices(db, turn_id))
+    yield from (f"\n\n{notice}" for notice in reply["notices"])
 
 
 def _until_finished(db: Db, turn_id: str, events: Events) -> Iterator[tuple[str, dict[str, object]]]:
@@ -137,10 +135,12 @@ def _until_finished(db: Db, turn_id: str, events: Events) -> Iterator[tuple[str,
     raise UnavailableError("The reply is taking too long. It will be in the conversation in the web app.", "timeout")
 
 
-def _notices(db: Db, turn_id: str) -> list[str]:
-    rows = db.rows(
-        """SELECT m.text FROM turns t JOIN messages m ON m.session_id = t.session_id AND m.position > t.position
-           WHERE t.id = %(id)s AND m.role = 'notice' ORDER BY m.position""",
+def _reply(db: Db, turn_id: str) -> Row:
+    row = db.row(
+        """SELECT t.status, m.text, ARRAY(SELECT text FROM messages WHERE session_id = t.session_id
+                                          AND position > t.position AND role = 'notice' ORDER BY position) AS notices
+           FROM turns t JOIN messages m ON m.session_id = t.session_id AND m.position = t.position + 1
+           WHERE t.id = %(id)s""",
         id=turn_id,
     )
-    return [row["text"] for row in rows]
+    return found(row, "turn")

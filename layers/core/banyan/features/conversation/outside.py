@@ -3,30 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 
-from banyan import __version__
 from banyan.features.conversation import guarantee, store
 from banyan.features.safety.reading import read
 from banyan.kernel.db import Db, Transaction
 from banyan.kernel.errors import found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
-from banyan.kernel.person import Person
-from banyan.kernel.preload import Loaded
-from banyan.kernel.text import Language, Phrase
-from banyan.llm import spending
 
 TURN_FINISHED = "turn.finished"
 """session_id, position, status, text, urgent, message_meta. Published with the reply's commit, for such turns only."""
-
-HELP = Phrase(
-    "直接说话就行。\n/new 开始新对话\n/stop 停止回答\n/version、/stats 版本和今日用量（管理员）",
-    "Just talk to me.\n/new starts a new conversation\n/stop ends the reply\n"
-    "/version and /stats show the version and today's use (administrators)",
-)
-STARTED_AFRESH = Phrase("好，我们重新开始。", "All right, we start afresh.")
-STOPPED = Phrase("好，不说了。", "All right, I have stopped.")
-NOT_IN_CHARGE = Phrase("这个命令只有已关联的管理员可以用。", "Only a linked administrator can use that command.")
-_TODAY = Phrase("今天用了 {tokens:,} 个 token，费用 {cost:.2f}。", "Today: {tokens:,} tokens, costing {cost:.2f}.")
 
 
 def open_turn(
@@ -61,16 +46,3 @@ def stop_turns(db: Db, session_id: str | None, whose: Mapping[str, object]) -> N
         id=session_id,
         whose=dict(whose),
     )
-
-
-def is_in_charge(person: Person | None) -> bool:
-    return bool(person and (person.is_admin or person.role == "owner"))
-
-
-def version() -> str:
-    return f"Banyan {__version__}"
-
-
-def statistics(db: Db, person: Person, language: Language) -> str:
-    spent = Loaded(db, person).get(spending.SPENT)
-    return _TODAY.say(language, tokens=spent.household_tokens, cost=spent.household_cost)

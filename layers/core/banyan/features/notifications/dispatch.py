@@ -1,16 +1,15 @@
 """Sends what is due in the outbox, many at once, and tries failures again."""
 
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 
 import orjson
 
-from banyan.features.notifications import inbox
+from banyan.features.notifications import inbox, senders
 from banyan.features.notifications.errors import GONE, REMOVED, UNREACHABLE, UNUSABLE, DeliveryError
 from banyan.features.notifications.models import Outcome
-from banyan.kernel import clock, job_runner, jobs
+from banyan.kernel import clock, jobs
 from banyan.kernel.allowed_hosts import allowed_hosts
 from banyan.kernel.db import Db, Row
 from banyan.kernel.errors import BanyanError
@@ -18,24 +17,17 @@ from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.logs import log_failure
 from banyan.kernel.person import language_of
+from banyan.kernel.text import Phrase
 
 RETRY_AFTER_S = (10, 60, 300, 1800, 7200, 21600)
 _AT_ONCE = 32
 _BATCH = 128
 _LEASE = timedelta(seconds=90)
-# Receivers that hang must leave workers free for the jobs that are punctual.
-_senders = threading.BoundedSemaphore(3)
+_MAY_BE_A_REPEAT = Phrase("（发送曾被中断，这条可能重复）", " (Sending was interrupted, so this may be a repeat.)")
 
 
 def _run(host: Host, _: Job) -> datetime | None:
-    if not _senders.acquire(blocking=False):
-        return clock.now() + timedelta(milliseconds=250)
-    try:
-        # Not a slow job, so that it never queues behind model calls; it hands the timer on as those do.
-        job_runner.wake_for_next(host)
-        _send_all(host, claimed := _claim(host.db))
-    finally:
-        _senders.release()
+    _send_all(host, claimed := _claim(host.db))
     if len(claimed) == _BATCH:
         return clock.now()
     if due := host.db.value("SELECT min(next_at) FROM notification_deliveries WHERE status = 'pending'"):
@@ -43,7 +35,7 @@ def _run(host: Host, _: Job) -> datetime | None:
     return None
 
 
-JOB = JobKind("notifications.send", _run, lease_s=_LEASE.seconds + 5)
+JOB = JobKind("notifications.send", senders.at_most(2, _run), lease_s=_LEASE.seconds + 5)
 
 
 def wake(host: Host, db: Db, at: datetime) -> None:
@@ -73,12 +65,14 @@ _UNDER_WAY = """SELECT true FROM notification_deliveries
 def _claim(db: Db, notification_id: str | None = None) -> list[Row]:
     now = clock.now()
     return db.rows(
-        f"""WITH claimed AS (
-                UPDATE notification_deliveries SET attempts = attempts + 1, next_at = %(until)s, error = NULL
-                WHERE id IN (SELECT id FROM notification_deliveries WHERE status = 'pending' AND next_at <= %(now)s
-                             {"AND notification_id = %(id)s" if notification_id else ""}
-                             ORDER BY next_at LIMIT {_BATCH} FOR UPDATE SKIP LOCKED)
-                RETURNING id, notification_id, target_id, attempts)
+        f"""WITH due AS (
+                SELECT id, attempts > 0 AND error IS NULL AS interrupted FROM notification_deliveries
+                WHERE status = 'pending' AND next_at <= %(now)s
+                    {"AND notification_id = %(id)s" if notification_id else ""}
+                ORDER BY next_at LIMIT {_BATCH} FOR UPDATE SKIP LOCKED),
+            claimed AS (
+                UPDATE notification_deliveries d SET attempts = attempts + 1, next_at = %(until)s, error = NULL
+                FROM due WHERE d.id = due.id RETURNING d.id, notification_id, target_id, attempts, interrupted)
             SELECT c.*, t.kind AS way, t.sealed, n.kind, n.title, n.text, n.link, n.urgent, n.meta, u.locale
             FROM claimed c JOIN notifications n ON n.id = c.notification_id JOIN users u ON u.id = n.user_id
             LEFT JOIN notification_targets t ON t.id = c.target_id""",
@@ -106,7 +100,9 @@ def _attempt(host: Host, delivery: Row, allowed: frozenset[str]) -> DeliveryErro
             shown = {name: delivery[name] for name in ("kind", "title", "text", "link", "urgent", "meta")}
             web_push.send(host, orjson.loads(address), shown | {"id": delivery["notification_id"]}, allowed)
         else:
-            services.send(address, delivery["title"] or "Banyan", delivery["text"], allowed)
+            # Nobody can know whether it went out. A lost alarm is worse than a repeat, but must not be a second dose.
+            warning = _MAY_BE_A_REPEAT.say(language_of(delivery["locale"])) if delivery["interrupted"] else ""
+            services.send(address, delivery["title"] or "Banyan", delivery["text"] + warning, allowed)
     except DeliveryError as error:
         return error
     except BanyanError:
@@ -123,8 +119,8 @@ def _record(host: Host, delivery: Row, error: DeliveryError | None) -> None:
         again = clock.now() + timedelta(seconds=RETRY_AFTER_S[delivery["attempts"] - 1])
         wake(host, host.db, again)
     host.db.run(
-        "UPDATE notification_deliveries SET status = %(status)s, next_at = %(again)s, error = %"
-        "(error)s WHERE id = %(id)s",
+        """UPDATE notification_deliveries SET status = %(status)s, next_at = %(again)s, error = %(error)s
+           WHERE id = %(id)s""",
         id=delivery["id"],
         status="pending" if again else "failed" if error else "delivered",
         again=again,

@@ -1,9 +1,9 @@
 from banyan.features.accounts import people
-from banyan.features.notifications import dispatch, inbox, outbox, tools
+from banyan.features.notifications import dispatch, inbox, outbox, scripts, tools
 from banyan.features.notifications.models import Note
 from banyan.kernel.db import Db
 from banyan.kernel.events import Event, Subscription
-from banyan.kernel.feature import Feature
+from banyan.kernel.feature import Feature, Handover
 from banyan.kernel.host import Host
 from banyan.kernel.text import Phrase
 
@@ -15,6 +15,7 @@ def build() -> Feature:
         "notifications",
         tools=(tools.NOTIFY,),
         jobs=(dispatch.JOB,),
+        handovers=(Handover("pushed", scripts.take),),
         daily=(inbox.sweep,),
         subscriptions=(Subscription("tool.awaiting", _ask_for_a_yes),),
     )

@@ -32,6 +32,8 @@ class Note:
     """Also said in `session_id`, or else in the latest conversation, so that the companion knows of it."""
     session_id: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
+    id: str | None = None
+    """For one whose id was given out before it could be stored."""
 
 
 class NotificationDelivery(BaseModel):

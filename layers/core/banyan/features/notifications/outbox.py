@@ -1,7 +1,7 @@
 """Accepts notifications, in the caller's transaction. `dispatch` takes them from there."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from banyan.features.accounts import limits, sockets
@@ -13,10 +13,9 @@ from banyan.kernel.db import NO_FLUSH, Db, Row
 from banyan.kernel.events import Event, publish
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
-from banyan.kernel.tool import WEB
 
-SAID_ON_CHANNEL = "notification.said_on_channel"
-"""session_id, message_id, channel: a message was added to an outside channel's conversation, and is yet to be sent."""
+SAID = "notification.said"
+"""session_id, text, urgent: a note was added to a conversation, which may be going on in a channel's room."""
 SENDING = limits.Limit("notify", timedelta(seconds=1), 60, "Too many notifications: the limit is one a second.")
 
 
@@ -26,10 +25,10 @@ class _Entry:
     due: datetime
     contact: Contact | None
     held: bool
+    id: str
     session: Row | None
     """The conversation that the note names, if it is still there."""
     session_id: str | None = None
-    id: str = field(default_factory=new_id)
 
 
 def notify(host: Host, db: Db, note: Note) -> str:
@@ -60,7 +59,7 @@ def _people(db: Db, notes: Sequence[Note]) -> dict[str, Row]:
         """SELECT u.id, quiet_start, quiet_end,
                   (SELECT s.id FROM sessions s WHERE s.user_id = u.id AND private AND channel = 'web'
                    ORDER BY updated_at DESC LIMIT 1) AS latest,
-                  (SELECT jsonb_object_agg(s.id, jsonb_build_object('channel', channel, 'private', private))
+                  (SELECT jsonb_object_agg(s.id, jsonb_build_object('private', private))
                    FROM sessions s WHERE s.user_id = u.id AND s.id = ANY(%(sessions)s::uuid[])) AS named
            FROM unnest(%(ids)s::uuid[]) u(id) LEFT JOIN notification_settings ON user_id = u.id""",
         ids=list({note.person.id for note in notes}),
@@ -73,7 +72,8 @@ def _entry(note: Note, person: Row, to: Contact | None) -> _Entry:
     held = (
         None if note.urgent or to else quiet.held_until(note.person.now(), person["quiet_start"], person["quiet_end"])
     )
-    return _Entry(note, held or clock.now(), to, held is not None, (person["named"] or {}).get(note.session_id))
+    session = (person["named"] or {}).get(note.session_id)
+    return _Entry(note, held or clock.now(), to, held is not None, note.id or new_id(), session)
 
 
 def _store(db: Db, entries: Sequence[_Entry]) -> set[str]:
@@ -118,10 +118,10 @@ def _say(host: Host, db: Db, entry: _Entry, person: Row) -> None:
         person["latest"] = sessions.create(host, db, note.person, note.title).id
     entry.session_id = str(note.session_id if entry.session else person["latest"])
     meta = {"notification": {"id": entry.id, "kind": note.kind, **note.meta}}
-    message_id = messages.append(db, note.person.id, entry.session_id, "assistant", note.text[:MAX_TEXT], meta)
-    if entry.session and entry.session["channel"] != WEB:
-        said = {"session_id": entry.session_id, "message_id": message_id, "channel": entry.session["channel"]}
-        publish(host, db, Event(SAID_ON_CHANNEL, note.person.household_id, note.person.id, said))
+    messages.append(db, note.person.id, entry.session_id, "assistant", note.text[:MAX_TEXT], meta)
+    if not entry.held:
+        said = {"session_id": entry.session_id, "text": note.text[:MAX_TEXT], "urgent": note.urgent}
+        publish(host, db, Event(SAID, note.person.household_id, note.person.id, said))
 
 
 def _earlier(db: Db, note: Note) -> str:

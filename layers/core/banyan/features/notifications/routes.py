@@ -1,13 +1,12 @@
 from datetime import timedelta
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Header
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi import APIRouter, Header
 from pydantic import BaseModel
 
 from banyan.features.accounts import limits
-from banyan.features.accounts.auth import Me, SignInId
-from banyan.features.notifications import contacts, dispatch, inbox, outbox, quiet, targets, tokens, web_push
+from banyan.features.accounts.auth import Bearer, Me, SignInId
+from banyan.features.notifications import contacts, dispatch, inbox, outbox, quiet, scripts, targets, web_push
 from banyan.features.notifications.models import (
     Contact,
     NewContact,
@@ -28,7 +27,6 @@ router = APIRouter(tags=["notifications"])
 
 _TESTS = limits.Limit("test notification", timedelta(seconds=20), 10, "Too many tests. Wait a minute.")
 _TEST = Phrase("这是一条来自 {name} 的测试通知。", "This is a test notification from {name}.")
-_Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
 
 class NotificationSettings(BaseModel):
@@ -80,22 +78,17 @@ def send_test(host: CurrentHost, me: Me, contact_id: Id | None = None) -> Notifi
 @router.post("/notifications/push", status_code=202)
 def push_from_outside(
     host: CurrentHost,
-    bearer: _Bearer,
+    bearer: Bearer,
     new: OutsideNotification,
     idempotency_key: Annotated[str | None, Header(max_length=200)] = None,
 ) -> Created:
     """Takes the notification token, not an access token."""
-    person = tokens.holder(host, bearer.credentials if bearer else "")
-    limits.spend(host, outbox.SENDING, person.id)
-    key = idempotency_key and f"outside {idempotency_key}"
-    return Created(
-        id=outbox.notify(host, host.db, Note(person, "outside", new.text, new.title, urgent=new.urgent, key=key))
-    )
+    return Created(id=scripts.push(host, bearer.credentials if bearer else "", new, idempotency_key))
 
 
 @router.get("/notifications/settings")
 def get_notification_settings(host: CurrentHost, me: Me) -> NotificationSettings:
-    has_token = tokens.current(host.db, me.id) is not None
+    has_token = scripts.current_token(host.db, me.id) is not None
     return NotificationSettings(
         quiet_hours=quiet.get(host.db, me.id), push_key=web_push.public_key(host), has_token=has_token
     )
@@ -108,12 +101,12 @@ def set_quiet_hours(host: CurrentHost, me: Me, hours: QuietHours) -> None:
 
 @router.post("/notifications/token", status_code=201)
 def issue_notification_token(host: CurrentHost, me: Me) -> NotificationToken:
-    return NotificationToken(token=tokens.issue(host, me.id))
+    return NotificationToken(token=scripts.issue_token(host, me.id))
 
 
 @router.delete("/notifications/token", status_code=204)
 def revoke_notification_token(host: CurrentHost, me: Me) -> None:
-    tokens.save(host.db, me.id, None)
+    scripts.save_token(host.db, me.id, None)
 
 
 @router.get("/notifications/targets")

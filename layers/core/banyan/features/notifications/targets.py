@@ -29,10 +29,7 @@ def add_service(
 def add_browser(host: Host, user_id: str, sign_in_id: str, subscription: PushSubscription) -> NotificationTarget:
     """A browser belongs to whoever subscribed on it last."""
     web_push.encrypt(subscription.model_dump(), b"test")
-    try:
-        outbound.check(subscription.endpoint, allowed_hosts(host.db))
-    except outbound.OutboundError as error:
-        raise InvalidError(error.message, error.code) from error
+    outbound.check(subscription.endpoint, allowed_hosts(host.db))
     row: dict[str, str | None] = {
         "kind": "push",
         "label": subscription.label,

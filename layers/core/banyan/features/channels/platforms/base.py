@@ -1,6 +1,7 @@
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from socket import gaierror
 from typing import Any
 
 import orjson
@@ -16,6 +17,7 @@ from banyan.kernel.ports import FRAME_LIMIT
 from banyan.kernel.text import storable
 
 _FRESH_S = 300
+_MEDIA_BYTES = 10 * 1024 * 1024
 _JSON = {"content-type": "application/json"}
 
 
@@ -107,6 +109,10 @@ class Platform:
         """Try the credentials, and tell the platform our address if it can be told."""
         return None
 
+    def fetch(self, host: Host, channel: Channel, reference: str) -> bytes:
+        """A picture or a voice message. Raises a `SendError` or a `BanyanError`."""
+        return download(host, reference)
+
     def ask_for_history(self, host: Host, channel: Channel, room: Room) -> None:
         """On first sight of a group."""
 
@@ -132,8 +138,8 @@ def call(
     method: str = "POST",
     headers: Mapping[str, str] = _JSON,
     timeout_s: float = 10,
-) -> Any:
-    """The answer's JSON, if it has any. Sorts every failure by whether the message may have gone out."""
+) -> dict[str, Any]:
+    """The answer's JSON object, if it has one. Sorts every failure by whether the message may have gone out."""
     content = body if body is None or isinstance(body, bytes) else orjson.dumps(body)
     try:
         answer = outbound.fetch(
@@ -147,21 +153,33 @@ def call(
         )
     except outbound.OutboundError as error:
         raise _sorted_failure(error) from None
-    fields = orjson.loads(answer.body) if answer.content_type.endswith("json") and answer.body else {}
+    fields = _json_object(answer.body)
     if answer.ok:
         return fields
-    fields = fields if isinstance(fields, dict) else {}
     why = storable(str(fields.get("description") or fields.get("message") or ""))
     said = f"The platform answered {answer.status}. {why}".strip()
     if answer.status == 429:
-        wait = fields.get("retry_after") or fields.get("parameters", {}).get("retry_after")
+        wait = fields.get("retry_after") or (fields.get("parameters") or {}).get("retry_after")
         raise NotSentError(said, wait if isinstance(wait, int | float) else 15)
     raise (UnsureError if answer.status >= 500 else RefusedError)(said)
 
 
-def _sorted_failure(error: outbound.OutboundError) -> SendError:
-    from socket import gaierror
+def download(host: Host, url: str) -> bytes:
+    answer = outbound.fetch(url, allowed_hosts=allowed_hosts(host.db), max_bytes=_MEDIA_BYTES)
+    if not answer.ok:
+        raise RefusedError(f"The platform answered {answer.status}.")
+    return answer.body
 
+
+def _json_object(body: bytes) -> dict[str, Any]:
+    try:
+        fields = orjson.loads(body)
+    except orjson.JSONDecodeError:
+        return {}
+    return fields if isinstance(fields, dict) else {}
+
+
+def _sorted_failure(error: outbound.OutboundError) -> SendError:
     from urllib3.exceptions import ConnectTimeoutError
 
     if error.code in ("bad_url", "blocked_address"):

@@ -7,14 +7,25 @@ from contextlib import suppress
 from typing import Any
 
 from banyan.features.channels.channel import Channel
-from banyan.features.channels.happenings import Arrival, FriendAdded, Happening, Line, OwnAccount, Place, Receipt
+from banyan.features.channels.happenings import (
+    PICTURE,
+    VOICE,
+    Arrival,
+    FriendAdded,
+    Happening,
+    Line,
+    Media,
+    OwnAccount,
+    Place,
+    Receipt,
+)
 from banyan.features.channels.platforms.base import Item, NotSentError, Platform, RefusedError
 from banyan.features.channels.rooms import Room
 from banyan.kernel.host import Host
 
 _WHO_AM_I, _HISTORY = "who am i", "history "
 _CQ_CODE = re.compile(r"\[CQ:(\w+)((?:,[^\]]*)?)\]")
-_NOT_TEXT = {"image": "[picture]", "record": "[voice message]", "video": "[video]", "face": "[emoji]", "file": "[file]"}
+_NOT_TEXT = {"image": PICTURE, "record": VOICE, "video": "[video]", "face": "[emoji]", "file": "[file]"}
 # Few enough that the answer fits one frame.
 _HISTORY_LINES = 12
 
@@ -78,14 +89,18 @@ def _segments(message: str | list[Mapping[str, Any]]) -> Iterator[tuple[str, Map
     for at in range(0, len(pieces), 3):
         yield "text", {"text": html.unescape(pieces[at])}
         if at + 1 < len(pieces):
-            yield pieces[at + 1], dict(pair.partition("=")[::2] for pair in pieces[at + 2].split(",")[1:])
+            pairs = (pair.partition("=") for pair in pieces[at + 2].split(",")[1:])
+            yield pieces[at + 1], {name: html.unescape(value) for name, _, value in pairs}
 
 
 def _line(event: Mapping[str, Any]) -> Line:
     segments, sender, own_id = list(_segments(event["message"])), event.get("sender") or {}, str(event.get("self_id"))
     mentions = [str(data.get("qq")) for kind, data in segments if kind == "at"]
     text = "".join(str(data.get("text", "")) if kind == "text" else _NOT_TEXT.get(kind, "") for kind, data in segments)
+    # QQ's voice messages are in its own codec, so only pictures are fetched.
+    pictures = [data["url"] for kind, data in segments if kind == "image" and data.get("url")]
     return Line(
+        media=Media(kind="picture", reference=pictures[0]) if pictures else None,
         id=event["message_id"],
         account=event["user_id"],
         name=sender.get("card") or sender.get("nickname") or "",

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from banyan.features.channels.channel import Channel
-from banyan.features.channels.happenings import Arrival, Line, OwnAccount, Place
+from banyan.features.channels.happenings import PICTURE, VOICE, Arrival, Line, Media, OwnAccount, Place
 from banyan.features.channels.platforms.base import (
     Callback,
     CallbackAnswer,
@@ -17,14 +17,15 @@ from banyan.features.channels.platforms.base import (
     RefusedError,
     call,
     check_signature,
+    download,
 )
 from banyan.features.channels.rooms import Room
 from banyan.kernel.host import Host
 
 _POLL_S = 25
 _NOT_TEXT = {
-    "photo": "[picture]",
-    "voice": "[voice message]",
+    "photo": PICTURE,
+    "voice": VOICE,
     "video": "[video]",
     "sticker": "[sticker]",
     "document": "[file]",
@@ -39,11 +40,15 @@ def _webhook_secret(bot_token: str) -> str:
     return hashlib.sha256(f"webhook {bot_token}".encode()).hexdigest()
 
 
-def _api(host: Host, channel: Channel, method: str, body: object, **options: Any) -> Any:
+def _url(host: Host, channel: Channel, path: str, section: str = "") -> str:
     credentials = channel.credentials(host)
     base = credentials.get("api_url", "https://api.telegram.org").rstrip("/")
-    answer = call(host, f"{base}/bot{quote(credentials['bot_token'], safe=':')}/{method}", body, **options)
-    if not isinstance(answer, dict) or not answer.get("ok"):
+    return f"{base}{section}/bot{quote(credentials['bot_token'], safe=':')}/{quote(path)}"
+
+
+def _api(host: Host, channel: Channel, method: str, body: object, **options: Any) -> Any:
+    answer = call(host, _url(host, channel, method), body, **options)
+    if not answer.get("ok"):
         raise RefusedError("The address does not answer as Telegram does.")
     return answer["result"]
 
@@ -70,12 +75,19 @@ def _arrival(update: Mapping[str, Any]) -> Arrival | None:
         mentions=[entity["user"]["id"] for entity in entities if entity["type"] == "text_mention"],
         replies_to=(message.get("reply_to_message") or {}).get("from", {}).get("id") or "",
         from_bot=sender.get("is_bot", False) and "sender_chat" not in message,
+        media=_media(message),
     )
     is_private = chat["type"] == "private"
     return Arrival(
         place=Place(key=chat["id"], type="private" if is_private else "group", title=chat.get("title") or name),
         lines=[line],
     )
+
+
+def _media(message: Mapping[str, Any]) -> Media | None:
+    if sizes := message.get("photo"):
+        return Media(kind="picture", reference=max(sizes, key=lambda size: size["width"])["file_id"])
+    return Media(kind="voice", reference=message["voice"]["file_id"]) if "voice" in message else None
 
 
 class Telegram(Platform):
@@ -92,6 +104,10 @@ class Telegram(Platform):
         shown = callback.headers.get("x-telegram-bot-api-secret-token", "")
         check_signature(hmac.compare_digest(shown.encode(), _webhook_secret(proof["bot_token"]).encode()))
         return CallbackAnswer(happening=_arrival(json.loads(callback.body)))
+
+    def fetch(self, host: Host, channel: Channel, reference: str) -> bytes:
+        path = _api(host, channel, "getFile", {"file_id": reference}).get("file_path", "")
+        return download(host, _url(host, channel, path, "/file"))
 
     def send(self, host: Host, channel: Channel, room: Room, item: Item) -> bool:
         chat = {"chat_id": room.address}

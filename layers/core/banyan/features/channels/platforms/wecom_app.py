@@ -6,13 +6,14 @@ import hmac
 import re
 import time
 from collections.abc import Mapping
+from typing import Literal
 from urllib.parse import urlencode
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from defusedxml.ElementTree import fromstring
 
 from banyan.features.channels.channel import Channel
-from banyan.features.channels.happenings import Arrival, FriendAdded, Line, Place
+from banyan.features.channels.happenings import PICTURE, VOICE, Arrival, FriendAdded, Line, Media, Place
 from banyan.features.channels.platforms.base import (
     Callback,
     CallbackAnswer,
@@ -23,18 +24,20 @@ from banyan.features.channels.platforms.base import (
     UnsureError,
     call,
     check_signature,
+    download,
 )
 from banyan.features.channels.rooms import Room
 from banyan.kernel.host import Host
 
 _STALE_TOKEN, _TOO_OFTEN = (40014, 42001), (45009, 45033)
 _NOT_TEXT = {
-    "image": "[picture]",
-    "voice": "[voice message]",
+    "image": PICTURE,
+    "voice": VOICE,
     "video": "[video]",
     "location": "[location]",
     "link": "[link]",
 }
+_MEDIA: dict[str, Literal["picture", "voice"]] = {"image": "picture", "voice": "voice"}
 
 # WeCom limits how often a token may be asked for.
 _tokens: dict[str, tuple[str, float]] = {}
@@ -60,7 +63,9 @@ def _happening(message: Mapping[str, str]) -> Arrival | FriendAdded | None:
     if message["MsgType"] == "event":
         return FriendAdded(id=message["CreateTime"], place=place) if message.get("Event") == "subscribe" else None
     text = message.get("Content") or _NOT_TEXT.get(message["MsgType"], "")
-    return Arrival(place=place, lines=[Line(id=message["MsgId"], account=place.key, text=text)])
+    kind = _MEDIA.get(message["MsgType"])
+    media = Media(kind=kind, reference=message["MediaId"]) if kind else None
+    return Arrival(place=place, lines=[Line(id=message["MsgId"], account=place.key, text=text, media=media)])
 
 
 def _base(credentials: Mapping[str, str]) -> str:
@@ -76,7 +81,7 @@ def _access_token(host: Host, channel: Channel) -> str:
             answer = call(host, f"{_base(credentials)}/gettoken?{query}", method="GET")
         except UnsureError as error:
             raise NotSentError(str(error)) from None
-        if not (token := answer.get("access_token")):
+        if not (token := answer.get("access_token", "")):
             raise RefusedError(f"WeCom refused the company id or the secret ({answer.get('errcode')}).")
         _tokens[channel.sealed_credentials] = (token, time.time() + answer.get("expires_in", 7200) - 300)
     return token
@@ -97,6 +102,10 @@ class WeComApp(Platform):
             return CallbackAnswer(_opened(proof, callback.query, callback.query["echostr"]), content_type="text/plain")
         plain = _opened(proof, callback.query, fromstring(callback.body).findtext("Encrypt") or "")
         return CallbackAnswer(b"", _happening({node.tag: node.text or "" for node in fromstring(plain)}), "text/plain")
+
+    def fetch(self, host: Host, channel: Channel, reference: str) -> bytes:
+        query = urlencode({"access_token": _access_token(host, channel), "media_id": reference})
+        return download(host, f"{_base(channel.credentials(host))}/media/get?{query}")
 
     def send(self, host: Host, channel: Channel, room: Room, item: Item) -> bool:
         credentials = channel.credentials(host)

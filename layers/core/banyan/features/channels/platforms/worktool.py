@@ -6,6 +6,8 @@ from typing import Any
 
 from banyan.features.channels.channel import Channel
 from banyan.features.channels.happenings import (
+    PICTURE,
+    VOICE,
     Arrival,
     Frame,
     FriendAdded,
@@ -27,7 +29,7 @@ _HEARTBEAT, _WINDOW, _SEND, _QUOTE, _OWN_INFO = 11, 101, 203, 204, 503
 _OWN, _SYSTEM = 1, 2
 _CONTENT = 2
 _ROOM_TYPES: dict[object, RoomType] = {1: "group", 2: "private", 3: "internal_group", 4: "internal_private"}
-_NOT_TEXT = {2: "[picture]", 3: "[voice message]", 5: "[video]", 9: "[file]"}
+_NOT_TEXT = {2: PICTURE, 3: VOICE, 5: "[video]", 9: "[file]"}
 _FRIEND_ADDED = re.compile(r"你已添加了|通过了你的.{0,6}验证请求|You have added")
 
 

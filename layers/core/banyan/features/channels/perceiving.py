@@ -1,0 +1,46 @@
+"""Puts a picture or a voice message into words, which then arrive like any other line."""
+
+from datetime import timedelta
+
+from banyan.features.accounts import limits, people
+from banyan.features.channels import channel as channels
+from banyan.features.channels import inbound, media, rooms
+from banyan.features.channels.channel import Channel
+from banyan.features.channels.happenings import PICTURE, SEEN, Arrival, Line, Media, Place
+from banyan.features.channels.platforms import platform_of
+from banyan.features.channels.platforms.base import SendError
+from banyan.kernel import jobs
+from banyan.kernel.errors import BanyanError
+from banyan.kernel.host import Host
+from banyan.kernel.logs import describe, log
+
+_A_SPEAKER = limits.Limit("channel media", timedelta(seconds=30), 10, "Too many pictures and voice messages.")
+
+
+def _perceive(host: Host, job: jobs.Job) -> None:
+    room = rooms.get(host.db, job.payload["room_id"])
+    if not room or not (channel := channels.get(host.db, room.channel_id)):
+        return
+    line = Line.model_validate_json(host.keys.unseal(job.payload["sealed_line"]))
+    text = line.text
+    if line.media and (words := _words(host, channel, line.media, job)):
+        text = words if line.media.kind == "voice" else text.replace(PICTURE, f"{SEEN} {words}]", 1)
+    place = Place(key=room.address, type=room.type)
+    line = Line(**line.model_dump() | {"text": text, "media": None})
+    inbound.receive(host, channel, [Arrival(place=place, lines=[line])])
+
+
+def _words(host: Host, channel: Channel, shown: Media, job: jobs.Job) -> str:
+    """Empty if it cannot be made out. The line is then answered all the same, as one that was not seen or heard."""
+    senses = {sense.kind: sense for sense in host.catalog.collect(lambda feature: feature.senses)}
+    if shown.kind not in senses or not (payer := people.get(host.db, str(job.user_id))):
+        return ""
+    try:
+        limits.spend(host, _A_SPEAKER, job.payload["customer_id"])
+        return senses[shown.kind].to_words(host, payer, platform_of(channel.kind).fetch(host, channel, shown.reference))
+    except (BanyanError, SendError) as error:
+        log.info("channel %s could not make out a %s: %s", channel.id, shown.kind, describe(error))
+        return ""
+
+
+PERCEIVE = jobs.JobKind(media.JOB, _perceive, lease_s=300, slow=True)

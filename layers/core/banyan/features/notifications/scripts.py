@@ -1,0 +1,59 @@
+"""Pushes from a script, and the token with which it reaches one person. Making a new token ends the old."""
+
+from contextlib import suppress
+from typing import Any
+
+from banyan.features.accounts import limits, people
+from banyan.features.notifications import outbox
+from banyan.features.notifications.models import Note, OutsideNotification
+from banyan.kernel.db import Db, WakingError
+from banyan.kernel.errors import RateLimitedError, UnauthorizedError
+from banyan.kernel.host import Host
+from banyan.kernel.ids import new_id
+
+_PURPOSE = "notifications"
+
+
+def issue_token(host: Host, user_id: str) -> str:
+    token_id = new_id()
+    save_token(host.db, user_id, token_id)
+    return host.keys.sign(_PURPOSE, {"sub": user_id, "jti": token_id}, None)
+
+
+def save_token(db: Db, user_id: str, token_id: str | None) -> None:
+    db.run(
+        """INSERT INTO notification_settings (user_id, token_id) VALUES (%(user_id)s, %(token_id)s)
+           ON CONFLICT (user_id) DO UPDATE SET token_id = excluded.token_id""",
+        user_id=user_id,
+        token_id=token_id,
+    )
+
+
+def current_token(db: Db, user_id: str) -> str | None:
+    token_id: str | None = db.value("SELECT token_id FROM notification_settings WHERE user_id = %(id)s", id=user_id)
+    return token_id
+
+
+def push(host: Host, token: str, new: OutsideNotification, key: str | None) -> str:
+    """Returns the notification's id. A script does not wait for a paused database: its push is queued instead."""
+    pushed = {"claims": host.keys.verify(_PURPOSE, token), "note": new.model_dump(), "id": new_id(), "key": key}
+    try:
+        return _accept(host, pushed)
+    except WakingError:
+        host.invoke.start("turn", {"pushed": pushed})
+        return str(pushed["id"])
+
+
+def take(host: Host, pushed: dict[str, Any]) -> None:
+    """One that was queued. If its token has been revoked, or is over its rate, there is nobody left to tell."""
+    with suppress(UnauthorizedError, RateLimitedError):
+        _accept(host, pushed)
+
+
+def _accept(host: Host, pushed: dict[str, Any]) -> str:
+    person = people.get(host.db, pushed["claims"]["sub"])
+    if not person or current_token(host.db, person.id) != pushed["claims"]["jti"]:
+        raise UnauthorizedError("The token has been revoked.")
+    limits.spend(host, outbox.SENDING, person.id)
+    key = f"outside {pushed['key'] or pushed['id']}"
+    return outbox.notify(host, host.db, Note(person, "outside", **pushed["note"], key=key, id=pushed["id"]))
