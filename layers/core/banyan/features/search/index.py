@@ -44,6 +44,8 @@ _APPEND = f"""
     )
     SELECT last_seq, sealed, last_seq - embedded = (SELECT count(*) FROM new) AS was_embedded FROM grown"""
 
+# No join is left to the planner. Its statistics know nothing of a collection that has just grown, and it would then
+# compare every posting with every other.
 _REMOVE = f"""
     WITH entries AS (
         DELETE FROM search_entries WHERE collection = %(id)s AND seq = ANY(%(seqs)s::int[])
@@ -52,15 +54,15 @@ _REMOVE = f"""
         UPDATE search_collections SET live = live - (SELECT count(*) FROM entries),
             total_length = total_length - (SELECT sum(length) FROM entries) WHERE id = %(id)s
     ), rest AS MATERIALIZED (
-        SELECT term, block, ARRAY(
-            SELECT unnest(seqs) FROM search_postings
-            WHERE collection = %(id)s AND term = gone.term AND block = gone.block
-            EXCEPT SELECT unnest(gone.seqs)) AS seqs
-        FROM ({_POSTINGS}) gone
+        SELECT term, block, place, ARRAY(SELECT unnest(held.seqs) EXCEPT SELECT unnest(gone.seqs)) AS seqs
+        FROM ({_POSTINGS}) gone, LATERAL (
+            SELECT ctid AS place, seqs FROM search_postings
+            WHERE collection = %(id)s AND term = gone.term AND block = gone.block OFFSET 0) held
+    ), emptied AS (
+        DELETE FROM search_postings WHERE ctid = ANY(ARRAY(SELECT place FROM rest WHERE cardinality(seqs) = 0))
     )
-    MERGE INTO search_postings p USING rest ON p.collection = %(id)s AND p.term = rest.term AND p.block = rest.block
-    WHEN MATCHED AND cardinality(rest.seqs) = 0 THEN DELETE
-    WHEN MATCHED THEN UPDATE SET seqs = rest.seqs, size = cardinality(rest.seqs)"""
+    INSERT INTO search_postings SELECT %(id)s, term, block, cardinality(seqs), seqs FROM rest WHERE cardinality(seqs) > 0
+    ON CONFLICT (collection, term, block) DO UPDATE SET size = excluded.size, seqs = excluded.seqs"""
 
 
 def add(
