@@ -65,6 +65,10 @@ def test_a_batch_that_keeps_failing_is_set_aside_and_can_be_retried(companion):
         ("My son is in class 5 at the village school", "My son is in class 6 at the village school", False),
         ("I am allergic to cats", "She is allergic to cats", False),
         ("I am allergic to cats and dogs", "My son is allergic to cats and dogs", False),
+        ("我对花生过敏", "我对花生严重过敏", True),
+        ("My wife is called Anna Smith", "My wife's mother is called Anna Smith", False),
+        ("我妈妈的生日是五月三号", "我妈妈的朋友的生日是五月三号", False),
+        ("The heating goes on at six", "The heating goes off at six", False),
         ("我对花生严重过敏", "我儿子对花生严重过敏", False),
     ],
 )
@@ -89,6 +93,25 @@ def test_a_new_value_supersedes_and_the_old_can_be_put_back(companion):
     assert "I work at Acme (this has changed since)" in companion.prompt_for("Do I work at Acme?")
     corrections.confirm(companion.host, companion.person, old.id)
     assert (companion.texts(), companion.texts("past")) == (["I work at Acme"], ["I joined Globex"])
+
+
+def test_putting_back_an_older_value_retires_the_one_that_stands(companion):
+    companion.tell("I work at Acme")
+    (first,) = companion.facts()
+    companion.tell("I joined Globex", replaces=1)
+    companion.tell("I moved to Initech", replaces=1)
+    corrections.confirm(companion.host, companion.person, first.id)
+    assert companion.texts() == ["I work at Acme"]
+
+
+def test_a_stretch_that_the_model_fails_on_holds_up_no_later_episode(companion):
+    companion.answers["episode"] = "no idea"
+    session = companion.talk("one", "two", "three")
+    companion.wait()
+    companion.answers["episode"] = {"summary": "They counted on."}
+    companion.talk("four", "five", "six", session=session)
+    companion.wait()
+    assert companion.db.rows("SELECT first_position > 6 AS later FROM episodes") == [{"later": True}]
 
 
 def test_an_unresolved_conflict_shows_both(companion):

@@ -19,6 +19,13 @@ def test_an_unrelated_message_and_another_person_get_nothing(companion):
     assert "麻薯" not in other.prompt_for("我家的猫叫什么名字？")
 
 
+def test_a_question_about_oneself_needs_less_evidence(companion):
+    companion.model.embeddings_down = True
+    companion.talk("We flew to Lisbon")
+    assert "Lisbon" in companion.prompt_for("Which was our Lisbon hotel?")
+    assert "Lisbon" not in companion.prompt_for("Lisbon hotel")
+
+
 def test_a_grunt_recalls_what_the_conversation_is_about(companion):
     companion.talk("我去年在京都看了红叶")
     companion.talk("有点想再去京都看红叶", "嗯")
@@ -107,7 +114,7 @@ def test_a_long_conversation_is_summarised_up_to_an_exchange(companion):
     assert companion.db.value(first_kept) == "user"
     companion.talk("Which seed was the first?", session=session)
     assert "They planned a garden." in companion.model.prompt
-    assert "Part 0" not in companion.model.prompt
+    assert "Part 0" not in companion.model.prompt.partition("<context>\n")[0]
     assert "Part 7" in companion.model.prompt
     assert "the person: The first seed was a marigold" in companion.model.prompt
 

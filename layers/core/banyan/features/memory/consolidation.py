@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from banyan.features.accounts import people
-from banyan.features.memory import facts, scopes, wording
+from banyan.features.memory import facts, scopes, transcript, wording
 from banyan.features.memory.models import Fact, FactText
 from banyan.features.search import index
 from banyan.features.search.finder import find
@@ -18,7 +17,6 @@ from banyan.kernel.errors import ConflictError, found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
-from banyan.llm.complete import complete_json
 from banyan.llm.errors import ModelError, no_model
 from banyan.llm.routing import Routing
 
@@ -133,10 +131,7 @@ def _notes(host: Host, person: Person) -> list[Fact]:
 
 def _ask(host: Host, person: Person, notes: Sequence[Fact]) -> list[_Group]:
     task = "\n".join(f"{number}. [{note.said_at:%Y-%m-%d}] {note.text}" for number, note in enumerate(notes, 1))
-    answer = complete_json(
-        host, person, [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": task}]
-    )
-    items: Any = answer.get("merge")
+    items = transcript.ask(host, person, _INSTRUCTIONS, task).get("merge")
     if not isinstance(items, list):
         raise ModelError("The model's answer held no list of merges.", "bad_answer")
     groups = []

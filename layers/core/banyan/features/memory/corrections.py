@@ -50,6 +50,7 @@ def confirm(host: Host, person: Person, fact_id: str) -> Fact:
     with host.db.transaction() as tx:
         facts.lock(tx, person.id)
         before = facts.get(tx, person.id, fact_id)
+        successors = _standing_successors(tx, fact_id) if before.status == "superseded" else []
         facts.reinstate(host, tx, person, [fact_id])
         tx.run(
             """DELETE FROM corrected_messages
@@ -57,11 +58,20 @@ def confirm(host: Host, person: Person, fact_id: str) -> Fact:
             id=fact_id,
         )
         rivals = [rival.id for rival in facts.get(tx, person.id, fact_id).conflicts]
-        if before.status == "superseded" and before.replaced_by:
-            rivals.append(before.replaced_by)
-        facts.retire(tx, person.id, rivals, "superseded", fact_id)
+        facts.retire(tx, person.id, rivals + successors, "superseded", fact_id)
         facts.refresh(tx, fact_id)
         return facts.get(tx, person.id, fact_id)
+
+
+def _standing_successors(db: Db, fact_id: str) -> list[str]:
+    """What replaced it may itself have been replaced."""
+    rows = db.rows(
+        """WITH RECURSIVE later AS (SELECT id, status, replaced_by FROM facts WHERE id = %(id)s
+               UNION SELECT f.id, f.status, f.replaced_by FROM facts f JOIN later ON f.id = later.replaced_by)
+           SELECT id FROM later WHERE status = 'active'""",
+        id=fact_id,
+    )
+    return [row["id"] for row in rows]
 
 
 def _drawn_on(given: dict[str, str], reply: str) -> dict[str, str]:

@@ -7,10 +7,11 @@ from banyan.features.memory.models import Episode
 from banyan.features.memory.transcript import Progress, Said
 from banyan.features.search import index
 from banyan.features.search.models import Entry
-from banyan.kernel.db import Db
+from banyan.kernel.db import Db, cursor_params
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
-from banyan.llm.complete import complete_json
+from banyan.kernel.person import Person
+from banyan.llm.errors import ModelError
 
 _FEWEST_MESSAGES = 6
 _LONGEST = 800
@@ -43,12 +44,7 @@ def write_next(host: Host, progress: Progress) -> bool:
     if not row:
         return False
     said = transcript.read(host.db, session_id, row["first_position"] - 1, row["last_position"])
-    messages = [
-        {"role": "system", "content": _INSTRUCTIONS},
-        {"role": "user", "content": transcript.lines(said, person)},
-    ]
-    summary = complete_json(host, person, messages).get("summary") if said else None
-    text = summary.strip()[:_LONGEST] if isinstance(summary, str) else ""
+    text = _summarise(host, person, said) if said else ""
     with transcript.storing(host, progress) as tx:
         if not text:
             tx.run("DELETE FROM episodes WHERE id = %(id)s", id=row["id"])
@@ -59,15 +55,25 @@ def write_next(host: Host, progress: Progress) -> bool:
     return bool(row["waiting"] > 1)
 
 
+def _summarise(host: Host, person: Person, said: Sequence[Said]) -> str:
+    """Empty for small talk, and for a stretch that the model fails on, which would hold up all that come after it."""
+    task = transcript.lines(said, person)
+    try:
+        summary = transcript.ask(host, person, _INSTRUCTIONS, task).get("summary")
+    except ModelError as error:
+        if error.code not in transcript.FAULTS_OF_THE_TEXT:
+            raise
+        return ""
+    return summary.strip()[:_LONGEST] if isinstance(summary, str) else ""
+
+
 def listing(db: Db, user_id: str, cursor: str | None, limit: int) -> list[Episode]:
-    at, _, before = (cursor or "").partition("|")
     rows = db.rows(
         """SELECT id, session_id, first_position AS position, text, at FROM episodes
-           WHERE user_id = %(user_id)s AND text <> '' AND coalesce((at, id) < (%(at)s, %(before)s), true)
+           WHERE user_id = %(user_id)s AND text <> '' AND coalesce((at, id) < (%(cursor_at)s, %(cursor_id)s), true)
            ORDER BY at DESC, id DESC LIMIT %(limit)s""",
         user_id=user_id,
-        at=at or None,
-        before=before or None,
         limit=limit,
+        **cursor_params(cursor),
     )
     return [Episode(**row) for row in rows]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated, Any, get_args
+from typing import Annotated, get_args
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
@@ -15,7 +15,6 @@ from banyan.kernel.db import Db
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
-from banyan.llm.complete import complete_json
 from banyan.llm.errors import ModelError
 
 BATCH = 24
@@ -23,8 +22,6 @@ BATCH = 24
 TRIES = 3
 _KNOWN = 30
 _GROUNDED = 0.2
-# An outage is not the batch's fault, and does not count against it.
-_FAULTS_OF_THE_BATCH = ("bad_answer", "rejected", "empty")
 
 _INSTRUCTIONS = """\
 You keep a companion's notes on the person it talks with. Read their new lines and answer with one JSON object:
@@ -71,7 +68,7 @@ def take_batch(host: Host, progress: Progress) -> bool:
     try:
         learn(host, progress, progress.extracted, through)
     except ModelError as error:
-        if error.code not in _FAULTS_OF_THE_BATCH:
+        if error.code not in transcript.FAULTS_OF_THE_TEXT:
             raise
         if progress.failures + 1 < TRIES:
             transcript.advance(host.db, progress.session_id, failures=progress.failures + 1)
@@ -114,10 +111,7 @@ def _ask(host: Host, person: Person, own: Sequence[Said], known: Sequence[Fact])
     notes = [f"{n}. {fact.text}" + (f" (slot: {fact.slot})" if fact.slot else "") for n, fact in enumerate(known, 1)]
     new = [f"{n}. {transcript.line(said, person)}" for n, said in enumerate(own, 1)]
     task = "\n".join(["Known notes:", *(notes or ["none"]), "", "New lines:", *new])
-    answer = complete_json(
-        host, person, [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": task}]
-    )
-    items: Any = answer.get("facts")
+    items = transcript.ask(host, person, _INSTRUCTIONS, task).get("facts")
     proposals = []
     for item in items[: 4 * BATCH] if isinstance(items, list) else ():
         with suppress(ValidationError):

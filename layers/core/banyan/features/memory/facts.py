@@ -16,8 +16,10 @@ from banyan.kernel.errors import TooLargeError, found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
 
 MAX_FACTS = 20_000
+_FULL = Phrase("每人最多记 {most:,} 条，请先忘掉一些。", "A person can have {most:,} facts. Forget some first.")
 
 Shelf = Literal["active", "pinned", "conflicting", "frozen", "past"]
 
@@ -92,7 +94,7 @@ def store(host: Host, tx: Db, person: Person, draft: Draft) -> str:
     query = read_query(draft.text)
     for pool in candidates.pools(tx, [scopes.collection(person.id, "fact")], query, None):
         if pool.size >= MAX_FACTS:
-            raise TooLargeError(f"A person can have {MAX_FACTS:,} facts. Forget some first.")
+            raise TooLargeError(_FULL.filled(most=MAX_FACTS))
         for hit in ranking.rank(query, pool, ranking.TEXTS, 8):
             if wording.say_the_same(hit.text, draft.text):
                 return restate(host, tx, person, get(tx, person.id, hit.id), draft)
@@ -156,11 +158,8 @@ def change(host: Host, person: Person, fact_id: str, changes: FactChange) -> Fac
                 tx, person.id, Draft(old.text, old.kind, old.origin, old.said_at, old.importance, old.slot)
             )
             retire(tx, person.id, [earlier], "superseded", fact_id)
-            new.text, new.origin, new.said_at = (
-                wording.dated(new.text, person.now().date()),
-                "person",
-                clock.now(),
-            )
+            new.text = wording.dated(new.text, person.now().date())
+            new.origin, new.said_at = "person", clock.now()
         tx.run(
             """UPDATE facts SET text = %(text)s, kind = %(kind)s, importance = %(importance)s, pinned = %(pinned)s,
                    slot = nullif(%(slot)s, ''), origin = %(origin)s, said_at = %(said_at)s,

@@ -137,7 +137,9 @@ def on_messages_deleting(host: Host, tx: Db, event: Event) -> None:
             id=row["id"],
             kept=min(row["positions"]) - 1,
         )
-        if not row["private"]:
+        if not row["private"] and (first, last) == (0, _END):
+            index.drop(tx, row["id"])
+        elif not row["private"]:
             index.remove(tx, row["id"], ids=row["ids"])
     ids = [message_id for row in rows if row["private"] for message_id in row["ids"]]
     index.remove(tx, scopes.collection(person.id, "message"), ids=ids)

@@ -18,9 +18,13 @@ from banyan.kernel.errors import InvalidError, NotFoundError, RateLimitedError, 
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
 
 _WORK_S = 90
 _AT_ONCE = 50
+_KEPT_FAILING = Phrase(
+    "导入一再失败，已导入的内容仍然保留。", "The import kept failing. What it had brought in was kept."
+)
 
 
 class MemoryImport(BaseModel):
@@ -90,7 +94,7 @@ def _run(host: Host, job: jobs.Job) -> datetime | None:
             if time.monotonic() - began > _WORK_S:
                 return clock.now()
     except (InvalidError, NotFoundError, TooLargeError) as error:
-        _finish(host, person.id, row["id"], error.message)
+        _finish(host, person.id, row["id"], error.say(person.language))
     else:
         _finish(host, person.id, row["id"], None)
     return None
@@ -132,12 +136,12 @@ def _take_facts(host: Host, tx: Db, person: Person, listed: list[readers.Portabl
     facts.lock(tx, person.id)
     ids = {}
     for fact in sorted(listed, key=lambda fact: fact.status != "active"):
-        draft = facts.Draft(
-            fact.text, fact.kind, fact.origin, fact.said_at or clock.now(), fact.importance, fact.slot, fact.pinned
-        )
+        said_at = fact.said_at or clock.now()
+        said_at = said_at.replace(tzinfo=said_at.tzinfo or person.zone)
+        draft = facts.Draft(fact.text, fact.kind, fact.origin, said_at, fact.importance, fact.slot, fact.pinned)
         if fact.status == "active":
             ids[fact.id] = facts.store(host, tx, person, draft)
-        elif not facts.select(tx, person.id, "text = %(text)s AND said_at = %(at)s", text=fact.text, at=draft.said_at):
+        elif not facts.select(tx, person.id, "text = %(text)s AND said_at = %(at)s", text=fact.text, at=said_at):
             ids[fact.id] = facts.insert(tx, person.id, draft)
             facts.retire(tx, person.id, [ids[fact.id]], fact.status, ids.get(fact.replaced_by or "-"))
     return len(listed)
@@ -156,7 +160,8 @@ def _finish(host: Host, user_id: str, import_id: str, error: str | None) -> None
 
 
 def _give_up(host: Host, job: jobs.Job) -> None:
-    _finish(host, job.user_id or "", job.payload["id"], "The import kept failing. What it had brought in was kept.")
+    if person := people.get(host.db, job.user_id or ""):
+        _finish(host, person.id, job.payload["id"], _KEPT_FAILING.say(person.language))
 
 
 IMPORT = jobs.JobKind("memory.import", _run, lease_s=300, max_attempts=4, slow=True, on_dead=_give_up)

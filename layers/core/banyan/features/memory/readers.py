@@ -10,19 +10,48 @@ from pathlib import PurePosixPath
 from typing import Any
 from zipfile import BadZipFile
 
-from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from banyan.features.history.transfer import PortableMessage, PortableSession
 from banyan.features.memory.models import FactKind, FactStatus, FactText, Origin
 from banyan.kernel.archives import open_zip, verify
+from banyan.kernel.clock import Moment
 from banyan.kernel.decoding import UndecodableError, decode
 from banyan.kernel.errors import InvalidError, TooLargeError, explain
-from banyan.kernel.text import storable
+from banyan.kernel.text import Phrase, storable
 
 MAX_BYTES = 200 * 1024 * 1024
 _MOST_MESSAGES = 50_000
 _LONGEST_MESSAGE = 250_000
-_UNKNOWN = "This is not ChatGPT's conversations.json, a SillyTavern chat or a Banyan export."
+_MOST_FACTS = 100_000
+_UNKNOWN = Phrase(
+    "这不是 ChatGPT 的 conversations.json、SillyTavern 的聊天记录或伴言导出的文件。",
+    "This is not ChatGPT's conversations.json, a SillyTavern chat or a Banyan export.",
+)
+_BAD_ENTRY = Phrase("第 {number} 项无法读取：{cause}", "Entry {number} cannot be read: {cause}")
+_ODD_ENTRY = Phrase("第 {number} 项的结构和其他项不同。", "Entry {number} is not laid out as the others are.")
+_NOTHING = Phrase("文件里没有消息，也没有记忆。", "The file holds no messages and no facts.")
+_NOT_IN_ARCHIVE = Phrase("压缩包里没有 conversations.json。", "The archive has no conversations.json in it.")
+_ARCHIVE_TOO_LARGE = Phrase(
+    "压缩包里的对话超过了 {most} MB。", "The conversations in the archive come to more than {most} MB."
+)
+_BAD_ARCHIVE = Phrase(
+    "压缩包已损坏或有密码。请解压后上传 conversations.json。",
+    "The archive is damaged or has a password. Unpack it and send conversations.json.",
+)
+_NOT_JSON = Phrase(
+    "文件不完整或不是 JSON：第 {line} 行，第 {column} 列。",
+    "The file is cut short or is not JSON: line {line}, column {column}.",
+)
+_TOO_DEEP = Phrase(
+    "文件嵌套太深，或者有过长的数字。", "The file is nested too deeply, or holds a number that is too long."
+)
+_UNFINISHED = Phrase("文件不完整：列表没有结尾。", "The file is cut short: its list never ends.")
+_TOO_MANY_FACTS = Phrase("一次最多导入 {most:,} 条记忆。", "A list may hold up to {most:,} facts.")
+_BAD_TIME = Phrase(
+    "无法识别时间“{time}”，请写成 2026-03-01T14:30:00Z 这样。",
+    "The time “{time}” cannot be read. Write it like 2026-03-01T14:30:00Z.",
+)
 _BETWEEN_VALUES = re.compile(r"[\s,\[\]\ufeff]*")
 _CITATION = re.compile("\ue200[^\ue201]{0,500}\ue201|【[^】]{0,40}†[^】]{0,200}】")
 _TAVERN_TIME = re.compile(r"(\d{4})-(\d\d?)-(\d\d?) ?@ ?(\d\d?)h ?(\d\d?)m ?(\d\d?)s")
@@ -38,7 +67,7 @@ class PortableFact(BaseModel):
     status: FactStatus = "active"
     replaced_by: str | None = Field(default=None, max_length=100)
     pinned: bool = False
-    said_at: AwareDatetime | None = None
+    said_at: Moment | None = None
 
 
 Piece = PortableSession | list[PortableFact]
@@ -53,11 +82,11 @@ def read(name: str, content: bytes) -> Iterator[Piece]:
                 count += 1
                 yield piece
     except ValidationError as error:
-        raise InvalidError(f"Entry {count + 1} cannot be read: {explain(error.errors())}") from None
+        raise InvalidError(_BAD_ENTRY.filled(number=count + 1, cause=explain(error.errors()))) from None
     except (LookupError, TypeError, AttributeError, ValueError):
-        raise InvalidError(f"Entry {count + 1} is not laid out as the others are.") from None
+        raise InvalidError(_ODD_ENTRY.filled(number=count + 1)) from None
     if not count:
-        raise InvalidError("The file holds no messages and no facts.")
+        raise InvalidError(_NOTHING)
 
 
 def _texts(content: bytes) -> Iterator[str]:
@@ -68,16 +97,16 @@ def _texts(content: bytes) -> Iterator[str]:
         archive = open_zip(content)
         members = [m for m in archive.infolist() if fnmatch(PurePosixPath(m.filename).name, "conversations*.json")]
         if not members:
-            raise InvalidError("The archive has no conversations.json in it.")
+            raise InvalidError(_NOT_IN_ARCHIVE)
         if sum(member.file_size for member in members) > MAX_BYTES:
-            raise TooLargeError(f"The conversations in the archive come to more than {MAX_BYTES >> 20} MB.")
+            raise TooLargeError(_ARCHIVE_TOO_LARGE.filled(most=MAX_BYTES >> 20))
         for member in members:
             verify(archive, member)
             yield decode(archive.read(member))
     except UndecodableError as error:
         raise InvalidError(str(error)) from None
     except BadZipFile:
-        raise InvalidError("The archive is damaged or has a password. Unpack it and send conversations.json.") from None
+        raise InvalidError(_BAD_ARCHIVE) from None
 
 
 def _values(text: str) -> Iterator[Mapping[str, Any]]:
@@ -87,15 +116,14 @@ def _values(text: str) -> Iterator[Mapping[str, Any]]:
         try:
             value, place = decoder.raw_decode(text, gap.end())
         except json.JSONDecodeError as error:
-            problem = f"The file is cut short or is not JSON: line {error.lineno}, column {error.colno}."
-            raise InvalidError(problem) from None
+            raise InvalidError(_NOT_JSON.filled(line=error.lineno, column=error.colno)) from None
         except (RecursionError, ValueError):
-            raise InvalidError("The file is nested too deeply, or holds a number that is too long.") from None
+            raise InvalidError(_TOO_DEEP) from None
         if not isinstance(value, dict):
             raise InvalidError(_UNKNOWN)
         yield value
     if text.lstrip().startswith("[") and not text.rstrip().endswith("]"):
-        raise InvalidError("The file is cut short: its list never ends.")
+        raise InvalidError(_UNFINISHED)
 
 
 def _pieces(name: str, values: Iterator[Mapping[str, Any]]) -> Iterator[Piece]:
@@ -108,6 +136,8 @@ def _pieces(name: str, values: Iterator[Mapping[str, Any]]) -> Iterator[Piece]:
         elif "messages" in value:
             yield PortableSession.model_validate(value)
         elif "facts" in value:
+            if len(value["facts"]) > _MOST_FACTS:
+                raise TooLargeError(_TOO_MANY_FACTS.filled(most=_MOST_FACTS))
             yield [PortableFact.model_validate(fact) for fact in value["facts"]]
         else:
             raise InvalidError(_UNKNOWN)
@@ -170,6 +200,4 @@ def _time(written: object) -> datetime | None:
             return datetime.strptime(re.sub(r" (?=[ap]m$)", "", text.lower()), "%B %d, %Y %I:%M%p")  # noqa: DTZ007
         return datetime.fromisoformat(text) if text else None
     except (ValueError, OverflowError, OSError):
-        raise InvalidError(
-            f"The time “{storable(text)[:40]}” cannot be read. Write it like 2026-03-01T14:30:00Z."
-        ) from None
+        raise InvalidError(_BAD_TIME.filled(time=storable(text)[:40])) from None

@@ -18,7 +18,6 @@ from banyan.kernel.errors import RateLimitedError
 from banyan.kernel.host import Host
 from banyan.kernel.settings import EnvSettings
 from banyan.kernel.text import estimate_tokens
-from banyan.llm.complete import complete_json
 from banyan.llm.config import SAVED
 from banyan.llm.errors import ModelError
 from banyan.llm.routing import Routing
@@ -90,8 +89,7 @@ def _compact(host: Host, job: jobs.Job) -> datetime | None:
 
 def _summarise(host: Host, progress: Progress, block: Sequence[Said]) -> str:
     task = f"Summary so far:\n{progress.summary or 'none'}\n\nNew messages:\n{transcript.lines(block, progress.person)}"
-    messages = [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": task}]
-    summary = complete_json(host, progress.person, messages).get("summary")
+    summary = transcript.ask(host, progress.person, _INSTRUCTIONS, task).get("summary")
     if not isinstance(summary, str) or not summary.strip():
         raise ModelError("The model's answer held no summary.", "bad_answer")
     return summary.strip()[:_LONGEST]

@@ -1,9 +1,10 @@
 """A conversation as memory may read it, and how far each of its readers has come."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from banyan.features.accounts import people
 from banyan.features.history.window import REMEMBERED
@@ -11,8 +12,11 @@ from banyan.features.memory import facts
 from banyan.kernel.db import Db
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
+from banyan.llm.complete import complete_json
 
 _LONGEST_LINE = 2000
+FAULTS_OF_THE_TEXT = ("bad_answer", "rejected", "empty")
+"""Failures that a model may repeat for ever on the same lines. An outage is not one."""
 
 
 @dataclass(frozen=True)
@@ -91,3 +95,8 @@ def line(said: Said, person: Person) -> str:
 
 def lines(conversation: Sequence[Said], person: Person) -> str:
     return "\n".join(line(said, person) for said in conversation)
+
+
+def ask(host: Host, person: Person, instructions: str, task: str) -> Mapping[str, Any]:
+    """The background model's answer, which is charged to the person."""
+    return complete_json(host, person, [{"role": "system", "content": instructions}, {"role": "user", "content": task}])

@@ -26,8 +26,10 @@ _SLOT = re.compile(
 )
 _CHANGE = re.compile(r"\b(?:now|my new|changed)\b|现在|改成|换成|我的新", re.IGNORECASE)
 _TURNS_THE_MEANING = re.compile(
-    r"\b(?:not|no|never|cannot|used to|he|she|his|her|they|\d+)\b|n['’]t\b|[不没无别他她]|以前|\d+", re.IGNORECASE
+    r"\b(?:not|no|never|cannot|used to|he|she|his|her|they|off|out|from|\d+)\b|n['’]t\b|[不没无别他她]|以前|\d+",
+    re.IGNORECASE,
 )
+_DEGREE = re.compile(r"\b(?:quite|severely|seriously|extremely|absolutely)\b|严重|非常|特别|十分", re.IGNORECASE)
 
 
 def dated(text: str, said_on: date) -> str:
@@ -55,13 +57,12 @@ def tells_of_change(text: str) -> bool:
 
 
 def say_the_same(first: str, second: str) -> bool:
-    """One has the other's words in the same order, and few more. Vectors cannot tell "likes" from "dislikes"."""
-    shorter, longer = sorted((units(first), units(second)), key=len)
+    """One has the other's words, and at most a few more at the end. Vectors cannot tell "likes" from "dislikes"."""
+    shorter, longer = sorted((units(_DEGREE.sub("", text)) for text in (first, second)), key=len)
     if not shorter:
         return first == second
-    rest = iter(longer)
-    # More words at the start usually name someone else: "my son is allergic".
-    alike = len(shorter) >= 0.7 * len(longer) and shorter[0] == longer[0] and all(unit in rest for unit in shorter)
+    # A word anywhere else may make it about someone else: "my wife's mother is allergic".
+    alike = len(shorter) >= 0.7 * len(longer) and longer[: len(shorter)] == shorter
     return alike and _turns(first) == _turns(second)
 
 
@@ -77,4 +78,4 @@ def units(text: str) -> list[str]:
 
 
 def _turns(text: str) -> list[str]:
-    return ["not" if word.endswith("t") else word for word in _TURNS_THE_MEANING.findall(text.lower())]
+    return ["not" if word.endswith("t") else word for word in _TURNS_THE_MEANING.findall(_DEGREE.sub("", text.lower()))]

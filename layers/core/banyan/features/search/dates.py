@@ -11,6 +11,7 @@ Days = tuple[date, date]
 
 YEARS_BACK = 10
 
+_LATIN = re.compile("[a-zA-Z0-9]")
 _MONTHS: tuple[str, ...] = ("january", "february", "march", "april", "may", "june", "july")
 _MONTHS += ("august", "september", "october", "november", "december")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -40,7 +41,9 @@ class Period:
 def periods(text: str, today: date) -> list[Period]:
     """In the order of the text. A date with no year is the latest that has begun."""
     found: list[Period] = []
-    for pattern, read in _patterns():
+    # The patterns that are written in ASCII need a Latin letter or a digit, and the others a Chinese character.
+    possible = {True: bool(_LATIN.search(text)), False: not text.isascii()}
+    for pattern, read in (entry for entry in _patterns() if possible[entry[0].pattern.isascii()]):
         for match in pattern.finditer(text):
             if any(match.start() < other.span[1] and other.span[0] < match.end() for other in found):
                 continue
@@ -157,7 +160,7 @@ def _patterns() -> list[tuple[re.Pattern[str], Callable[[dict[str, str], date], 
     number, season = r"\d{1,2}|[一二两三四五六七八九十]{1,3}", "(?P<season>spring|summer|autumn|fall|winter)"
     zh_year, zh_week = rf"(?:{year} ?年|(?P<step>[前去今明])年)的? ?", "(?:周|星期|礼拜)"
     zh_step, step = "(?<![晚早马以楼一])(?P<step>上上|下下|[上这本下])个?", r"\b(?P<step>last|this|next)"
-    count = rf"(?P<count>\d{{1,3}}|{'|'.join([*_COUNTS, *_VAGUE])})"
+    count = rf"(?P<count>\d{{1,3}}|{'|'.join(filter(str.isascii, [*_COUNTS, *_VAGUE]))})"
     day_words = "|".join(words for words in _STEPS if words.isascii() and len(words) > 4)
     table = [
         (rf"\b{year}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)\b", _calendar),
@@ -172,10 +175,7 @@ def _patterns() -> list[tuple[re.Pattern[str], Callable[[dict[str, str], date], 
         (rf"{year} ?年", _calendar),
         (rf"{step} (?P<weekday>{'|'.join(_WEEKDAYS)})\b", _weekday),
         (rf"{zh_step}{zh_week}(?P<weekday>[一二三四五六日天])(?![起直些共次])", _weekday),
-        (
-            rf"\b{count} (?P<unit>day|week|weekend|month|year)s? (?:ago|back)\b",
-            _ago,
-        ),
+        (rf"\b{count} (?P<unit>day|week|weekend|month|year)s? (?:ago|back)\b", _ago),
         (rf"(?P<count>{number}|几)个?(?P<unit>{'|'.join(_UNITS)})[之以]?前", _ago),
         (r"前(?P<count>几)(?P<unit>天)", _ago),
         (rf"\b(?P<step>{day_words})\b", _stepped),

@@ -28,6 +28,7 @@ _LOOKS_BACK = re.compile(
     r"\bwhat (?:did|was|were|happened)\b|\b(?:remember|recall|recap)\b|记得|[聊说谈做干讲生]了?些?(?:什么|啥|哪些)",
     re.IGNORECASE,
 )
+_OWN = re.compile(r"\b(?:i|my|we|our)\b|我", re.IGNORECASE)
 _ABOUT_ASKING = re.compile(
     r"\byou (?:still )?(?:remember|recall|know)\b|\b(?:remind|tell) me\b|记不?记?得|曾经", re.IGNORECASE
 )
@@ -54,6 +55,8 @@ class Query:
     asks_name: bool
     asks_assistant: bool
     looks_back: bool
+    is_question: bool
+    is_about_self: bool
 
 
 def read_query(text: str, today: date | None = None) -> Query:
@@ -71,6 +74,8 @@ def read_query(text: str, today: date | None = None) -> Query:
         asks_name=bool(_ASKS_NAME.search(text)),
         asks_assistant=bool(_ASKS_ASSISTANT.search(text)),
         looks_back=bool(_LOOKS_BACK.search(text)),
+        is_question=bool(_TRAITS[Trait.ASKS].search(text)),
+        is_about_self=bool(_OWN.search(text)),
     )
 
 

@@ -40,6 +40,8 @@ TEXTS: Weights = {"meaning": 0.93, "words": 3.17}
 
 RELEVANT = 0.48
 """The evidence that a hit needs. `recall_quality.py --unrelated` shows what this keeps and what it lets through."""
+SOUGHT = RELEVANT * 2 / 3
+"""Enough for a question about someone in the dialogue, where missing the answer costs more than a stray line."""
 
 
 def rank(query: Query, pool: Pool, weights: Weights, limit: int, *, relevant_only: bool = False) -> list[Hit]:
@@ -52,11 +54,23 @@ def rank(query: Query, pool: Pool, weights: Weights, limit: int, *, relevant_onl
     order = sorted(newest_first, key=scores.__getitem__, reverse=True)[: max(limit, 10)]
     evidence = {place: signals.evidence(place) for place in order}
     best = max(0.01, *evidence.values())
-    kept = [place for place in order if evidence[place] >= RELEVANT or not relevant_only]
+    kept = _worth_showing(signals, evidence, weights is DIALOGUE) if relevant_only else order
     return [
         _hit(pool, place, best * math.exp((scores[place] - scores[order[0]]) / 8), evidence[place] >= RELEVANT)
         for place in kept[:limit]
     ]
+
+
+def _worth_showing(signals: Signals, evidence: Mapping[int, float], in_dialogue: bool) -> list[int]:
+    """`evidence` is by place, best ranked first."""
+    query, order = signals.query, list(evidence)
+    if not in_dialogue:
+        return [place for place in order if evidence[place] >= RELEVANT]
+    bar = SOUGHT if query.is_question and (query.is_about_self or signals.named) else RELEVANT
+    # The ranking also knows a line's surroundings, so what it puts above a relevant line is taken with it.
+    while order and evidence[order[-1]] < bar:
+        order.pop()
+    return order
 
 
 def _scores(signals: Signals, weights: Weights) -> list[float]:
