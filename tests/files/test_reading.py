@@ -6,7 +6,8 @@ from docx.oxml import OxmlElement
 
 from banyan.features.files import archives
 from banyan.features.files.reading.documents import read_document
-from banyan.features.files.reading.sections import Section, UnreadableError
+from banyan.features.files.reading.sections import Section
+from banyan.features.files.unreadable import UnreadableError
 from tests.samples import pdf, word, workbook
 
 
@@ -55,6 +56,36 @@ def test_word_gives_headings_tables_and_the_pages_it_recorded():
     ]
 
 
+def test_word_keeps_rows_that_a_form_wraps():
+    def build(document):
+        table = document.add_table(1, 1)
+        table.cell(0, 0).text = "Signed by Wu"
+        row, control, content = table.rows[0]._tr, OxmlElement("w:sdt"), OxmlElement("w:sdtContent")
+        row.addprevious(control)
+        control.append(content)
+        content.append(row)
+
+    assert sections(word(build), "a.docx") == [Section((), None, "Signed by Wu")]
+
+
+def test_text_between_two_rules_is_not_front_matter():
+    assert sections("---\nClosed on Mondays\n\n---\nBye", "a.md")[0].text == "Closed on Mondays\n\nBye"
+
+
+def test_each_row_of_a_spreadsheet_repeats_its_header():
+    expected = "价目表\n\n品名: 茶 | 单价: 8\n品名: 糕 | 单价: 12.5"
+    assert sections("价目表;\r\n品名;单价\r\n茶;8\r\n糕;12.5\r\n".encode("gbk"), "a.csv")[0].text == expected
+
+    def adjust(sheet):
+        sheet.title = "价格"
+        sheet.parent.create_sheet("空")
+        sheet.parent.create_sheet("须知").append(["周二休息"])
+
+    book = workbook(["价目表"], ["品名", "单价"], ["茶", 8], ["糕", 12.5], adjust=adjust)
+    assert sections(book, "a.xlsx") == [Section(("价格",), None, expected), Section(("须知",), None, "周二休息")]
+    assert sections('a,b\n1,"2\n', "a.csv")[0].text == 'a,b\n1,"2'
+
+
 def test_pdf_gives_pages_and_bookmarks_without_margins_or_line_wraps():
     long = " ".join(["Ovens are cleaned every evening after the last tray."] * 5)
     found = sections(pdf("Welcome.", f"# Ovens\n{long}", "Gloves hang by the door.", margins=True), "a.pdf")
@@ -77,7 +108,9 @@ def test_a_pdf_that_only_forbids_editing_is_read_and_blank_pages_are_counted():
         ("a.docx", lambda: word(lambda _: None), "empty"),
         ("a.docx", lambda: archives.OLE_MAGIC + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
         ("a.doc", lambda: archives.OLE_MAGIC, "unsupported"),
-        ("a.xlsx", lambda: workbook(["a"]), "unsupported"),
+        ("a.xlsx", lambda: workbook(["a"])[:-50], "broken"),
+        ("a.html", lambda: b"<p>first</p>" + b"<div>" * 3000 + b"last", "too_large"),
+        ("a.md", lambda: b"- a\n" * 300_000, "too_large"),
         ("a.png", lambda: bytes(range(255)) * 3, "unsupported"),
         ("a.txt", lambda: b" \r\n", "empty"),
     ],

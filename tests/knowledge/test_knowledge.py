@@ -65,6 +65,8 @@ def test_deleting_takes_the_passages_and_the_file(app, person):
     person.delete(f"/knowledge/bases/{base}")
     assert person.items("/knowledge/search", q="sesame") == []
     eventually(lambda: not list(app.host.blobs.keys(f"households/{person.household_id}/")))
+    left = "SELECT sum(live) FROM search_collections WHERE household_id = %(id)s"
+    eventually(lambda: app.host.db.value(left, id=person.household_id) == 0)
 
 
 def test_a_web_page_is_guarded_read_and_read_again(person, site, allow):

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import pytest
 import time_machine
 
-from banyan.features.search import index, vectors
+from banyan.features.search import index, postings, vectors
 from banyan.features.search.finder import find
 from banyan.features.search.models import Entry
 from banyan.features.search.ranking import DIALOGUE
@@ -63,11 +63,11 @@ def test_a_sealed_collection_finds_by_terms_by_vector_and_by_day(still):
         still.host,
         {collection: DIALOGUE},
         "what happened on 7 February?",
-        1,
+        6,
         today=date(2026, 6, 1),
         relevant_only=True,
     )
-    assert [hit.text for hit in hits] == ["we painted the fence"]
+    assert [hit.text for hit in hits if hit.relevant] == ["we painted the fence"]
 
 
 def test_removing_leaves_no_term_and_no_vector(still):
@@ -81,6 +81,27 @@ def test_removing_leaves_no_term_and_no_vector(still):
     assert "zebra" not in sizes
     assert sizes["garden"] == host.db.value("SELECT count(bits) FROM search_sketches, unnest(sketches) bits") == 199
     assert "zebra" not in " ".join(best(host, collection, "zebra"))
+
+
+def test_removing_from_a_collection_that_the_statistics_do_not_know_is_not_quadratic(still):
+    host, collection = still.host, new_id()
+    add(host, new_id(), *filler(200))
+    host.db.run("ANALYZE")
+    add(host, collection, *filler(200))
+    (plan,) = host.db.value(f"EXPLAIN (FORMAT JSON) {postings._ERASE}", id=collection, seqs=list(range(1, 100)))
+    assert "Join Filter" not in str(plan)
+
+
+def test_the_terms_of_a_long_source_are_erased_by_a_job(still, monkeypatch):
+    monkeypatch.setattr(index, "_TERMS_ERASED_AT_ONCE", 100)
+    host, collection = still.host, new_id()
+    add(host, collection, *filler(100))
+    (gone, *_) = add(host, collection, *["a zebra in the garden"] * 100)
+    index.remove(host.db, collection, source=gone.source, jobs_on=host)
+    assert "zebra" not in " ".join(best(host, collection, "zebra"))
+    still.run()
+    held = "SELECT term, size, seqs FROM search_postings WHERE term IN ('zebra', 'garden')"
+    assert host.db.rows(held) == [{"term": "garden", "size": 100, "seqs": list(range(1, 101))}]
 
 
 def test_adding_twice_adds_once_and_collections_keep_apart(still):

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from banyan.features.files.reading.sections import UnreadableError
-from banyan.features.tables.export import guarded, unguarded, write_csv
+from banyan.features.files.sheets.formulas import guarded, unguarded
+from banyan.features.files.unreadable import UnreadableError
+from banyan.features.tables.export import write_csv
 from banyan.features.tables.importing.sheets import ImportOptions, read_sheet
 from tests.samples import workbook
 
@@ -35,6 +36,7 @@ def column(*cells, **options):
         CLEAN.replace(",", " , ").replace("\n", "\r\r\n"),
         "sep=;\n" + CLEAN.replace(",", ";").replace("1280.5", "1.280,50"),
         "茶叶价目表,,,\n制表人,小王,,\n,,,\n" + CLEAN + ",,,\n以上价格含税,,,\n",
+        CLEAN.replace("上架\n", "上架\n,元,-,\n"),
         CLEAN + "合计,1376.5,,\n",
         CLEAN.replace("1280.5", '"1,280.50"').replace("0042", '="0042"').replace("2027-01-25", "2027年1月25日"),
         CLEAN.replace("2027-01-25", "25/01/2027").replace("2026-11-03", "03/11/2026"),
@@ -82,6 +84,31 @@ def test_amounts_gaps_and_strays():
     assert column("$1", "€2")[0] == ["$1", "€2"]
 
 
+def test_rows_and_columns_that_were_only_formatted_do_not_count():
+    assert list(read(CLEAN + ",,,\n" * 300_000).rows()) == ROWS
+    wide = "".join(f"r{n},{n}{',' * 16_000}\n" for n in range(200))
+    assert len(list(read(wide).rows())) == 199
+
+
+def test_a_last_row_is_a_total_only_if_it_says_just_that():
+    films = "film,copies\nAlien,2\nBrazil,1\n"
+    assert read(films + "Total Recall,4\n").cells[1] == [2, 1, 4]
+    assert read(films + "Grand total:,3\n").cells[1] == [2, 1]
+
+
+@pytest.mark.parametrize(
+    "written", ["1/25/2027 6:05 PM", "25 Jan 2027 18:05", "January 25, 2027, 6:05 pm", "2027/1/25 下午 6:05:00"]
+)
+def test_a_time_of_day_however_it_is_written(written):
+    assert column(written) == (["2027-01-25T18:05:00"], [])
+
+
+def test_long_numbers_are_not_rounded_and_spaces_are_plain():
+    assert column("13800000000.0")[0] == ["13800000000.0"]
+    assert column("110,101,199,003,071,234")[0] == ["110,101,199,003,071,234"]
+    assert column("Green\xa0tea")[0] == ["Green tea"]
+
+
 def test_headers_that_repeat_or_are_missing():
     assert [c.name for c in read(",a,a\n1,2,3\n4,5,6\n").columns] == ["Column 1", "a", "a 2"]
     assert list(read("x,1\ny,2\n", header_row=0).rows()) == [("x", 1), ("y", 2)]
@@ -95,7 +122,7 @@ def test_headers_that_repeat_or_are_missing():
         ("\n\n", "no rows"),
         (workbook(["a"])[:300], "damaged"),
         (workbook(["a"], adjust=lambda sheet: sheet.cell(1_000_000, 16_000, "stray")), "holds up to"),
-        (",".join(f"c{n}" for n in range(101)), "101 columns"),
+        (",".join(f"c{n}" for n in range(101)), "100 columns"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "xlsx",
 )

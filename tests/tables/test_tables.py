@@ -55,6 +55,18 @@ def test_columns_change_with_their_values_or_not_at_all(person, table):
     assert names(person, table, ("o'k%s", "!=", True), ("code", "<=", 7.5), sort="o'k%s") == ["龙井"]
 
 
+def test_renaming_a_column_that_is_not_there_loses_nothing(person, table):
+    columns = [{"name": "名称"}, {"name": "code", "was": "编码"}]
+    assert person.refusal("PUT", table, name="stock", columns=columns) == (422, "unknown_column")
+    assert person.items(f"{table}/rows")[0]["values"]["编号"] == "007"
+
+
+def test_json_is_not_filtered_by_the_opposite_of_what_was_asked(person):
+    table = "/tables/" + person.post("/tables", name="t", columns=[{"name": "名称", "type": "json"}])["id"]
+    filters = json.dumps([{"column": "名称", "operator": "!=", "value": "x"}])
+    assert person.request("GET", f"{table}/rows", params={"filters": filters}).status_code == 422
+
+
 def test_only_an_owner_of_the_household_reaches_a_table(person, new_person, table):
     assert new_person().refusal("GET", f"{table}/rows") == (404, "not_found")
     member = new_person(household_id=person.household_id, role="member")

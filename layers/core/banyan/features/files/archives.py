@@ -2,7 +2,7 @@
 
 from zipfile import BadZipFile, ZipFile
 
-from banyan.features.files.reading.sections import UnreadableError
+from banyan.features.files.unreadable import DAMAGED, UnreadableError
 from banyan.kernel.archives import open_zip, verify
 
 ZIP_MAGIC = b"PK\x03\x04"
@@ -20,7 +20,7 @@ def open_archive(content: bytes) -> ZipFile:
         for member in archive.infolist():
             verify(archive, member)
     except BadZipFile as error:
-        raise UnreadableError("broken", "The file is damaged or incomplete. Save it again.") from error
+        raise UnreadableError("broken", DAMAGED) from error
     return archive
 
 

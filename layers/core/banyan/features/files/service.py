@@ -9,6 +9,7 @@ from banyan.kernel.db import Db
 from banyan.kernel.errors import ConflictError, TooLargeError, found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
+from banyan.kernel.text import Phrase
 
 MAX_BYTES = 50 * 1024 * 1024
 MAX_TEMPORARY_BYTES = 200 * 1024 * 1024
@@ -24,7 +25,7 @@ def content_type_of(name: str) -> str:
 
 def check_size(size: int, most: int = MAX_BYTES) -> None:
     if size > most:
-        raise TooLargeError(f"A file may be up to {most >> 20} MB.")
+        raise TooLargeError(Phrase(f"文件不能超过 {most >> 20} MB。", f"A file may be up to {most >> 20} MB."))
 
 
 def save(host: Host, user_id: str, incoming: Incoming, *, temporary: bool = False) -> StoredFile:

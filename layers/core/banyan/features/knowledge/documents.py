@@ -75,14 +75,15 @@ def read_again(host: Host, household_id: str, document: KnowledgeDocument) -> No
 def delete(host: Host, household_id: str, document: KnowledgeDocument) -> None:
     with host.db.transaction() as tx:
         tx.run("DELETE FROM knowledge_documents WHERE id = %(id)s", id=document.id)
-        index.remove(tx, document.base_id, source=document.id)
+        index.remove(tx, document.base_id, source=document.id, jobs_on=host)
         jobs.enqueue(host, tx, DISCARD.name, {"prefix": _key(household_id, document)})
 
 
 def delete_base(host: Host, household_id: str, base_id: str) -> None:
     with host.db.transaction() as tx:
         tx.run("DELETE FROM knowledge_bases WHERE id = %(id)s", id=base_id)
-        index.drop(tx, base_id)
+        # Nothing searches it from here on, and a large one takes longer to drop than a request may last.
+        jobs.enqueue(host, tx, UNINDEX.name, {"base_id": base_id})
         jobs.enqueue(host, tx, DISCARD.name, {"prefix": _folder(household_id, base_id)})
 
 
@@ -152,7 +153,7 @@ def _index(host: Host, household_id: str, document: KnowledgeDocument, outline: 
             passages=len(entries),
         )
         if still_there:
-            index.remove(tx, document.base_id, source=document.id)
+            index.remove(tx, document.base_id, source=document.id, jobs_on=host)
             index.add(host, tx, document.base_id, entries, household_id=household_id)
 
 
@@ -165,6 +166,10 @@ def _fail(db: Db, document_id: str, code: str, message: str) -> None:
 
 def _give_up(host: Host, job: jobs.Job) -> None:
     _fail(host.db, job.payload["id"], "broken", "Reading the file kept failing. Save it again, or in another format.")
+
+
+def _unindex(host: Host, job: jobs.Job) -> None:
+    index.drop(host.db, job.payload["base_id"])
 
 
 def _discard(host: Host, job: jobs.Job) -> None:
@@ -181,4 +186,5 @@ def _key(household_id: str, document: KnowledgeDocument) -> str:
 
 
 READ = jobs.JobKind("knowledge.read", _read, lease_s=300, max_attempts=3, slow=True, on_dead=_give_up)
+UNINDEX = jobs.JobKind("knowledge.unindex", _unindex, lease_s=300, slow=True)
 DISCARD = jobs.JobKind("knowledge.discard", _discard, lease_s=300, slow=True)

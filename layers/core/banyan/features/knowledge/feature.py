@@ -18,7 +18,7 @@ def build() -> Feature:
         tools=TOOLS,
         stages=(Stage("review", questions.queue_if_unanswered, questions.may_be_open, for_strangers=True),),
         subscriptions=(Subscription("persona.deleted", bases.forget_character),),
-        jobs=(documents.READ, documents.DISCARD),
+        jobs=(documents.READ, documents.UNINDEX, documents.DISCARD),
     )
 
 

@@ -82,7 +82,8 @@ def hide(host: Host, tx: Db, person: Person, message_ids: Sequence[str]) -> None
     for (session_id, private), hidden in by_session.items():
         positions = [row["position"] for row in hidden]
         _outdate(host, tx, person, session_id, positions)
-        index.remove(tx, scopes.of_session(person.id, session_id, private), ids=[row["id"] for row in hidden])
+        collection = scopes.of_session(person.id, session_id, private)
+        index.remove(tx, collection, ids=[row["id"] for row in hidden], jobs_on=host)
         if tx.value("SELECT summary_through FROM sessions WHERE id = %(id)s", id=session_id) >= min(positions):
             sessions.set_summary(tx, session_id, "", 0)
 
@@ -140,9 +141,9 @@ def on_messages_deleting(host: Host, tx: Db, event: Event) -> None:
         if not row["private"] and (first, last) == (0, _END):
             index.drop(tx, row["id"])
         elif not row["private"]:
-            index.remove(tx, row["id"], ids=row["ids"])
+            index.remove(tx, row["id"], ids=row["ids"], jobs_on=host)
     ids = [message_id for row in rows if row["private"] for message_id in row["ids"]]
-    index.remove(tx, scopes.collection(person.id, "message"), ids=ids)
+    index.remove(tx, scopes.collection(person.id, "message"), ids=ids, jobs_on=host)
     if any(row["own_words"] for row in rows):
         _delete_facts_told_only_in(host, tx, person, ids)
         _announce(host, tx, person, "messages")

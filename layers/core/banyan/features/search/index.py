@@ -7,7 +7,7 @@ from zlib import crc32
 
 import orjson
 
-from banyan.features.search import sketches, vectors
+from banyan.features.search import postings, sketches, vectors
 from banyan.features.search.models import Entry, Trait
 from banyan.features.search.query import read_entry
 from banyan.kernel.db import Db
@@ -17,15 +17,8 @@ from banyan.kernel.terms import tsvector
 SEAL_AT = 160
 """Postings are written in bulk, once this many entries have gathered. Until then each search reads those whole."""
 MAX_TEXT = 4000
-_BLOCK = 8192
 _BATCH = 2000
-
-# Reads a CTE named `entries`. Only terms with a position carry meaning, and those have the default weight.
-_POSTINGS = f"""
-    SELECT term COLLATE "C" AS term, seq / {_BLOCK} AS block, array_agg(seq) AS seqs FROM (
-        SELECT seq, unnest(tsvector_to_array(ts_filter(terms, '{{d}}')) || CASE WHEN day IS NOT NULL
-            THEN ARRAY[to_char(day, '@YYYY-MM-DD'), to_char(day, '@YYYY-MM')] END) AS term FROM entries
-    ) held GROUP BY 1, 2"""
+_TERMS_ERASED_AT_ONCE = 10_000
 
 _COLUMNS = "id, source, position, sitting, length, traits, day, about, speaker, terms, heading, text"
 _APPEND = f"""
@@ -44,26 +37,6 @@ _APPEND = f"""
     )
     SELECT last_seq, sealed, last_seq - embedded = (SELECT count(*) FROM new) AS was_embedded FROM grown"""
 
-# No join is left to the planner. Its statistics know nothing of a collection that has just grown, and it would then
-# compare every posting with every other.
-_REMOVE = f"""
-    WITH entries AS (
-        DELETE FROM search_entries WHERE collection = %(id)s AND seq = ANY(%(seqs)s::int[])
-        RETURNING seq, terms, day, length
-    ), shrunk AS (
-        UPDATE search_collections SET live = live - (SELECT count(*) FROM entries),
-            total_length = total_length - (SELECT sum(length) FROM entries) WHERE id = %(id)s
-    ), rest AS MATERIALIZED (
-        SELECT term, block, place, ARRAY(SELECT unnest(held.seqs) EXCEPT SELECT unnest(gone.seqs)) AS seqs
-        FROM ({_POSTINGS}) gone, LATERAL (
-            SELECT ctid AS place, seqs FROM search_postings
-            WHERE collection = %(id)s AND term = gone.term AND block = gone.block OFFSET 0) held
-    ), emptied AS (
-        DELETE FROM search_postings WHERE ctid = ANY(ARRAY(SELECT place FROM rest WHERE cardinality(seqs) = 0))
-    )
-    INSERT INTO search_postings SELECT %(id)s, term, block, cardinality(seqs), seqs FROM rest WHERE cardinality(seqs) > 0
-    ON CONFLICT (collection, term, block) DO UPDATE SET size = excluded.size, seqs = excluded.seqs"""
-
 
 def add(
     host: Host,
@@ -80,25 +53,41 @@ def add(
         rows = orjson.dumps([_row(entry) for entry in entries[start : start + _BATCH]]).decode()
         (state,) = db.rows(_APPEND, id=collection, user_id=user_id, household_id=household_id, entries=rows)
         if state["last_seq"] - state["sealed"] >= SEAL_AT:
-            _seal(db, collection, state["sealed"])
+            postings.seal(db, collection, state["sealed"])
         if state["was_embedded"]:  # otherwise the job is already on its way
             vectors.schedule(host, db, collection, embed_after)
 
 
-def remove(db: Db, collection: str, *, source: str | None = None, ids: Sequence[str] = ()) -> None:
-    """A source's entries, or those named. Nothing of them stays, not even their terms."""
+def remove(
+    db: Db, collection: str, *, source: str | None = None, ids: Sequence[str] = (), jobs_on: Host | None = None
+) -> None:
+    """A source's entries, or those named. Nothing of them stays, not even their terms.
+
+    Where they may be many, give `jobs_on`: erasing their terms is then left to jobs if it would keep someone waiting.
+    """
     with db.transaction() as tx:
-        tx.run("SELECT FROM search_collections WHERE id = %(id)s FOR NO KEY UPDATE", id=collection)
-        seqs = tx.value(
-            f"""SELECT array_agg(seq) FROM search_entries
+        postings.hold(tx, collection)
+        (found,) = tx.rows(
+            f"""SELECT array_agg(seq) AS seqs, sum(length) AS length FROM search_entries
                 WHERE collection = %(id)s AND {"source = %(source)s" if source else "id = ANY(%(ids)s::uuid[])"}""",
             id=collection,
             source=source,
             ids=list(ids),
         )
-        if seqs:
-            tx.run(_REMOVE, id=collection, seqs=seqs)
-            sketches.rewrite(tx, collection, seqs)
+        if not found["seqs"]:
+            return
+        if jobs_on and found["length"] > _TERMS_ERASED_AT_ONCE:
+            postings.erase_soon(jobs_on, tx, collection, found["seqs"])
+        else:
+            postings.erase(tx, collection, found["seqs"])
+        tx.run(
+            """WITH gone AS (DELETE FROM search_entries WHERE collection = %(id)s AND seq = ANY(%(seqs)s::int[]))
+               UPDATE search_collections SET live = live - cardinality(%(seqs)s::int[]),
+                   total_length = total_length - %(length)s WHERE id = %(id)s""",
+            id=collection,
+            **found,
+        )
+        sketches.rewrite(tx, collection, found["seqs"])
 
 
 def drop(db: Db, *collections: str) -> None:
@@ -116,16 +105,3 @@ def _row(entry: Entry) -> dict[str, object]:
         "about": about and f"[{about[0]},{about[1]}]",
         "sitting": crc32(UUID(entry.source).bytes, entry.sitting) >> 1,
     }
-
-
-def _seal(db: Db, collection: str, sealed: int) -> None:
-    db.run(
-        f"""WITH entries AS (
-                SELECT seq, terms, day FROM search_entries WHERE collection = %(id)s AND seq > %(sealed)s
-            ), moved AS (UPDATE search_collections SET sealed = last_seq WHERE id = %(id)s)
-            INSERT INTO search_postings AS p SELECT %(id)s, term, block, cardinality(seqs), seqs FROM ({_POSTINGS}) new
-            ON CONFLICT (collection, term, block)
-            DO UPDATE SET size = p.size + excluded.size, seqs = p.seqs || excluded.seqs""",
-        id=collection,
-        sealed=sealed,
-    )

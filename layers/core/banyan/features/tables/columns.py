@@ -11,10 +11,9 @@ import orjson
 from pydantic import BaseModel, StringConstraints
 
 from banyan.kernel.errors import InvalidError
-from banyan.kernel.text import storable
+from banyan.kernel.text import Phrase, storable
 
 MAX_COLUMNS = 100
-MAX_ROWS = 200_000
 MAX_CELL = 32_767
 MAX_NAME = 100
 # The largest integer that a browser reads from JSON unchanged.
@@ -26,7 +25,11 @@ Name = Annotated[
 ]
 
 TRUTH = {"true": True, "false": False, "yes": True, "no": False, "是": True, "否": False}
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[ T]+(\d\d?):(\d\d)(?::(\d\d)(?:\.0+)?)?)?")
+_NEEDED = Phrase("“{column}”不能为空。", "“{column}” needs a value.")
+YEAR_FIRST = re.compile(
+    r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?"
+    r"(?:[ T]+(?P<zh>[上下]午)? ?(\d\d?):(\d\d)(?::(\d\d)(?:\.0+)?)? ?(?P<en>[AaPp][Mm])?)?"
+)
 
 
 class Column(BaseModel):
@@ -46,25 +49,28 @@ def coerce(column: Column, value: Any) -> Any:
     """The value as it is stored. Models and forms send numbers as text, so text is read where its meaning is plain."""
     if value is None or value == "":
         if column.required:
-            raise CellError(f"“{column.name}” needs a value.")
+            raise CellError(_NEEDED.filled(column=column.name))
         return None
     convert, expected = _TYPES[column.type]
     try:
         return convert(value)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
-        raise CellError(f"“{column.name}” takes {expected}, not {quoted(value)}.") from error
-
-
-def quoted(value: Any) -> str:
-    return f"“{storable(str(value)[:40])}”"
+        given = storable(str(value)[:40])
+        why = Phrase(
+            f"“{column.name}”要填{expected.zh}，不能是“{given}”。",
+            f"“{column.name}” takes {expected.en}, not “{given}”.",
+        )
+        raise CellError(why) from error
 
 
 def moment(text: str) -> datetime:
     """A date that starts with its year, with or without a time. It has no zone, as in a spreadsheet."""
-    parts = _YEAR_FIRST.fullmatch(text.strip())
+    parts = YEAR_FIRST.fullmatch(text.strip())
     if parts is None:
         return datetime.fromisoformat(text.strip()).replace(tzinfo=None, microsecond=0)
-    year, month, day, hour, minute, second = map(int, parts.groups("0"))
+    year, month, day, hour, minute, second = (int(part or 0) for part in parts.group(1, 2, 3, 5, 6, 7))
+    if (half := (parts["zh"] or parts["en"] or "").lower()) and hour <= 12:
+        hour = hour % 12 + (12 if half in ("下午", "pm") else 0)
     return datetime(year, month, day, hour, minute, second)  # noqa: DTZ001
 
 
@@ -109,12 +115,12 @@ def _json(value: Any) -> Any:
     return value
 
 
-_TYPES: dict[ColumnType, tuple[Callable[[Any], Any], str]] = {
-    "text": (_text, f"text of up to {MAX_CELL:,} characters"),
-    "integer": (_integer, "a whole number"),
-    "number": (_number, "a number"),
-    "boolean": (_boolean, "true or false"),
-    "date": (_date, "a date such as 2027-01-31"),
-    "datetime": (_datetime, "a date and time such as 2027-01-31 09:30"),
-    "json": (_json, f"JSON of up to {MAX_CELL:,} bytes"),
+_TYPES: dict[ColumnType, tuple[Callable[[Any], Any], Phrase]] = {
+    "text": (_text, Phrase(f"不超过 {MAX_CELL:,} 个字符的文字", f"text of up to {MAX_CELL:,} characters")),
+    "integer": (_integer, Phrase("整数", "a whole number")),
+    "number": (_number, Phrase("数字", "a number")),
+    "boolean": (_boolean, Phrase("是或否", "true or false")),
+    "date": (_date, Phrase("日期（如 2027-01-31）", "a date such as 2027-01-31")),
+    "datetime": (_datetime, Phrase("日期和时间（如 2027-01-31 09:30）", "a date and time such as 2027-01-31 09:30")),
+    "json": (_json, Phrase(f"不超过 {MAX_CELL:,} 字节的 JSON", f"JSON of up to {MAX_CELL:,} bytes")),
 }

@@ -3,24 +3,10 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-# Where Excel's list separator is ";", it starts a new cell there even inside our quotes.
-_CELL_START = r"(?:^|(?<=;))"
-_FORMULA = r"""'*[\s"]*[-=+@＝＋－＠]"""
-_NEEDS_GUARD = re.compile(rf"{_CELL_START}(?={_FORMULA})")
-_GUARD = re.compile(rf"{_CELL_START}'(?={_FORMULA})")
-
-
-def guarded(text: str) -> str:
-    return _NEEDS_GUARD.sub("'", text)
-
-
-def unguarded(text: str) -> str:
-    """Undo `guarded`, so that an export imports as it was."""
-    return _GUARD.sub("", text) if "'" in text else text
+from banyan.features.files.sheets.formulas import guarded
 
 
 def write_csv(names: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:

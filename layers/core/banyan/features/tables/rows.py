@@ -5,11 +5,13 @@ from typing import Any
 
 import orjson
 
-from banyan.features.tables.columns import MAX_ROWS, CellError, coerce
+from banyan.features.files.sheets.grid import MAX_ROWS
+from banyan.features.tables.columns import CellError, coerce
 from banyan.features.tables.models import Cells, ChangedColumn, DataTable, TableRow
 from banyan.features.tables.selection import Selection, cell_sql
 from banyan.kernel.db import Db, Row
 from banyan.kernel.errors import InvalidError, TooLargeError
+from banyan.kernel.text import Phrase
 
 MAX_ROW_BYTES = 256 * 1024
 _BATCH = 5000
@@ -28,6 +30,8 @@ def find(
 
 
 def count(db: Db, selection: Selection) -> int:
+    if selection.is_everything:
+        return selection.table.row_count
     where, params = selection.where()
     return int(db.value(f"SELECT count(*) FROM data_rows WHERE {where}", **params))
 
@@ -66,7 +70,7 @@ def append(db: Db, table: DataTable, number: int, rows: Iterable[Cells], custome
         most=MAX_ROWS,
     )
     if last is None:
-        raise TooLargeError(f"A table holds up to {MAX_ROWS:,} rows.")
+        raise TooLargeError(Phrase(f"一张表最多 {MAX_ROWS:,} 行。", f"A table holds up to {MAX_ROWS:,} rows."))
     numbered = ((table.id, row_id, _packed(cells), customer) for row_id, cells in enumerate(rows, last - number + 1))
     db.copy("data_rows", ("table_id", "id", "cells", "customer"), numbered)
     return int(last)
@@ -94,21 +98,27 @@ def delete(db: Db, table: DataTable, row_id: int) -> int:
 
 def convert(db: Db, table: DataTable, columns: Sequence[ChangedColumn]) -> None:
     """Fit every row to new columns, or fail at the first value that would be lost."""
-    kept = {(column.name, column.type) for column in columns if column.was in (None, column.name)}
-    was_required = {column.name for column in table.columns if column.required}
-    if all((old.name, old.type) in kept for old in table.columns) and all(
-        column.was in (None, column.name) and (column.name in was_required or not column.required) for column in columns
-    ):
+    columns = [column.model_copy(update={"was": column.was and table.column(column.was).name}) for column in columns]
+    if _rows_already_fit(table, columns):
         return
     for batch in batches(db, table):
         _rewrite(db, table, {row["id"]: _converted(row, columns) for row in batch})
+
+
+def _rows_already_fit(table: DataTable, columns: Sequence[ChangedColumn]) -> bool:
+    if any(column.was not in (None, column.name) for column in columns):
+        return False
+    all_kept = {(old.name, old.type) for old in table.columns} <= {(new.name, new.type) for new in columns}
+    were_required = {old.name for old in table.columns if old.required}
+    return all_kept and all(new.name in were_required for new in columns if new.required)
 
 
 def _converted(row: Row, columns: Sequence[ChangedColumn]) -> Cells:
     try:
         return {column.name: coerce(column, row["cells"].get(column.was or column.name)) for column in columns}
     except CellError as error:
-        raise CellError(f"Row {row['id']}: {error.message}") from error
+        why = Phrase(f"第 {row['id']} 行：{error.say('zh')}", f"Row {row['id']}: {error.message}")
+        raise CellError(why) from error
 
 
 def _rewrite(db: Db, table: DataTable, rows: dict[int, Cells]) -> None:

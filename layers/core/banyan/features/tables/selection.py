@@ -21,6 +21,10 @@ class Selection:
     customer: str | None = None
     """If set, only this customer's rows exist."""
 
+    @property
+    def is_everything(self) -> bool:
+        return not self.filters and not self.text and self.row_id is None and self.customer is None
+
     def where(self) -> tuple[str, dict[str, Any]]:
         params: dict[str, Any] = {"table": self.table.id, "row": self.row_id, "customer": self.customer}
         conditions = ["table_id = %(table)s"]
@@ -53,6 +57,8 @@ def _condition(column: Column, wanted: RowFilter, parameter: str, slot: str) -> 
         return f"{cell} IS {'' if operator in ('empty', '=') else 'NOT '}NULL", None
     if value in (None, ""):
         raise InvalidError(f"The filter on “{column.name}” needs a value.")
+    if column.type == "json" and operator not in ("=", "contains"):
+        raise InvalidError(f"“{column.name}” holds JSON, which can only be searched with “contains”.")
     if operator == "contains" or column.type == "json":
         text = coerce(Column(name=column.name), value)
         return f"strpos(lower(cells ->> %({parameter})s::text), lower({slot})) > 0", text

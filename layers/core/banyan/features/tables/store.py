@@ -11,6 +11,7 @@ from banyan.kernel.errors import ConflictError, TooLargeError, found
 from banyan.kernel.events import Event
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
+from banyan.kernel.text import Phrase
 
 MAX_TABLES = 200
 
@@ -87,7 +88,7 @@ def forget_character(_: Host, db: Db, event: Event) -> None:
 
 def _check_free(name: str, taken: set[str]) -> None:
     if name.lower() in taken:
-        raise ConflictError(f"There is already a table called “{name}”.")
+        raise ConflictError(Phrase(f"已经有一张叫“{name}”的表了。", f"There is already a table called “{name}”."))
 
 
 def _fields(draft: TableDraft | TableChange) -> dict[str, str]:

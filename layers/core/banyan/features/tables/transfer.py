@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 from pydantic import BaseModel
 
 from banyan.features.files.models import Incoming
+from banyan.features.files.sheets.grid import ImportNote
 from banyan.features.tables import rows, store
 from banyan.features.tables.columns import MAX_NAME
 from banyan.features.tables.export import write_csv
-from banyan.features.tables.importing.grid import ImportNote
 from banyan.features.tables.importing.sheets import ImportOptions, read_sheet
 from banyan.features.tables.models import DataTable, TableDraft
 from banyan.kernel.db import Db

@@ -4,10 +4,18 @@ import re
 from pathlib import PurePosixPath
 
 from banyan.features.files.archives import OLE_MAGIC, ZIP_MAGIC, has_password
-from banyan.features.files.reading.sections import Outline, UnreadableError
-from banyan.kernel.decoding import UndecodableError, decode
+from banyan.features.files.reading.sections import Outline
+from banyan.features.files.unreadable import HAS_PASSWORD, UnreadableError, text_of
+from banyan.kernel.text import Phrase, storable
 
-_FORMATS = "Use PDF, Word (.docx), Markdown, HTML or plain text."
+_OLD_FORMAT = Phrase(
+    "不支持 .doc、RTF 等旧格式，请另存为 .docx 或 PDF。",
+    "This is an old format, such as .doc or RTF. Save it as .docx or PDF.",
+)
+_MISNAMED = Phrase(
+    "文件名是 {suffix}，内容却不是，可能已经损坏。", "The file is named {suffix} but is not one. It may be damaged."
+)
+_NO_TEXT = Phrase("文件里没有文字。", "The file holds no text.")
 _HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body)\b", re.IGNORECASE)
 
 
@@ -19,32 +27,35 @@ def read_document(content: bytes, name: str, content_type: str = "") -> Outline:
         from banyan.features.files.reading.pdf import read_pdf
 
         read_pdf(content, outline)
+    elif _is_workbook(content, suffix):
+        from banyan.features.files.reading.spreadsheet import read_sheets
+
+        read_sheets(content, outline)
     elif content.startswith(ZIP_MAGIC):
         from banyan.features.files.reading.word import read_word
 
         read_word(content, outline)
     elif has_password(content):
-        raise UnreadableError("encrypted", "The file has a password. Remove it and upload the file again.")
+        raise UnreadableError("encrypted", HAS_PASSWORD)
     elif content.startswith(OLE_MAGIC):
-        raise UnreadableError("unsupported", "This is Office's old format. Save it as .docx or PDF.")
-    elif suffix in {".pdf", ".docx"} and content_type != "text/html":
-        raise UnreadableError("broken", f"The file is named {suffix} but is not one. It may be damaged.")
+        raise UnreadableError("unsupported", _OLD_FORMAT)
+    elif suffix in {".pdf", ".docx", ".xlsx"} and content_type != "text/html":
+        raise UnreadableError("broken", _MISNAMED.filled(suffix=suffix))
     else:
         _read_text(text_of(content), suffix, content_type, outline)
     if not outline.sections():
-        raise UnreadableError("empty", "The file holds no text.")
+        raise UnreadableError("empty", _NO_TEXT)
     return outline
 
 
-def text_of(content: bytes) -> str:
-    try:
-        return decode(content)
-    except UndecodableError as error:
-        raise UnreadableError("unsupported", str(error)) from error
+def _is_workbook(content: bytes, suffix: str) -> bool:
+    if content.startswith(ZIP_MAGIC):
+        return b"xl/workbook.xml" in content and b"word/document" not in content  # names are stored unpacked
+    return content.startswith(OLE_MAGIC) and suffix == ".xls"
 
 
 def _read_text(text: str, suffix: str, content_type: str, outline: Outline) -> None:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = storable(text).replace("\r\n", "\n").replace("\r", "\n")
     if suffix in {".html", ".htm"} or "html" in content_type or _HTML_START.match(text):
         from banyan.features.files.reading.markup import read_html
 
@@ -53,7 +64,11 @@ def _read_text(text: str, suffix: str, content_type: str, outline: Outline) -> N
         from banyan.features.files.reading.markup import read_markdown
 
         read_markdown(text, outline)
+    elif suffix in {".csv", ".tsv"} or content_type == "text/csv":
+        from banyan.features.files.reading.spreadsheet import read_csv
+
+        read_csv(text, outline)
     elif text.startswith("{\\rtf"):
-        raise UnreadableError("unsupported", f"This is an RTF file. {_FORMATS}")
+        raise UnreadableError("unsupported", _OLD_FORMAT)
     else:
         outline.paragraph("\n".join(line.rstrip() for line in text.replace("\xa0", " ").split("\n")))

@@ -8,7 +8,9 @@ import re
 
 from lxml import etree, html
 
-from banyan.features.files.reading.sections import Outline
+from banyan.features.files.reading.sections import Outline, check_length
+from banyan.features.files.unreadable import UnreadableError
+from banyan.kernel.text import Phrase
 
 _UNREAD = etree.XPath(
     "//head | //script | //style | //noscript | //template | //svg | //nav | //select | //iframe"
@@ -17,8 +19,14 @@ _UNREAD = etree.XPath(
 _HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"summary": 7, "dt": 7}
 _BLOCKS = {"p", "div", "section", "article", "main", "header", "footer", "aside", "blockquote", "figure", "figcaption"}
 _BLOCKS |= {"ul", "ol", "dl", "dd", "details", "address", "form", "hr", "table", "caption", "tr", "body"}
-_FRONT_MATTER = re.compile(r"\A---\n.{0,4000}?\n---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n[\w-]+:.{0,4000}?\n---[ \t]*\n", re.DOTALL)
 _SPACES = re.compile(r"\s+")
+# Each costs the parser about a kilobyte, or in HTML a fifth of that.
+_MOST_MARKS, _MOST_TAGS = 250_000, 1_000_000
+_TOO_INTRICATE = Phrase(
+    "文档的标记太多或嵌套太深。请拆分，或另存为纯文本或 PDF。",
+    "The document has too much markup, or nests it too deeply. Split it, or save it as plain text or PDF.",
+)
 
 
 def read_markdown(text: str, outline: Outline) -> None:
@@ -28,15 +36,23 @@ def read_markdown(text: str, outline: Outline) -> None:
 def markdown_to_html(text: str) -> str:
     from markdown_it import MarkdownIt
 
+    check_length(len(text))
+    if sum(map(text.count, "\n*_`[|>")) > _MOST_MARKS:
+        raise UnreadableError("too_large", _TOO_INTRICATE)
     # Raw HTML stays text, or "<your name>" would vanish as an unknown tag.
     return str(MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table").render(text))
 
 
 def read_html(text: str, outline: Outline) -> None:
+    if text.count("<") > _MOST_TAGS:
+        raise UnreadableError("too_large", _TOO_INTRICATE)
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True)
     try:
-        root = html.document_fromstring(text.encode(), html.HTMLParser(encoding="utf-8", remove_comments=True))
+        root = html.document_fromstring(text.encode(), parser)
     except etree.ParserError:
         return
+    if parser.error_log.filter_from_fatals():  # it stopped there, and the rest of the page would be lost unnoticed
+        raise UnreadableError("too_large", _TOO_INTRICATE)
     outline.title = " ".join((root.findtext(".//title") or "").split())
     for element in _UNREAD(root):
         element.drop_tree()

@@ -11,7 +11,8 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from banyan.features.files.reading import pdf_text
-from banyan.features.files.reading.sections import Outline, Reason, UnreadableError
+from banyan.features.files.reading.sections import Outline
+from banyan.features.files.unreadable import Reason, UnreadableError
 
 MAX_SECONDS = 120
 

@@ -3,20 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Literal
 
-from banyan.kernel.errors import InvalidError
-from banyan.kernel.text import storable
+from banyan.features.files.unreadable import UnreadableError
+from banyan.kernel.text import Phrase, storable
 
 MAX_CHARACTERS = 10_000_000
 MAX_HEADING = 200
 
-Reason = Literal["scanned", "encrypted", "broken", "unsupported", "empty", "too_large", "bad_table"]
+_TOO_LONG = Phrase("文档超过了 {most:,} 个字符，请拆分。", "The document has more than {most:,} characters. Split it.")
 
 
-class UnreadableError(InvalidError):
-    def __init__(self, code: Reason, message: str) -> None:
-        super().__init__(message, code)
+def check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise UnreadableError("too_large", _TOO_LONG.filled(most=MAX_CHARACTERS))
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,7 @@ class Outline:
     def paragraph(self, text: str) -> None:
         text = storable(text).strip()
         self._size += len(text)
-        if self._size > MAX_CHARACTERS:
-            raise UnreadableError("too_large", f"The document has more than {MAX_CHARACTERS:,} characters. Split it.")
+        check_length(self._size)
         if text:
             self._paragraphs.append(text)
             self._heading_unused = False

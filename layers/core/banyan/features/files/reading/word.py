@@ -7,10 +7,16 @@ from zlib import error as ZlibError  # noqa: N812
 from lxml import etree
 
 from banyan.features.files.archives import open_archive
-from banyan.features.files.reading.sections import Outline, UnreadableError
+from banyan.features.files.reading.sections import Outline
+from banyan.features.files.unreadable import DAMAGED, UnreadableError
+from banyan.kernel.text import Phrase
 
 MAX_XML_BYTES = 60 * 1024 * 1024
 
+_NOT_WORD = Phrase(
+    "这不是 Word 或 Excel 文件。请另存为 .docx、.xlsx 或 PDF；压缩包请先解压。",
+    "This is not a Word or Excel file. Save it as .docx, .xlsx or PDF, or unpack it if it is an archive.",
+)
 _MAIN_PART = re.compile(r"word/document\d*\.xml")
 _HEADING_STYLE = re.compile(r"heading (\d)")
 _SPACING = {"tab": "\t", "br": "\n", "cr": "\n", "p": "\n", "noBreakHyphen": "-"}
@@ -20,7 +26,7 @@ def read_word(content: bytes, outline: Outline) -> None:
     archive = open_archive(content)
     main = next(filter(_MAIN_PART.fullmatch, archive.namelist()), None)
     if main is None:
-        raise UnreadableError("unsupported", "This is not a Word document. A spreadsheet can be imported as a table.")
+        raise UnreadableError("unsupported", _NOT_WORD)
     document = _part(archive, main)
     # A text box is stored twice, for new and old versions of Word; moved text, at both ends of the move.
     etree.strip_elements(document, "{*}Fallback", "{*}moveFrom", "{*}tabs", with_tail=False)
@@ -39,7 +45,7 @@ def _part(archive: ZipFile, name: str) -> etree._Element:
     try:
         return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
     except (BadZipFile, ZlibError, RuntimeError, etree.XMLSyntaxError) as error:
-        raise UnreadableError("broken", "The Word document is damaged. Open it and save it again.") from error
+        raise UnreadableError("broken", DAMAGED) from error
 
 
 def _heading_levels(styles: etree._Element) -> dict[str, int]:
@@ -83,7 +89,7 @@ def _read_paragraph(paragraph: etree._Element, levels: dict[str, int], outline: 
 
 
 def _read_table(table: etree._Element, outline: Outline) -> None:
-    rows = [[_text(cell) for cell in row.iterchildren("{*}tc")] for row in table.iterchildren("{*}tr")]
+    rows = [[_text(cell) for cell in _children(row, "tc")] for row in _children(table, "tr")]
     cells = [[" ".join(cell.split()) for cell in row] for row in rows]
     # Two columns are as often a list of labels and values as a header over rows.
     headed = len({len(row) for row in cells}) == 1 and len(cells[0]) > 2
@@ -94,6 +100,14 @@ def _read_table(table: etree._Element, outline: Outline) -> None:
             outline.turn_page()
             start = index
     _add_rows(cells, start, len(cells), headed, outline)
+
+
+def _children(parent: etree._Element, tag: str) -> list[etree._Element]:
+    """Also those that a content control wraps, as it does the rows of a form."""
+    found = []
+    for child in parent.iterchildren(f"{{*}}{tag}", "{*}sdt", "{*}sdtContent", "{*}customXml"):
+        found += [child] if etree.QName(child).localname == tag else _children(child, tag)
+    return found
 
 
 def _add_rows(cells: list[list[str]], start: int, end: int, headed: bool, outline: Outline) -> None:

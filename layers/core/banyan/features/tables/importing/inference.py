@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Any, Literal
 
-from banyan.features.tables.columns import TRUTH, ColumnType, moment
+from banyan.features.tables.columns import TRUTH, YEAR_FIRST, ColumnType, moment
 
 DateOrder = Literal["day_first", "month_first"]
 DecimalMark = Literal[".", ","]
@@ -16,16 +16,17 @@ DecimalMark = Literal[".", ","]
 _MISSING = {"", "-", "--", "—", "–", "/", "?", "n/a", "na", "null", "none", "nan", "\\n", "无", "暂无"}
 _MISSING |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
 # Telephone, card and identity numbers are names, and arithmetic would round the long ones.
-_IDENTIFIER = re.compile(r"[-+]?0\d.*|\+?\d{11,}|\d+[eE]\d+")
+_IDENTIFIER = re.compile(r"[-+]?0\d.*|\+?\d{11,}(\.0)?|\d+[eE]\d+|[-+]?\d{1,3}([,.' ]\d{3}){5,}")
 _AMOUNT = re.compile(r"(-?)([¥$€£]?) ?([-+]?[\d.,' ]*\d(?:[eE][-+]\d\d?)?) ?([%€元]?)")
 _NUMBER = {
     ".": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([,' ]\d{3})+)(\.\d+)?([eE][-+]\d+)?"),
     ",": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?([eE][-+]\d+)?"),
 }
 _PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
-_YEAR_FIRST = re.compile(r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?([ T]+\d\d?:\d\d(:\d\d(\.0+)?)?)?")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})( .+)?")
-_NAMED_MONTH = re.compile(r"(\d\d?[ -][A-Za-z]{3,9}\.?|[A-Za-z]{3,9}\.? \d\d?),?[ -]\d{4}")
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}),?( .+)?")
+_NAMED_MONTH = re.compile(
+    r"(\d\d?[ -][A-Za-z]{3,9}\.?|[A-Za-z]{3,9}\.? \d\d?),?[ -]\d{4}(,? \d\d?:\d\d(:\d\d)?( ?[AaPp][Mm])?)?"
+)
 _ACCOUNTANTS_MINUS = re.compile(r"\((.+)\)|(.*\d)-")
 
 
@@ -41,17 +42,6 @@ class AmbiguousError(Exception):
     def __init__(self, code: Literal["ambiguous_date", "ambiguous_number", "mixed"], example: str) -> None:
         self.code = code
         self.example = example
-
-
-def as_text(cell: Any) -> str:
-    """A spreadsheet's typed cell, spelled as a clean CSV would."""
-    if isinstance(cell, str):
-        return cell
-    if isinstance(cell, bool):
-        return str(cell).upper()
-    if isinstance(cell, float):
-        return f"{cell:.0f}" if cell.is_integer() and abs(cell) < 1e21 else f"{cell:.15g}"
-    return cell.isoformat(" ", "seconds") if isinstance(cell, datetime) else str(cell)
 
 
 def infer(cells: list[str], marks: Collection[DecimalMark], order: DateOrder | None) -> Reading | None:
@@ -100,7 +90,7 @@ def _plain(cell: str) -> str:
 
 def _dates(cells: list[str], order: DateOrder | None) -> Reading | None:
     if not all(
-        _YEAR_FIRST.fullmatch(cell) or _YEAR_LAST.fullmatch(cell) or _NAMED_MONTH.fullmatch(cell) for cell in cells
+        YEAR_FIRST.fullmatch(cell) or _YEAR_LAST.fullmatch(cell) or _NAMED_MONTH.fullmatch(cell) for cell in cells
     ):
         return None
     readings = []
@@ -131,5 +121,5 @@ def _moment(cell: str, order: str) -> datetime:
 def _report_strays(cells: list[str]) -> None:
     """A column that is nearly all numbers was probably meant to be one."""
     strays = [cell for cell in cells if not _AMOUNT.fullmatch(cell[:30])]
-    if 0 < len(strays) <= len(cells) / 5:
+    if 0 < len(strays) <= len(cells) / 3:
         raise AmbiguousError("mixed", strays[0][:40])

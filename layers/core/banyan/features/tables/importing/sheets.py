@@ -8,15 +8,22 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from banyan.features.files.archives import OLE_MAGIC, ZIP_MAGIC
-from banyan.features.files.reading.documents import text_of
-from banyan.features.files.reading.sections import UnreadableError
+from banyan.features.files.sheets.delimited import read_delimited
+from banyan.features.files.sheets.grid import Grid, ImportNote, as_text
+from banyan.features.files.unreadable import UnreadableError, text_of
 from banyan.features.tables.columns import MAX_CELL, Column
-from banyan.features.tables.importing.delimited import read_delimited
-from banyan.features.tables.importing.grid import Grid, ImportNote
-from banyan.features.tables.importing.inference import AmbiguousError, DateOrder, DecimalMark, as_text, infer
+from banyan.features.tables.importing.inference import AmbiguousError, DateOrder, DecimalMark, infer
 from banyan.features.tables.importing.layout import columns_of
+from banyan.kernel.text import Phrase
 
 _DECIMAL = re.compile(r"-?\d+([.,])\d\d?")
+_NO_TABLE = Phrase(
+    "这不是 CSV 或 Excel 工作簿，请另存为 .xlsx 或 .csv。",
+    "This is not CSV or an Excel workbook. Save it as .xlsx or .csv.",
+)
+_LONG_CELL = Phrase(
+    "“{column}”列有单元格超过 {most:,} 个字符。", "A cell of “{column}” has more than {most:,} characters."
+)
 
 
 class ImportOptions(BaseModel):
@@ -54,12 +61,12 @@ def read_sheet(content: bytes, options: ImportOptions) -> Sheet:
 
 def _grid(content: bytes, sheet_name: str | None) -> Grid:
     if content.startswith((ZIP_MAGIC, OLE_MAGIC)):
-        from banyan.features.tables.importing.workbook import read_workbook
+        from banyan.features.files.sheets.workbook import read_workbook
 
         return read_workbook(content, sheet_name)
     text = "" if content.startswith(b"%PDF-") else text_of(content)
     if content.startswith(b"%PDF-") or text.lstrip()[:5].lower() in {"<html", "<!doc", "<?xml", "<tabl"}:
-        raise UnreadableError("unsupported", "This is not CSV or an Excel workbook. Save it as .xlsx or .csv.")
+        raise UnreadableError("unsupported", _NO_TABLE)
     return read_delimited(text)
 
 
@@ -74,7 +81,7 @@ def _decimal_marks(columns: Iterable[list[Any]], separator: str) -> list[Decimal
 
 def _add_column(sheet: Sheet, name: str, cells: list[str], marks: list[DecimalMark], order: DateOrder | None) -> None:
     if max(map(len, cells), default=0) > MAX_CELL:
-        raise UnreadableError("too_large", f"A cell of “{name}” has more than {MAX_CELL:,} characters.")
+        raise UnreadableError("too_large", _LONG_CELL.filled(column=name, most=MAX_CELL))
     try:
         reading = infer(cells, marks, order)
     except AmbiguousError as doubt:
@@ -82,7 +89,8 @@ def _add_column(sheet: Sheet, name: str, cells: list[str], marks: list[DecimalMa
         reading = None
     if reading is None:
         sheet.columns.append(Column(name=name))
-        sheet.cells.append([cell or None for cell in cells])
+        # A space that does not break looks the same, and would match no filter that anyone types.
+        sheet.cells.append([cell.replace("\xa0", " ") or None for cell in cells])
     else:
         sheet.columns.append(Column(name=name, type=reading.type, unit=reading.unit))
         sheet.cells.append(list(map(reading.values.get, cells)))

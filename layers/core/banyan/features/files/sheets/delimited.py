@@ -7,9 +7,10 @@ from collections import Counter
 from contextlib import suppress
 from itertools import islice
 
-from banyan.features.files.reading.sections import UnreadableError
-from banyan.features.tables.export import unguarded
-from banyan.features.tables.importing.grid import Grid, check_size
+from banyan.features.files.sheets.formulas import unguarded
+from banyan.features.files.sheets.grid import Grid, check_size, extent
+from banyan.features.files.unreadable import UnreadableError
+from banyan.kernel.text import Phrase
 
 # In order of preference: a comma also turns up inside numbers and sentences.
 SEPARATORS = "\t;|,，；"
@@ -18,6 +19,11 @@ _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 # How exporters make Excel keep leading zeros.
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _SPACE_AFTER_QUOTE = re.compile(r'(?<=[^"]") +(?=[,;\t|]|$)', re.MULTILINE)
+_WIDEST_KEPT = 256
+_OPEN_QUOTE = Phrase(
+    "第 {row} 行有一个引号没有在单元格结束处闭合。",
+    "Row {row} has a quotation mark that is not closed where its cell ends.",
+)
 
 
 def read_delimited(text: str) -> Grid:
@@ -27,6 +33,8 @@ def read_delimited(text: str) -> Grid:
     if declared := _DECLARED.match(text):
         text = text[declared.end() :]
     separator = declared[1] if declared else max(SEPARATORS, key=lambda candidate: _fit(text[:65536], candidate))
+    # Excel saves every row that was ever formatted, which can be a million empty ones.
+    text = text[: text.find("\n", len(text.rstrip(f"{separator}\n"))) + 1 or None]
     try:
         return Grid(_rows(text, separator), separator)
     except UnreadableError as error:
@@ -56,12 +64,13 @@ def _rows(text: str, separator: str) -> list[list[str]]:
     width = 0
     try:
         for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True):
-            rows.append([_cell(cell.strip()) for cell in row])
-            width = max(width, len(row))
+            # And likewise every column.
+            kept = row[: extent(row)] if len(row) > _WIDEST_KEPT else row
+            rows.append([_cell(cell.strip()) for cell in kept])
+            width = max(width, len(kept))
             check_size(len(rows), width)
     except csv.Error as error:
-        message = f"Row {len(rows) + 1} has a quotation mark that is not closed where its cell ends."
-        raise UnreadableError("bad_table", message) from error
+        raise UnreadableError("bad_table", _OPEN_QUOTE.filled(row=len(rows) + 1)) from error
     return rows
 
 

@@ -3,38 +3,70 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 from zlib import error as ZlibError  # noqa: N812
 
 from lxml import etree
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from banyan.features.files.archives import ZIP_MAGIC, open_archive
-from banyan.features.files.reading.sections import UnreadableError
-from banyan.features.tables.importing.grid import Grid, ImportNote, check_size
+from banyan.features.files.sheets.grid import Grid, ImportNote, check_size
+from banyan.features.files.unreadable import HAS_PASSWORD, UnreadableError
+from banyan.kernel.text import Phrase
 
 # A cell that has content: its column, its row and its style.
 _CELL = re.compile(rb'<(?:\w+:)?c(?=[^>]*\sr=["\']([A-Z]+)(\d+))(?=(?:[^>]*\ss=["\'](\d+))?)[^>]*(?<!/)>')
 
 Padding = dict[tuple[int, int], int]
 
+_NO_SUCH_SHEET = Phrase("没有这个工作表。文件里有：{names}。", "There is no such sheet. The file has: {names}.")
+_NO_WORKBOOK = Phrase(
+    "这不是 Excel 工作簿，或者已经损坏。请另存为 .xlsx。",
+    "This is not an Excel workbook, or it is damaged. Save it as .xlsx.",
+)
+
 
 def read_workbook(content: bytes, sheet_name: str | None) -> Grid:
+    """The sheet of that name, or else the first that holds a table."""
+    with _opened(content) as (book, archive, visible):
+        if sheet_name is not None and sheet_name not in book.sheet_names:
+            raise UnreadableError("bad_table", _NO_SUCH_SHEET.filled(names=", ".join(visible)))
+        name, rows = _first_table(book, archive, visible[:10] if sheet_name is None else [sheet_name])
+    others = ", ".join(other for other in visible if other != name and sheet_name is None)
+    return Grid(rows, notes=[ImportNote(code="other_sheets", subject=name, example=others)] if others else [])
+
+
+def every_sheet(content: bytes) -> Iterator[tuple[str, Grid]]:
+    with _opened(content) as (book, archive, visible):
+        cells = 0
+        for name in visible:
+            _, rows = _first_table(book, archive, [name])
+            check_size(1, cells := cells + sum(map(len, rows)))
+            yield name, Grid(rows)
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[tuple[CalamineWorkbook, ZipFile | None, list[str]]]:
+    """The book, its archive unless it is of the old format, and the names of its visible sheets of cells."""
     archive = open_archive(content) if content.startswith(ZIP_MAGIC) else None
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(content))
-        visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        if sheet_name is not None and sheet_name not in book.sheet_names:
-            raise UnreadableError("bad_table", f"There is no such sheet. The file has: {', '.join(visible)}.")
-        name, rows = _first_table(book, archive, visible[:10] if sheet_name is None else [sheet_name])
+        shown = (sheet for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible)
+        yield book, archive, [sheet.name for sheet in shown if sheet.typ == SheetTypeEnum.WorkSheet]
     except PasswordError as error:
-        raise UnreadableError("encrypted", "The workbook has a password. Remove it and import it again.") from error
+        raise UnreadableError("encrypted", HAS_PASSWORD) from error
     except (CalamineError, BadZipFile, ZlibError, KeyError, etree.XMLSyntaxError) as error:
-        raise UnreadableError("broken", "This is not an Excel workbook, or it is damaged. Save it as .xlsx.") from error
-    others = ", ".join(other for other in visible if other != name and sheet_name is None)
-    return Grid(rows, notes=[ImportNote(code="other_sheets", subject=name, example=others)] if others else [])
+        raise UnreadableError("broken", _NO_WORKBOOK) from error
 
 
 def _first_table(book: CalamineWorkbook, archive: ZipFile | None, names: list[str]) -> tuple[str, list[list[Any]]]:
@@ -43,6 +75,7 @@ def _first_table(book: CalamineWorkbook, archive: ZipFile | None, names: list[st
     for name in names:
         padding = _survey(archive, name) if archive else {}
         sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        check_size(*(last + 1 for last in sheet.end or (0, 0)))
         rows = _rows(sheet, padding)
         if sheet.width > 1 and sheet.height > 1:
             return name, rows
