@@ -18,6 +18,10 @@ def test_chinese_gives_characters_and_pairs():
     assert terms("我的猫叫Mochi") == ["的猫", "猫", "猫叫", "叫", "mochi"]
 
 
+def test_traditional_characters_meet_simplified_ones():
+    assert terms("這隻貓後來對乾果過敏😀") == terms("这只猫后来对干果过敏")
+
+
 def test_one_character_is_a_query():
     assert all_terms_query("猫") == "'猫'"
 

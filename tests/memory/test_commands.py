@@ -12,6 +12,7 @@ from banyan.features.memory.requests import Request, read_request
         ("Don't forget that we park on level 3", "remember", "we park on level 3"),
         ("remember: wifi is on the fridge", "remember", "wifi is on the fridge"),
         ("Rong, remember that dogs scare me", "remember", "dogs scare me"),
+        ("請記住我對花生過敏", "remember", "我對花生過敏"),
         ("别忘了我不吃辣", "remember", "我不吃辣"),
         ("删掉关于我前任的记忆", "forget", "我前任"),
         ("忘记我说的关于工作的事", "forget", "工作"),

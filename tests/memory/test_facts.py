@@ -66,6 +66,7 @@ def test_a_batch_that_keeps_failing_is_set_aside_and_can_be_retried(companion):
         ("I am allergic to cats", "She is allergic to cats", False),
         ("I am allergic to cats and dogs", "My son is allergic to cats and dogs", False),
         ("我对花生过敏", "我对花生严重过敏", True),
+        ("今天早上吃過降壓藥", "今天早上吃過降壓藥沒", False),
         ("My wife is called Anna Smith", "My wife's mother is called Anna Smith", False),
         ("我妈妈的生日是五月三号", "我妈妈的朋友的生日是五月三号", False),
         ("The heating goes on at six", "The heating goes off at six", False),
@@ -74,6 +75,11 @@ def test_a_batch_that_keeps_failing_is_set_aside_and_can_be_retried(companion):
 )
 def test_which_wordings_say_the_same(first, second, same):
     assert say_the_same(first, second) == same
+
+
+def test_an_allergy_in_traditional_characters_never_fades_and_gets_its_date(companion):
+    fact = companion.add("我上個月開始對雞蛋過敏")
+    assert (fact.kind, fact.text) == ("health", "我上個月 (2026-10-01/2026-10-31)開始對雞蛋過敏")
 
 
 def test_a_repeat_merges_and_keeps_both_sources(companion):

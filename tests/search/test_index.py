@@ -213,22 +213,30 @@ def test_what_came_while_there_was_no_embedder_is_embedded_after_the_next_search
     assert best(own.host, collection, "xylophonistwanted", relevant_only=True) == ["xylophonist wanted"]
 
 
-def test_vectors_stored_before_sketches_had_blocks_are_still_found(own, new_database):
+OLD_DATA = """
+INSERT INTO households VALUES (%(id)s, 'Home', now());
+INSERT INTO users (id, household_id, username, display_name, role, is_admin, timezone, locale, region, age_band,
+    created_at) VALUES (%(id)s, %(id)s, 'u', 'u', 'owner', true, 'UTC', 'en', 'US', 'adult', now());
+INSERT INTO sessions (id, user_id, title, created_at, updated_at) VALUES (%(id)s, %(id)s, '', now(), now());
+INSERT INTO messages (id, session_id, user_id, position, role, text, terms, created_at)
+    VALUES (%(id)s, %(id)s, %(id)s, 1, 'user', '貓', '貓:1', now());
+INSERT INTO search_collections (id, last_seq, sealed, embedded, live, total_length, model)
+    VALUES (%(id)s, 300, 300, 300, 299, 299, 'stand-in');
+INSERT INTO search_entries (collection, seq, id, source, position, sitting, length, traits, speaker, embedding, terms,
+    heading, text) SELECT %(id)s, seq, gen_random_uuid(), %(id)s, 0, 0, 1, 0, '',
+    CASE seq WHEN 200 THEN %(near)s ELSE %(far)s END::halfvec, (text || ':1')::tsvector, '', text
+    FROM generate_series(1, 300) seq, coalesce(CASE seq WHEN 100 THEN '貓' END, seq::text) text WHERE seq <> 150;
+INSERT INTO search_postings SELECT collection, text, 0, 1, ARRAY[seq] FROM search_entries"""
+
+
+def test_an_index_of_the_first_release_is_still_searched(own, new_database):
     collection, (near, far) = new_id(), StandIn().embed(["xylophonist wanted", "the weather"])
     with closing(Database(new_database("template0"))) as db:
         with migrating(db) as (_, upgrade):
             upgrade("0026")
-        db.run(
-            """WITH made AS (INSERT INTO search_collections (id, last_seq, sealed, embedded, live, total_length, model)
-                             VALUES (%(id)s, 300, 300, 300, 299, 299, 'stand-in'))
-               INSERT INTO search_entries (collection, seq, id, source, position, sitting, length, traits, speaker,
-                                           embedding, terms, heading, text)
-               SELECT %(id)s, seq, gen_random_uuid(), %(id)s, 0, 0, 1, 0, '',
-                      CASE seq WHEN 200 THEN %(near)s ELSE %(far)s END::halfvec, '', '', seq
-               FROM generate_series(1, 300) seq WHERE seq <> 150""",
-            id=collection,
-            near=str(near),
-            far=str(far),
-        )
+        for statement in OLD_DATA.split(";"):
+            db.run(statement, id=collection, near=str(near), far=str(far))
         migrate(db)
         assert best(replace(own.host, db=db), collection, "xylophonistwanted")[0] == "200"
+        assert best(replace(own.host, db=db, local_embedder=None), collection, "猫")[0] == "貓"
+        assert db.value("SELECT terms @@ '猫'::tsquery FROM messages")

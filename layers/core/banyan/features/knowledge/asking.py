@@ -2,12 +2,12 @@
 
 import re
 
-from banyan.kernel.terms import terms
+from banyan.kernel.terms import simplified, terms
 
 MAX_LENGTH = 300
 
 _QUESTION = re.compile(
-    r"[?？]|[吗嗎么呢]\W*$|什么|什麼|怎[么麼样樣]|多[少久]|几[点号个天]|哪|有没有|能不能|可不可以|是否|请问"
+    r"[?？]|[吗么呢]\W*$|什么|怎[么样]|多[少久]|几[点号个天]|哪|有没有|能不能|可不可以|是否|请问"
     r"|^(?:what|when|where|which|who|how|why|do you|does|can i|is there|are there)\b",
     re.IGNORECASE,
 )
@@ -24,8 +24,11 @@ _ADMISSION = re.compile(
 
 
 def asks_for_a_fact(text: str) -> bool:
-    return len(text) <= MAX_LENGTH and bool(_QUESTION.search(text) and not _SMALL_TALK.search(text) and terms(text))
+    if len(text) > MAX_LENGTH:
+        return False
+    text = simplified(text)
+    return bool(_QUESTION.search(text) and not _SMALL_TALK.search(text) and terms(text))
 
 
 def admits_not_knowing(reply: str) -> bool:
-    return bool(_ADMISSION.search(reply))
+    return bool(_ADMISSION.search(simplified(reply)))

@@ -61,7 +61,7 @@ def _ingest(caller: Caller, source: KnowledgeSource) -> dict[str, Any]:
 TOOLS: tuple[Tool[Any], ...] = (
     Tool(
         "knowledge_search",
-        "Search the household's documents, when the passages given do not answer.",
+        Phrase("搜索家里的文档。", "Search the household's documents, when the passages given do not answer."),
         KnowledgeQuery,
         _search,
         access="everyone",
@@ -70,7 +70,10 @@ TOOLS: tuple[Tool[Any], ...] = (
     ),
     Tool(
         "knowledge_ingest",
-        "When asked to, add a page, file or text to the documents that the whole household shares.",
+        Phrase(
+            "把网页、文件或文本加入共享知识库。",
+            "When asked to, add a page, file or text to the documents that the whole household shares.",
+        ),
         KnowledgeSource,
         _ingest,
         effect="change",

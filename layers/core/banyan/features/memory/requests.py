@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from banyan.features.memory.models import MAX_FACT
+from banyan.kernel.terms import simplified
 
 Action = Literal["remember", "forget", "forget_if_known", "forget_last", "forget_all", "deny", "correct"]
 
@@ -73,13 +74,13 @@ _POLITE_QUESTION = re.compile(rf"{_PLEASE}(?:can|could|would|will) you\b", re.IG
 
 
 def read_request(message: str, addressee: str = "") -> Request | None:
-    if len(message) > MAX_FACT or not _CUE.search(message.lower()):
+    if len(message) > MAX_FACT or not _CUE.search(simplified(message).lower()):
         return None
     message = message.strip().removeprefix(addressee).lstrip(",， ")
     message = message.rstrip(".!。！~ " + "?" * bool(_POLITE_QUESTION.match(message)))
     for action, pattern in _PATTERNS:
-        if match := re.fullmatch(pattern, message, re.IGNORECASE | re.DOTALL):
-            text = match.groupdict().get("text", "").strip()
+        if match := re.fullmatch(pattern, simplified(message), re.IGNORECASE | re.DOTALL):
+            text = message[slice(*match.span("text"))].strip() if match.groupdict() else ""
             has_forgotten = action != "remember" and text.endswith("了")  # 忘掉我的密码了
-            return None if has_forgotten or _FOR_THE_MODEL.search(text) else Request(action, text)
+            return None if has_forgotten or _FOR_THE_MODEL.search(simplified(text)) else Request(action, text)
     return None

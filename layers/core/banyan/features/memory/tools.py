@@ -93,7 +93,10 @@ def _recent(caller: Caller, arguments: Recent) -> object:
 TOOLS: tuple[Tool[Any], ...] = (
     Tool(
         "memory_search",
-        "Search everything the person has told you, and earlier conversations, when what you were given is not enough.",
+        Phrase(
+            "搜索记忆和以前的对话。",
+            "Search what the person has told you, and earlier conversations, when what you were given is not enough.",
+        ),
         Search,
         _search,
         access="everyone",
@@ -103,7 +106,7 @@ TOOLS: tuple[Tool[Any], ...] = (
     ),
     Tool(
         "memory_remember",
-        "Store something about the person, only when they ask you to remember it.",
+        Phrase("记住一件事。", "Store something about the person, only when they ask you to remember it."),
         Statement,
         _remember,
         effect="change",
@@ -115,7 +118,7 @@ TOOLS: tuple[Tool[Any], ...] = (
     ),
     Tool(
         "memory_forget",
-        "Forget a stored fact for good, only when the person asks.",
+        Phrase("永久忘掉一件事。", "Forget a stored fact for good, only when the person asks."),
         Statement,
         _forget,
         effect="change",
@@ -127,7 +130,7 @@ TOOLS: tuple[Tool[Any], ...] = (
     ),
     Tool(
         "memory_recent",
-        "The person's profile, and the facts, open plans and episodes of the last days.",
+        Phrase("最近记住的事。", "The person's profile, and the facts, open plans and episodes of the last days."),
         Recent,
         _recent,
         access="everyone",

@@ -5,7 +5,7 @@ from datetime import date
 
 from banyan.features.memory.models import MAX_FACT, FactKind
 from banyan.features.search.dates import with_dates_resolved
-from banyan.kernel.terms import is_pair, terms
+from banyan.kernel.terms import is_pair, simplified, terms
 
 _VITAL = re.compile(
     r"allerg|anaphyla|intoleran|diabet|asthma|epilep|pacemaker|co?eliac|insulin|warfarin|blood (?:type|thinner)"
@@ -38,27 +38,28 @@ def dated(text: str, said_on: date) -> str:
 
 
 def is_vital(text: str) -> bool:
-    return bool(_VITAL.search(text))
+    return bool(_VITAL.search(simplified(text)))
 
 
 def kind_of(text: str) -> FactKind:
-    return next((kind for kind, pattern in _KINDS.items() if pattern.search(text)), "note")
+    return next((kind for kind, pattern in _KINDS.items() if pattern.search(simplified(text))), "note")
 
 
 def slot_of(text: str) -> str | None:
-    match = _SLOT.search(text)
+    match = _SLOT.search(simplified(text))
     if not match:
         return None
     return "address" if match["address"] else (match["en"] or match["zh"]).lower()
 
 
 def tells_of_change(text: str) -> bool:
-    return bool(_CHANGE.search(text))
+    return bool(_CHANGE.search(simplified(text)))
 
 
 def say_the_same(first: str, second: str) -> bool:
     """One has the other's words, and at most a few more at the end. Vectors cannot tell "likes" from "dislikes"."""
-    shorter, longer = sorted((units(_DEGREE.sub("", text)) for text in (first, second)), key=len)
+    first, second = (_DEGREE.sub("", simplified(text)) for text in (first, second))
+    shorter, longer = sorted((units(first), units(second)), key=len)
     if not shorter:
         return first == second
     # A word anywhere else may make it about someone else: "my wife's mother is allergic".
@@ -78,4 +79,4 @@ def units(text: str) -> list[str]:
 
 
 def _turns(text: str) -> list[str]:
-    return ["not" if word.endswith("t") else word for word in _TURNS_THE_MEANING.findall(_DEGREE.sub("", text.lower()))]
+    return ["not" if word.endswith("t") else word for word in _TURNS_THE_MEANING.findall(text.lower())]

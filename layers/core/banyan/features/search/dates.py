@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
+from banyan.kernel.terms import simplified
+
 Days = tuple[date, date]
 """The first and the last, both included."""
 
@@ -41,6 +43,7 @@ class Period:
 def periods(text: str, today: date) -> list[Period]:
     """In the order of the text. A date with no year is the latest that has begun."""
     found: list[Period] = []
+    text = simplified(text)
     # The patterns that are written in ASCII need a Latin letter or a digit, and the others a Chinese character.
     possible = {True: bool(_LATIN.search(text)), False: not text.isascii()}
     for pattern, read in (entry for entry in _patterns() if possible[entry[0].pattern.isascii()]):

@@ -8,7 +8,7 @@ from itertools import islice
 
 from banyan.features.search.dates import Days, days_asked_about, periods
 from banyan.features.search.models import Trait
-from banyan.kernel.terms import terms
+from banyan.kernel.terms import simplified, terms
 
 MAX_CHARACTERS = 600
 MAX_TERMS = 192
@@ -61,13 +61,14 @@ class Query:
 
 def read_query(text: str, today: date | None = None) -> Query:
     """Without `today`, a date is words like any other, as it should be for texts that were said on no day."""
-    text = undated = text[-MAX_CHARACTERS:]
+    written = text[-MAX_CHARACTERS:]
+    text = undated = simplified(written)
     for period in reversed(periods(text, today) if today else []):
         if not period.relative:
             undated = f"{undated[: period.span[0]]} {undated[period.span[1] :]}"
     undated = _ABOUT_ASKING.sub(" ", undated)
     return Query(
-        text=text,
+        text=written,
         terms=dict(islice(Counter(reversed(terms(undated) or terms(text))).items(), MAX_TERMS)),
         days=days_asked_about(text, today) if today else [],
         asks_when=bool(_ASKS_WHEN.search(text)),
@@ -87,6 +88,7 @@ def day_terms(days: list[Days]) -> list[str]:
 
 def read_entry(text: str, day: date) -> tuple[Trait, Days | None]:
     """A message's traits, and the days it speaks of if they are few enough to tell anything."""
+    text = simplified(text)
     named = periods(text, day)
     traits = Trait(sum(trait for trait, pattern in _TRAITS.items() if pattern.search(text)))
     about = next(((period.first, period.last) for period in named if (period.last - period.first).days < 40), None)

@@ -146,7 +146,7 @@ def _can_write(turn: Turn) -> bool:
 TOOLS: tuple[Tool[Any], ...] = (
     Tool(
         "table_query",
-        "Find rows in a table. Also gives the count of all that match.",
+        Phrase("查找表格里的行。", "Find rows in a table. Also gives the count of all that match."),
         TableQuery,
         _query,
         title=Phrase("查询表格", "Query a table"),
@@ -154,7 +154,7 @@ TOOLS: tuple[Tool[Any], ...] = (
     ),
     Tool(
         "table_insert",
-        "Add a row to a table. Values are by column name.",
+        Phrase("给表格添加一行。", "Add a row to a table. Values are by column name."),
         TableInsert,
         _insert,
         effect="change",
@@ -163,7 +163,7 @@ TOOLS: tuple[Tool[Any], ...] = (
     ),
     Tool(
         "table_update",
-        "Change the given columns of some rows of a table.",
+        Phrase("修改表格里的行。", "Change the given columns of some rows of a table."),
         TableUpdate,
         _update,
         effect="change",
@@ -172,7 +172,7 @@ TOOLS: tuple[Tool[Any], ...] = (
     ),
     Tool(
         "table_create",
-        "Create a table, unless one has that name.",
+        Phrase("新建一张表格。", "Create a table, unless one has that name."),
         TableDraft,
         _create,
         effect="change",
