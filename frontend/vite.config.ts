@@ -3,6 +3,12 @@ import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 
+// Left alone, the bundler makes a file of each icon and each part of the kit that two pages share.
+const SHARED_FILES = [
+  { name: "app", tags: ["$initial" as const] },
+  { name: "kit", test: /lucide-react|frontend.src.(api|lib|ui).(?!layers|ChartBody|[Mm]arkdown|Tabs)/ },
+];
+
 export default defineConfig({
   plugins: [
     react(),
@@ -30,6 +36,11 @@ export default defineConfig({
     }),
   ],
   resolve: { alias: { "@": "/src" } },
-  build: { outDir: "../functions/banyan_app/web", emptyOutDir: true, reportCompressedSize: false },
+  build: {
+    outDir: "../functions/banyan_app/web",
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    rolldownOptions: { output: { codeSplitting: { groups: SHARED_FILES } } },
+  },
   server: { proxy: { "/api": { target: "http://127.0.0.1:8000", ws: true } } },
 });

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.channels.peers import WeComDevice
+from tests.channels.peers import Socket, WeComDevice
+from tests.e2e.browsing import button
 
 
 def test_a_shop_connects_a_device_takes_a_chat_over_and_keeps_a_note(person, open_page):
@@ -28,3 +29,32 @@ def test_a_shop_connects_a_device_takes_a_chat_over_and_keeps_a_note(person, ope
     page.get_by_role("button", name="Add").click()
     expect(page.get_by_text("Written by staff")).to_be_visible()
     device.socket.close()
+
+
+def test_an_api_token_is_shown_once_works_and_is_revoked(person, open_page):
+    page = open_page(person, "/settings")
+    card = page.locator("section", has=page.get_by_role("heading", name="API tokens"))
+    button(card, "New token").click()
+    page.get_by_role("dialog").get_by_label("Name").fill("Editor")
+    page.keyboard.press("Enter")
+    bearer = {"authorization": f"Bearer {card.locator('code').inner_text()}"}
+    assert person.http.get(f"{person.url}/v1/models", headers=bearer).status_code == 200
+
+    button(card, "Delete").click()
+    button(page.get_by_role("dialog"), "Delete").click()
+    expect(card.locator("li, code")).to_have_count(0)
+    assert person.http.get(f"{person.url}/v1/models", headers=bearer).status_code == 401
+
+
+def test_a_chat_app_is_paired_and_unlinked(person, open_page):
+    qq = Socket(person.post("/channels", kind="onebot", name="Front desk", bot_name="Fern")["url"])
+    page = open_page(person, "/settings")
+    card = page.locator("section", has=page.get_by_role("heading", name="Other chat apps"))
+    button(card, "Get a pairing code").click()
+    private = {"post_type": "message", "message_type": "private", "self_id": 1, "user_id": 2, "message_id": 3}
+    qq.send(**private, message=card.locator("code").inner_text(), sender={"nickname": "My phone"})
+    expect(card.get_by_role("listitem")).to_contain_text("My phoneFront desk")
+    button(card, "Unlink").click()
+    expect(card.get_by_role("listitem")).to_have_count(0)
+    assert person.items("/pairings") == []
+    qq.socket.close()

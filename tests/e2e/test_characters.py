@@ -1,17 +1,10 @@
 from playwright.sync_api import expect
 
+from tests.e2e.browsing import button, file, say
 from tests.persona.cards import as_json, as_png, card
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def file(name, content):
-    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-
-
-def test_importing_a_card_giving_it_lore_and_talking_with_it(open_page, person, model, say):
+def test_importing_a_card_giving_it_lore_and_talking_with_it(open_page, person, model):
     page = open_page(person, "/characters")
     page.locator("input[type=file]").set_input_files(
         file("odile.png", as_png(chara=card(alternate_greetings=["Closed."])))

@@ -5,22 +5,19 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.benchmarks.first_load import BUDGET, compressed_sizes
-from tests.support.client import PASSWORD
+from tests.e2e.browsing import button, choose, downloaded_kb, say
+from tests.support.client import PASSWORD, eventually
 
+BUDGET_KB = 250
 HOSTILE = "<img src=x onerror=alert(1)> [run](javascript:alert(1)) ![cat](https://pictures.invalid/c.png) **kept**"
+PUSH_SUBSCRIPTION = """() => {
+    const subscription = { unsubscribe: () => localStorage.setItem("push", "ended") };
+    navigator.serviceWorker.getRegistration = () => ({ pushManager: { getSubscription: () => subscription } });
+}"""
+CHINESE = "**注意：**见 https://example.com/a，再说。"
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def choose(page, menu, item):
-    page.get_by_role("button", name=menu).click()
-    page.get_by_role("menuitem", name=item, exact=True).click()
-
-
-def test_a_conversation_from_first_word_to_deletion(open_page, person, model, say):
+def test_a_conversation_from_first_word_to_deletion(open_page, person, model):
     page = open_page(person)
     replies = page.get_by_role("article", name="Rong")
     model.script(text=f"(waves) Hello there.\n\n{HOSTILE}")
@@ -64,7 +61,34 @@ def test_a_conversation_from_first_word_to_deletion(open_page, person, model, sa
     expect(page.get_by_role("main")).to_contain_text("And storks?")
 
 
-def test_nothing_is_lost_on_a_phone_with_a_bad_connection(open_page, new_person, model, say):
+def test_markdown_suits_chinese_survives_any_text_and_keeps_the_first_load_small(open_page, person):
+    lines = [{"role": "assistant", "text": text} for text in ("> " * 9000 + "deep", CHINESE)]
+    page = open_page(person, f"/chat/{person.post('/sessions/import', messages=lines)['id']}")
+    expect(page.get_by_role("main").locator("strong")).to_have_text("注意：")
+    expect(page.get_by_role("link", name="example.com")).to_have_attribute("href", "https://example.com/a")
+    expect(page.get_by_role("article").first).to_contain_text("deep")
+    assert downloaded_kb(page) < BUDGET_KB
+
+
+def test_an_early_message_opens_without_reading_all_that_follows(open_page, person):
+    lines = [{"role": "user", "text": f"Line {n}."} for n in range(1, 401)]
+    session_id = person.post("/sessions/import", messages=lines)["id"]
+    page, read = open_page(person, "/safety"), []
+    page.on("response", lambda answer: "/messages" in answer.url and read.append(answer))
+    page.goto(f"/chat/{session_id}?at=5")
+    expect(page.get_by_text("Line 5.")).to_be_in_viewport()
+    assert sum(len(answer.json()["items"]) for answer in read) < 150
+
+    scroller = page.get_by_test_id("virtuoso-scroller")
+    eventually(
+        lambda: scroller.evaluate("(list) => { list.scrollBy(0, 500); return /Line 6\\d/.test(list.innerText) }")
+    )
+    say(page, "Back to today")
+    expect(page.get_by_role("article").last).to_contain_text("Mm-hm.")
+    expect(page.get_by_text("Line 400.")).to_be_visible()
+
+
+def test_nothing_is_lost_on_a_phone_with_a_bad_connection(open_page, new_person, model):
     person = new_person("zh")
     old = [
         {"role": "user", "text": f"第{n}条" if n != 7 else "白鹭在河边", "at": "2026-05-01T08:00:00Z"}
@@ -81,8 +105,6 @@ def test_nothing_is_lost_on_a_phone_with_a_bad_connection(open_page, new_person,
     page.goto(f"/chat/{session_id}")
     expect(page.get_by_text("第199条")).to_be_in_viewport()
     assert page.get_by_role("article").count() < 45
-    page.wait_for_load_state("networkidle")
-    assert sum(compressed_sizes(page).values()) < BUDGET
 
     model.script(text="前半句说完了。后半句也说完了。", gate=(gate := threading.Event()))
     say(page, "你还在吗")
@@ -121,9 +143,11 @@ def test_joining_by_invitation_staying_signed_in_and_signing_out(open_page, pers
     expect(page.get_by_text("This device", exact=True)).to_be_visible()
     page.get_by_label("Language").select_option("zh")
     button(page, "Save").first.click()
+    page.evaluate(PUSH_SUBSCRIPTION)
     choose(page, username, "退出登录")
 
     page.get_by_label("用户名").fill(username)
+    assert page.evaluate("localStorage.push") == "ended"
     page.get_by_label("密码").fill("not the password")
     button(page, "登录").click()
     expect(page.get_by_role("alert")).to_have_text("用户名或密码不对。")

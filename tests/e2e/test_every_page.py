@@ -1,13 +1,11 @@
 """Follows the navigation itself, so a new page is covered as soon as it is listed."""
 
 import re
-from pathlib import Path
 
 from playwright.sync_api import expect
 
-FRONTEND = Path(__file__).parents[2] / "frontend"
-LOADED = """() => document.querySelector("main h1")?.checkVisibility()
-    && !document.querySelector("main .animate-spin")"""
+from tests.e2e.browsing import FRONTEND, SHOWN, listed_paths
+
 VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${location.pathname}: ${id}: ${html}`))"""
 
@@ -17,7 +15,7 @@ def follow(page, link):
     path = link.get_attribute("href")
     link.dispatch_event("click")
     expect(link).to_have_attribute("aria-current", re.compile("true|page"))
-    page.wait_for_function(LOADED)
+    page.wait_for_function(SHOWN)
     return path
 
 
@@ -41,5 +39,4 @@ def test_every_page_in_the_navigation_opens_without_an_error_or_an_axe_violation
         faults += page.evaluate(VIOLATIONS) + page.get_by_text("This could not be loaded").all_inner_texts()
 
     assert faults == []
-    listed = sum(index.read_text().count(" nav: ") for index in FRONTEND.glob("src/features/*/index.ts"))
-    assert len(visited) == listed
+    assert visited == set(listed_paths())

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.e2e.browsing import say
 from tests.support.client import PASSWORD, Client, eventually
 from tests.support.process import Server
 
@@ -12,7 +13,7 @@ DOWNLOAD_MS = 1_700_000
 
 
 @pytest.mark.timeout(1800)
-def test_a_fresh_server_is_set_up_and_a_real_model_answers(open_page, say, tmp_path):
+def test_a_fresh_server_is_set_up_and_a_real_model_answers(open_page, tmp_path):
     with Server(tmp_path, admin_username=None, admin_password=None, rate_limits=None) as server:
         link = eventually(lambda: re.search(r"/setup#code=\S+(?=\n)", server.log.read_text()))
         page = open_page(server.url, link[0], locale="en-US")

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.e2e.browsing import say
 from tests.home.flat import control, device_of
 
 
@@ -18,7 +19,7 @@ def test_the_home_page_controls_devices_and_follows_them(person, open_page):
     expect(page.get_by_text("70% → 15%")).to_be_visible()
 
 
-def test_chat_knows_the_room_and_asks_before_unlocking(person, open_page, say):
+def test_chat_knows_the_room_and_asks_before_unlocking(person, open_page):
     page = open_page(person)
     status = page.get_by_role("region", name="Home status")
     status.get_by_role("button").click()
@@ -37,6 +38,6 @@ def test_refusing_a_character_a_tool_takes_effect_in_chat(person, open_page):
     page = open_page(person, "/tools?tab=grants")
     page.get_by_label("For", exact=True).select_option(label=f"Character: {person.items('/personas')[0]['name']}")
     with page.expect_response(lambda response: response.request.method == "PUT"):
-        page.get_by_label("iot_control").select_option("refused")
+        page.get_by_label("Control devices").select_option("refused")
     assert "no permission" in person.chat().say("turn on the bedroom light").text
     assert control(person, "light-bedroom", "power", True)["ok"]

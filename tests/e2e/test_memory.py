@@ -2,8 +2,10 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.e2e.browsing import say
 
-def test_a_fact_is_added_used_explained_corrected_and_forgotten(open_page, person, say):
+
+def test_a_fact_is_added_used_explained_corrected_and_forgotten(open_page, person):
     page = open_page(person, "/memory")
     page.get_by_role("button", name="Add a fact").click()
     page.get_by_role("dialog").get_by_role("textbox").fill("My bike is <b>green</b>")

@@ -1,9 +1,10 @@
 from playwright.sync_api import expect
 
+from tests.e2e.browsing import say
 from tests.support.process import Server
 
 
-def test_a_model_is_saved_only_once_it_answers_and_then_writes_the_replies(open_page, say, model, tmp_path):
+def test_a_model_is_saved_only_once_it_answers_and_then_writes_the_replies(open_page, model, tmp_path):
     with Server(tmp_path) as server:
         page = open_page(server.admin(), "/admin/models", locale="en-US")
         page.get_by_role("button", name="Connect a model").click()

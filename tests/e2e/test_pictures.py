@@ -1,21 +1,23 @@
 from playwright.sync_api import expect
 
+from tests.e2e.browsing import file, say
 from tests.support.pictures import picture
 
 
-def file(name, colour):
-    return {"name": name, "mimeType": "image/png", "buffer": picture(colour)}
-
-
-def test_a_picture_is_sent_and_opened_and_a_sticker_comes_back(open_page, say, person):
+def test_a_picture_is_sent_and_opened_and_a_sticker_comes_back(open_page, person):
     page = open_page(person, "/stickers")
-    page.locator("main input[type=file]").set_input_files(file("hooray.png", "gold"))
+    page.locator("main input[type=file]").set_input_files(file("hooray.png", picture("gold")))
     expect(page.get_by_role("img", name="hooray")).to_be_visible()
 
+    person.post("/sessions", title="Another subject")
     page.goto("/chat")
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Attach a picture").click()
-    chooser.value.set_files(file("exam.png", "teal"))
+    chooser.value.set_files(file("exam.png", picture("teal")))
+    expect(page.get_by_role("button", name="Remove the picture")).to_be_visible()
+    page.get_by_role("link", name="Another subject").click()
+    expect(page.get_by_role("button", name="Remove the picture")).to_have_count(0)
+    page.go_back()
     expect(page.get_by_role("button", name="Remove the picture")).to_be_visible()
     say(page, "I'm so happy, I passed my exam!")
 

@@ -2,10 +2,11 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.support.client import PASSWORD
+from tests.e2e.browsing import button, say
+from tests.support.client import PASSWORD, eventually
 
 
-def test_a_paired_parent_agrees_to_alerts_and_is_answered_in_a_crisis(app, new_person, open_page, say):
+def test_a_paired_parent_agrees_to_alerts_and_is_answered_in_a_crisis(app, new_person, open_page):
     son = new_person(display_name="Ming")
     page = open_page(son, "/family")
     page.get_by_role("button", name="Add a relative").click()
@@ -30,6 +31,10 @@ def test_a_paired_parent_agrees_to_alerts_and_is_answered_in_a_crisis(app, new_p
     expect(tablet.get_by_role("link", name="拨打 120")).to_have_attribute("href", "tel:120")
     expect(tablet.get_by_text("消息已送达").first).to_be_visible()
     expect(page.get_by_role("dialog", name="Please check on 妈妈")).to_be_visible()
+
+    page.reload()
+    button(page.get_by_role("dialog", name="Please check on 妈妈"), "Close").click()
+    eventually(lambda: son.get("/notifications/unread")["count"] == 0)
 
 
 def test_a_person_sees_their_mood_takes_their_data_and_leaves(person, open_page):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from banyan.kernel.speech import Sound
+from tests.e2e.browsing import say
 from tests.support.client import eventually
 from tests.support.speech import ENGLISH_VOICE, command, prepared, wav
 
@@ -36,7 +37,7 @@ def test_a_spoken_command_turns_on_the_light_and_is_answered_aloud(open_page, pe
     assert not model.replies
 
 
-def test_a_reply_is_spoken_while_it_streams_and_stops_when_spoken_over(open_page, say, person, model):
+def test_a_reply_is_spoken_while_it_streams_and_stops_when_spoken_over(open_page, person, model):
     model.script(text="Once there was a fox. It lived by a river and" + " ran" * 20, gate=threading.Event())
     page = open_page(person, "/settings")
     page.get_by_label("Large", exact=True).check()

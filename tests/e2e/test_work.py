@@ -1,17 +1,18 @@
 from playwright.sync_api import expect
 
+from tests.e2e.browsing import button, choose, choose_file, say
 from tests.samples import pdf
 
 
-def choose_file(page, name, content):
-    page.locator("main input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
-
-
-def test_a_large_document_is_uploaded_and_cited_in_chat(person, open_page, say):
+def test_a_large_document_is_uploaded_and_cited_in_chat(person, open_page):
     page = open_page(person, "/knowledge")
     handbook = pdf("Welcome.", "The walnut loaf contains sesame.")
     # Padded at the end, where no offset moves, to a size that goes through a signed address.
-    choose_file(page, "handbook.pdf", handbook + b"\n" * (5 << 20) + handbook[handbook.rindex(b"startxref") :])
+    choose_file(
+        page.get_by_role("main"),
+        "handbook.pdf",
+        handbook + b"\n" * (5 << 20) + handbook[handbook.rindex(b"startxref") :],
+    )
     expect(page.get_by_text("Ready", exact=True)).to_be_visible()
 
     page.goto("/")
@@ -21,7 +22,9 @@ def test_a_large_document_is_uploaded_and_cited_in_chat(person, open_page, say):
 
 def test_a_sheet_is_imported_edited_sorted_and_filtered(person, open_page):
     page = open_page(person, "/tables")
-    choose_file(page, "teas.csv", "茶单\n\nname;price;code\n龙井;120;007\n白茶;96,5;010\n".encode("gb18030"))
+    choose_file(
+        page.get_by_role("main"), "teas.csv", "茶单\n\nname;price;code\n龙井;120;007\n白茶;96,5;010\n".encode("gb18030")
+    )
     page.get_by_role("dialog").get_by_role("button", name="Import").click()
     expect(page.get_by_text("Row 1 is not data")).to_be_visible()
     page.get_by_role("link", name="Keep it so").click()
@@ -34,6 +37,13 @@ def test_a_sheet_is_imported_edited_sorted_and_filtered(person, open_page):
     page.get_by_role("button", name="Filter").click()
     page.get_by_label("Value").fill("龙")
     expect(page.locator("tbody tr")).to_have_text(["1龙井150007"])
+
+    choose(page, "Actions", "Name and columns")
+    page.get_by_label("What it holds").fill("Teas")
+    button(page.get_by_role("dialog"), "Delete").last.click()
+    button(page, "Save").click()
+    button(page.get_by_role("dialog", name="Delete the values of code?"), "Cancel").click()
+    expect(page.get_by_label("What it holds")).to_have_value("Teas")
 
 
 def test_a_workflow_is_drawn_and_run(person, open_page):

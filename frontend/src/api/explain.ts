@@ -95,8 +95,8 @@ const HEADINGS: Record<string, string> = {
   loop: "工作流在循环触发",
 };
 
-/** The server's error in the person's language. The server writes English, with a stable code. */
+/** The server's error in the person's language. Where it has written English, its stable code is translated. */
 export function explain(code: string | null | undefined, message: string): string {
-  if (!code || usePreferences.getState().language === "en" || /\p{Script=Han}[。？]$/u.test(message)) return message;
+  if (!code || usePreferences.getState().language === "en" || /[。？！]$/.test(message)) return message;
   return WHOLE[code] ?? (HEADINGS[code] ? `${HEADINGS[code]}：${message}` : message);
 }

@@ -2,18 +2,14 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { type Input, type Output, type Path, request } from "./client";
 
-type Address<P> = Omit<Input<"post", P>, "body">;
-
-/** Posts a file as the multipart field `file`, with any further form `fields`. */
-export async function upload<P extends Path<"post">>(
+/** Posts a multipart form, such as `{ file }`. */
+export async function postForm<P extends Path<"post">>(
   route: P,
-  file: Blob,
-  input?: Address<P> & { fields?: Record<string, string> },
+  fields: Record<string, string | Blob>,
+  address?: { path?: object; query?: object },
 ): Promise<Output<"post", P>> {
-  const { fields, ...address } = input ?? {};
   const body = new FormData();
-  body.set("file", file);
-  for (const [name, value] of Object.entries(fields ?? {})) body.set(name, value);
+  for (const [name, value] of Object.entries(fields)) body.set(name, value);
   return (await request("post", route, { ...address, body })).data as Output<"post", P>;
 }
 
@@ -25,14 +21,10 @@ export function fetchBlob<M extends "get" | "post", P extends Path<M>>(method: M
   return blobOf(method, route, input);
 }
 
-export function saveFile(content: Blob, filename: string): void {
-  const url = URL.createObjectURL(content);
+export async function download<P extends Path<"get">>(route: P, filename: string, input?: Input<"get", P>) {
+  const url = URL.createObjectURL(await blobOf("get", route, input));
   Object.assign(document.createElement("a"), { href: url, download: filename }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
-}
-
-export async function download<P extends Path<"get">>(route: P, filename: string, input?: Input<"get", P>) {
-  saveFile(await blobOf("get", route, input), filename);
 }
 
 /** An address for `<img>` or `<audio>`, which cannot send the bearer token themselves. */

@@ -1,5 +1,6 @@
+export * from "./actions";
 export { type Me, useMe } from "./auth";
-export { api, type Input, type Output, type Schema } from "./client";
+export { api, type Output, type Schema } from "./client";
 export * from "./files";
 export * from "./queries";
-export { API_ROOT, ApiError, authorizedFetch } from "./transport";
+export { API_ROOT, ApiError } from "./transport";

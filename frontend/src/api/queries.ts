@@ -1,17 +1,10 @@
-import {
-  keepPreviousData,
-  QueryClient,
-  type UseQueryOptions,
-  useInfiniteQuery,
-  useMutation,
-  useQuery,
-} from "@tanstack/react-query";
-import { useMemo } from "react";
-import { toast } from "@/ui/toast";
+import { keepPreviousData, QueryClient, type UseQueryOptions, useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo } from "react";
 import { type Input, type Output, type Path, request } from "./client";
 import { ApiError } from "./transport";
 
 const PAGE_SIZE = 50;
+const LARGEST_PAGE = 500;
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -32,11 +25,15 @@ export const refresh = (...prefixes: string[]) =>
     predicate: ({ queryKey }) => prefixes.some((prefix) => String(queryKey[0]).startsWith(prefix)),
   });
 
-export function useGet<P extends Path<"get">>(
-  route: P,
-  input?: Input<"get", P>,
-  options?: Omit<UseQueryOptions<Output<"get", P>>, "queryKey" | "queryFn">,
-) {
+/** Refetches under the prefixes once some work on the server has ended. */
+export function useRefreshAfter(working: boolean | undefined, ...prefixes: string[]): void {
+  const listed = prefixes.join(" ");
+  useEffect(() => (working ? () => void refresh(...listed.split(" ")) : undefined), [working, listed]);
+}
+
+type Options<Data> = Omit<UseQueryOptions<Data>, "queryKey" | "queryFn">;
+
+export function useGet<P extends Path<"get">>(route: P, input?: Input<"get", P>, options?: Options<Output<"get", P>>) {
   return useQuery({
     queryKey: [route, input],
     queryFn: async ({ signal }) =>
@@ -45,7 +42,52 @@ export function useGet<P extends Path<"get">>(
   });
 }
 
+/** The answer of a POST that changes nothing, such as a preview. It is asked again whenever the input changes. */
+export function usePreview<P extends Path<"post">>(
+  route: P,
+  input: Input<"post", P>,
+  options?: Options<Output<"post", P>>,
+) {
+  return useQuery({
+    queryKey: [route, input],
+    queryFn: async () => (await request("post", route, input as object)).data as Output<"post", P>,
+    gcTime: 0,
+    ...options,
+  });
+}
+
 type ItemOf<P> = Output<"get", P> extends { items: (infer Item)[] } ? Item : never;
+
+interface Page<Item> {
+  items: Item[];
+  next?: string | null;
+}
+
+async function readPage<Item>(route: string, input: unknown, limit: number, cursor: unknown, signal: AbortSignal) {
+  const given = input as { query?: object } | undefined;
+  const query = { limit, ...given?.query, cursor };
+  return (await request("get", route, { ...given, query, signal })).data as Page<Item>;
+}
+
+export const keyOfAll = (route: Path<"get">) => [route, "all"];
+
+/** Every item of an `{items, next}` list, for a choice or a total, which a first page would get wrong. */
+export function useAll<P extends Path<"get">>(route: P, options?: Options<ItemOf<P>[]>) {
+  return useQuery({
+    queryKey: keyOfAll(route),
+    async queryFn({ signal }) {
+      const items: ItemOf<P>[] = [];
+      let cursor: string | null | undefined;
+      do {
+        const page = await readPage<ItemOf<P>>(route, undefined, LARGEST_PAGE, cursor, signal);
+        items.push(...page.items);
+        cursor = page.next;
+      } while (cursor);
+      return items;
+    },
+    ...options,
+  });
+}
 
 export interface Paged<Item> {
   items: Item[];
@@ -57,29 +99,33 @@ export interface Paged<Item> {
   refetch: () => void;
 }
 
-/** An `{items, next}` list, read a page at a time. While a new filter loads, the old rows stay unless `keepRows` is off. */
+interface PagedOptions<Item> {
+  enabled?: boolean;
+  refetchInterval?: number | false | ((items: Item[]) => number | false);
+  /** While a new filter loads, the old rows stay unless this is off. */
+  keepRows?: boolean;
+}
+
+const itemsOf = <Item>(data?: { pages: Page<Item>[] }) => data?.pages.flatMap((page) => page.items) ?? [];
+
+/** An `{items, next}` list, read a page at a time. */
 export function usePaged<P extends Path<"get">>(
   route: P,
   input?: Input<"get", P>,
-  { keepRows = true, ...options }: { enabled?: boolean; refetchInterval?: number | false; keepRows?: boolean } = {},
+  { enabled, refetchInterval, keepRows = true }: PagedOptions<ItemOf<P>> = {},
 ): Paged<ItemOf<P>> {
-  // Without its route's type, which is too wide for the compiler to take apart.
-  const given = input as unknown as { query?: object } | undefined;
   const list = useInfiniteQuery({
-    queryKey: [route as string, given, "paged"],
-    queryFn: async ({ pageParam: cursor, signal }) => {
-      const query = { limit: PAGE_SIZE, ...given?.query, cursor };
-      const { data } = await request("get", route, { ...given, query, signal });
-      return data as { items: unknown[]; next?: string | null };
-    },
+    queryKey: [route as string, input as unknown, "paged"],
+    queryFn: ({ pageParam, signal }) => readPage<ItemOf<P>>(route, input, PAGE_SIZE, pageParam, signal),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
     placeholderData: keepRows ? keepPreviousData : undefined,
-    ...options,
+    enabled,
+    refetchInterval: ({ state }) =>
+      typeof refetchInterval === "function" ? refetchInterval(itemsOf(state.data)) : refetchInterval,
   });
-  const items = useMemo(() => list.data?.pages.flatMap((page) => page.items) ?? [], [list.data]);
   return {
-    items: items as never[],
+    items: useMemo(() => itemsOf(list.data), [list.data]),
     isPending: list.isPending,
     error: list.error,
     hasMore: list.hasNextPage,
@@ -87,28 +133,4 @@ export function usePaged<P extends Path<"get">>(
     loadMore: () => list.hasNextPage && list.fetchNextPage({ cancelRefetch: false }),
     refetch: list.refetch,
   };
-}
-
-interface ActionOptions<Result> {
-  /** Route prefixes whose queries the action makes stale. */
-  refresh?: string[];
-  /** A toast for when it worked. A failure always gets one. */
-  success?: string;
-  onSuccess?: (result: Result) => void;
-}
-
-/** A change started by a button or a switch: call `.mutate(argument)`, and read `.isPending`. */
-export function useAction<Result, Argument = void>(
-  run: (argument: Argument) => Promise<Result>,
-  options: ActionOptions<Result> = {},
-) {
-  return useMutation({
-    mutationFn: run,
-    onSuccess: (result) => {
-      if (options.success) toast(options.success);
-      options.onSuccess?.(result);
-    },
-    onError: (error) => toast.error(error),
-    onSettled: () => refresh(...(options.refresh ?? [])),
-  });
 }

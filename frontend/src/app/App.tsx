@@ -3,11 +3,11 @@ import { type ReactNode, useEffect } from "react";
 import { Navigate, Outlet, Route, Routes, useLocation } from "react-router";
 import { useAuth } from "@/api/auth";
 import { connect } from "@/socket";
-import { Empty, ErrorState, LinkButton, Loaded, Loading } from "@/ui";
+import { Boundary, Empty, ErrorState, LinkButton, Loaded, Loading } from "@/ui";
 import { ConfirmHost } from "@/ui/confirm";
 import { ToastHost } from "@/ui/toast";
 import { useAccount } from "./account";
-import { Boundary } from "./Boundary";
+
 import { ConnectionNotice } from "./ConnectionNotice";
 import { may } from "./feature";
 import { pages } from "./registry";
@@ -38,9 +38,12 @@ function Connected() {
 }
 
 export function App() {
-  const { signedIn, profile } = useAccount();
+  const { signedIn, profile, leaving } = useAccount();
   const me = useAuth((auth) => auth.me);
   const { pathname, search } = useLocation();
+
+  // A form shown now would be emptied by the load that is under way.
+  if (leaving) return <Loading />;
 
   const routes = (chosen: (page: (typeof pages)[number]) => unknown) =>
     pages.filter(chosen).map(({ path, access, Component }) => (

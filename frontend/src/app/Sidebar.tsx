@@ -4,9 +4,9 @@ import { Link, useLocation, useMatch, useNavigate } from "react-router";
 import { create } from "zustand";
 import { useMe } from "@/api";
 import { useCommon } from "@/lib";
-import { Button, Menu, Rong } from "@/ui";
+import { Boundary, Button, Menu, Rong } from "@/ui";
 import { signOut } from "./account";
-import { Boundary } from "./Boundary";
+
 import { useSections } from "./navigation";
 import { useStrings } from "./strings";
 

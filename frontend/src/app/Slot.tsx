@@ -1,5 +1,6 @@
 import { useAuth } from "@/api/auth";
-import { Boundary } from "./Boundary";
+import { Boundary } from "@/ui";
+
 import { may, type SlotProps } from "./feature";
 import { fillingsOf } from "./registry";
 

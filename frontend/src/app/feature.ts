@@ -62,18 +62,25 @@ export interface SlotProps {
 }
 
 export type Access = "public" | "member" | "adult" | "owner" | "admin";
-export type Group = "companion" | "home" | "work" | "account" | "admin";
+type Group = "companion" | "home" | "work" | "account" | "admin";
 
 type Load<Props> = () => Promise<{ default: ComponentType<Props> }>;
 
-export interface PageEntry {
+interface PageEntry {
   /** A React Router pattern, such as `/tables/:tableId`. */
   path: string;
   load: Load<object>;
   /** Defaults to `member`, anyone signed in. The server still decides; this only hides what it would refuse. */
   access?: Access;
   /** Lists the page in the navigation. Lower `order` comes first; the default is 50. */
-  nav?: { title: Localized; icon: LucideIcon; group: Group; order?: number };
+  nav?: {
+    title: Localized;
+    icon: LucideIcon;
+    group: Group;
+    order?: number;
+    /** Listed only for owners, and for members who were given a channel. */
+    forStaff?: boolean;
+  };
   /** Drawn without the sidebar and top bar, as public pages are. */
   bare?: boolean;
 }

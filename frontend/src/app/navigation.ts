@@ -1,5 +1,5 @@
 import { useLocation } from "react-router";
-import { useMe } from "@/api";
+import { useGet, useMe } from "@/api";
 import { useLanguage } from "@/lib";
 import { may } from "./feature";
 import { pages } from "./registry";
@@ -24,8 +24,11 @@ export function useSections() {
   const me = useMe();
   const language = useLanguage();
   const { pathname } = useLocation();
+  const isOwner = me.role === "owner";
+  const channels = useGet("/channels", undefined, { enabled: !isOwner && may(me, "adult"), staleTime: 300_000 });
+  const isStaff = isOwner || !!channels.data?.items.length;
   const links = pages.flatMap(({ path, nav, access }) =>
-    nav && may(me, access) ? [{ ...nav, path, label: nav.title[language] }] : [],
+    nav && may(me, access) && (isStaff || !nav.forStaff) ? [{ ...nav, path, label: nav.title[language] }] : [],
   );
   return links.flatMap((link) => {
     const paths = TOGETHER.find((together) => together.includes(link.path)) ?? [link.path];

@@ -1,4 +1,3 @@
-import { useMemo } from "react";
 import { useAuth } from "@/api/auth";
 import { useLanguage } from "./i18n";
 
@@ -8,7 +7,13 @@ const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
 
-export function createFormat(locale: string, timeZone?: string) {
+function kept<Value>(all: Map<string, Value>, key: string, make: () => Value): Value {
+  const value = all.get(key) ?? make();
+  all.set(key, value);
+  return value;
+}
+
+function createFormat(locale: string, timeZone?: string) {
   const dates = (options: Intl.DateTimeFormatOptions, tag = locale) => {
     let format: Intl.DateTimeFormat | undefined;
     return (at: Moment) => {
@@ -16,8 +21,13 @@ export function createFormat(locale: string, timeZone?: string) {
       return format.format(new Date(at));
     };
   };
-  const number = (value: number, options?: Intl.NumberFormatOptions) =>
-    value.toLocaleString(locale, { maximumFractionDigits: 1, ...options });
+  const numbers = new Map<string, Intl.NumberFormat>();
+  const number = (value: number, options?: Intl.NumberFormatOptions) => {
+    const make = () => new Intl.NumberFormat(locale, { maximumFractionDigits: 1, ...options });
+    return kept(numbers, JSON.stringify(options), make).format(value);
+  };
+  const words = new Intl.RelativeTimeFormat(locale);
+  const justNow = new Intl.RelativeTimeFormat(locale, { numeric: "auto" }).format(0, "second");
   const date = dates({ dateStyle: "medium" });
   // Swedish writes dates as ISO 8601 does.
   const wallClock = dates({ dateStyle: "short", timeStyle: "short" }, "sv");
@@ -26,13 +36,14 @@ export function createFormat(locale: string, timeZone?: string) {
   return {
     date,
     time: dates({ timeStyle: "short" }),
+    /** "May 3" for a calendar day such as 2026-05-03, which belongs to no zone. */
+    day: dates({ month: "short", day: "numeric", timeZone: "UTC" }),
     dateTime: dates({ dateStyle: "medium", timeStyle: "short" }),
     /** "5 minutes ago" or "in 2 days"; the date when it is over a week away. */
-    relative(at: Moment, now = Date.now()): string {
-      const ahead = new Date(at).getTime() - now;
+    relative(at: Moment): string {
+      const ahead = new Date(at).getTime() - Date.now();
       const distance = Math.abs(ahead);
-      const words = new Intl.RelativeTimeFormat(locale, { numeric: distance < MINUTE ? "auto" : "always" });
-      if (distance < MINUTE) return words.format(0, "second");
+      if (distance < MINUTE) return justNow;
       if (distance < HOUR) return words.format(Math.trunc(ahead / MINUTE), "minute");
       if (distance < DAY) return words.format(Math.trunc(ahead / HOUR), "hour");
       return distance < 7 * DAY ? words.format(Math.round(ahead / DAY), "day") : date(at);
@@ -61,9 +72,12 @@ export function createFormat(locale: string, timeZone?: string) {
   };
 }
 
+// Making a formatter costs far more than using it, and a list has one or two in each row.
+const formats = new Map<string, ReturnType<typeof createFormat>>();
+
 /** Dates and numbers in the person's language and time zone, which need not be the browser's. */
 export function useFormat() {
   const language = useLanguage();
   const timeZone = useAuth((auth) => auth.me?.timezone);
-  return useMemo(() => createFormat(language, timeZone), [language, timeZone]);
+  return kept(formats, `${language} ${timeZone}`, () => createFormat(language, timeZone));
 }

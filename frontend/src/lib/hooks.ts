@@ -9,3 +9,9 @@ export function useDebounced<T>(value: T, ms = 250, initial = value): T {
   }, [value, ms]);
   return settled;
 }
+
+/** Spread `field` into a `SearchField`; `words` follow it once the typing pauses. */
+export function useSearch() {
+  const [value, onChange] = useState("");
+  return { field: { value, onChange }, words: useDebounced(value.trim()) };
+}

@@ -4,3 +4,5 @@ export * from "./format";
 export * from "./hooks";
 export * from "./i18n";
 export * from "./preferences";
+export * from "./text";
+export * from "./unsaved";

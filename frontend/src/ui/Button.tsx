@@ -61,6 +61,13 @@ export function IconButton(props: ButtonProps & { icon: LucideIcon; label: strin
   );
 }
 
+export type EitherButtonProps = ButtonProps & { label?: string };
+
+/** An `IconButton` if it has a `label`, and otherwise a `Button`. */
+export function EitherButton({ label, icon, ...rest }: EitherButtonProps) {
+  return label && icon ? <IconButton {...{ label, icon }} {...rest} /> : <Button icon={icon} {...rest} />;
+}
+
 export function LinkButton({ variant, size, icon, className, children, ...rest }: ComponentProps<typeof Link> & Look) {
   return (
     <Link className={clsx(look({ variant, size }), className)} {...rest}>

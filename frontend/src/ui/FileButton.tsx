@@ -1,6 +1,6 @@
 import { Upload } from "lucide-react";
 import { type Ref, useRef } from "react";
-import { Button, type ButtonProps, IconButton } from "./Button";
+import { EitherButton, type EitherButtonProps } from "./Button";
 
 interface Picking {
   /** Called once for each chosen file. */
@@ -25,14 +25,11 @@ export function FilePicker({ onFile, ...input }: Picking & { ref: Ref<HTMLInputE
   );
 }
 
-/** With a `label` it is an icon button of that name. */
-export function FileButton(props: Picking & Omit<ButtonProps, "onClick"> & { label?: string }) {
-  const { onFile, accept, multiple, label, icon = Upload, ...button } = props;
+export function FileButton({ onFile, accept, multiple, ...button }: Picking & Omit<EitherButtonProps, "onClick">) {
   const picker = useRef<HTMLInputElement>(null);
-  const shared = { icon, onClick: () => picker.current?.click(), ...button };
   return (
     <>
-      {label ? <IconButton label={label} {...shared} /> : <Button {...shared} />}
+      <EitherButton icon={Upload} onClick={() => picker.current?.click()} {...button} />
       <FilePicker ref={picker} {...{ onFile, accept, multiple }} />
     </>
   );

@@ -3,21 +3,26 @@ import { type ReactNode, useState } from "react";
 import { refresh } from "@/api/queries";
 import { useCommon } from "@/lib/common";
 import { Button } from "./Button";
+import { confirm, type Question } from "./confirm";
 import { Dialog, type DialogProps } from "./Dialog";
 import { Notice } from "./feedback";
 import { TextField } from "./fields";
 import { Inline } from "./layout";
 import { toast } from "./toast";
 
-/** A form's values. Spread `field("name")` into any field of the kit. */
+/** Binds the fields of an object that is kept elsewhere: spread `field("name")` into any field of the kit. */
+export function fieldsOf<Values extends object>(values: Values, change: (changes: Partial<Values>) => void) {
+  return <Key extends keyof Values>(key: Key) => ({
+    value: values[key],
+    onChange: (value: Values[Key]) => change({ [key]: value } as object),
+  });
+}
+
+/** A form's values, with `fieldsOf` them. */
 export function useForm<Values extends object>(initial: Values) {
   const [values, setValues] = useState(initial);
   const set = (changes: Partial<Values>) => setValues((current) => ({ ...current, ...changes }));
-  const field = <Key extends keyof Values>(key: Key) => ({
-    value: values[key],
-    onChange: (value: Values[Key]) => setValues((current) => ({ ...current, [key]: value })),
-  });
-  return { values, set, field, reset: (next = initial) => setValues(next) };
+  return { values, set, field: fieldsOf(values, set), reset: (next = initial) => setValues(next) };
 }
 
 export type FormState<Values extends object> = ReturnType<typeof useForm<Values>>;
@@ -25,6 +30,8 @@ export type FormState<Values extends object> = ReturnType<typeof useForm<Values>
 export interface FormProps {
   /** If it throws, the error's message is shown above the buttons. */
   onSubmit: () => Promise<unknown>;
+  /** Nothing is submitted, and the form stays as it is, unless the person agrees to this. */
+  ask?: Question;
   /** Route prefixes whose queries the form makes stale. */
   refresh?: string[];
   /** A toast for when it worked. */
@@ -50,11 +57,11 @@ export function Form({ onDone, ...props }: FormProps & { onDone?: () => void }) 
   return (
     <form
       className="flex flex-col gap-4"
-      onSubmit={(event) => {
+      onSubmit={async (event) => {
         event.preventDefault();
         // React events cross portals, so a form in a dialog would also submit the form behind it.
         event.stopPropagation();
-        submit.mutate();
+        if (!props.ask || (await confirm(props.ask))) submit.mutate();
       }}
     >
       {props.children}
@@ -88,6 +95,11 @@ export function FormDialog({ title, description, wide, onClose, actions, ...form
       <Form {...form} actions={buttons} onDone={onClose} />
     </Dialog>
   );
+}
+
+/** A form of settings, which says that it has saved them. */
+export function SettingsForm(props: FormProps) {
+  return <Form success={useCommon().saved} {...props} />;
 }
 
 interface PromptProps extends Omit<DialogProps & FormProps, "onSubmit"> {

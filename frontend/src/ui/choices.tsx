@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId } from "react";
 import { type Bound, CONTROL, Field, type Labelled } from "./fields";
 
 export interface Option<Value extends string> {
@@ -11,6 +11,9 @@ export interface Option<Value extends string> {
 
 /** A list of options, or a table from value to label such as one from a feature's strings. */
 export type Options<Value extends string> = readonly Option<Value>[] | Partial<Record<Value, string>>;
+
+export const optionsOf = (items: readonly { id: string; name: string }[] = []) =>
+  items.map(({ id, name }) => ({ value: id, label: name }));
 
 const listed = <Value extends string>(options: Options<Value>): readonly Option<Value>[] =>
   Array.isArray(options)
@@ -97,13 +100,9 @@ export function RadioGroup<Value extends string>({ value, onChange, options, ...
   );
 }
 
-export function Checkbox({
-  label,
-  hint,
-  value,
-  onChange,
-  disabled,
-}: Labelled & Bound<boolean> & { disabled?: boolean }) {
+type Toggle = Labelled & Bound<boolean | undefined, boolean> & { disabled?: boolean };
+
+export function Checkbox({ label, hint, value = false, onChange, disabled }: Toggle) {
   return (
     <label className="flex items-start gap-2 text-sm">
       <input
@@ -141,7 +140,7 @@ export function CheckboxGroup<Value extends string>(
   );
 }
 
-export function Switch(props: Labelled & Bound<boolean | undefined, boolean> & { disabled?: boolean }) {
+export function Switch(props: Toggle) {
   const { label, hint, hideLabel, className, value = false, onChange, disabled } = props;
   const id = useId();
   return (
@@ -167,54 +166,5 @@ export function Switch(props: Labelled & Bound<boolean | undefined, boolean> & {
         <span className={clsx("block size-5 rounded-full bg-surface shadow transition", value && "translate-x-5")} />
       </button>
     </div>
-  );
-}
-
-interface SliderProps extends Labelled, Bound<number> {
-  min?: number;
-  max?: number;
-  step?: number;
-  disabled?: boolean;
-  format?: (value: number) => string;
-}
-
-/** Calls `onChange` once, when the thumb is let go. */
-export function Slider({
-  value,
-  onChange,
-  min = 0,
-  max = 100,
-  step,
-  disabled,
-  format = String,
-  ...labels
-}: SliderProps) {
-  const [dragged, setDragged] = useState<number>();
-  const shown = dragged ?? value;
-  const commitOnRelease = (input: HTMLInputElement) => {
-    // React's onChange fires all along the drag; the browser's own change event marks its end.
-    input.onchange = () => {
-      onChange(input.valueAsNumber);
-      setDragged(undefined);
-    };
-  };
-  return (
-    <Field {...labels}>
-      {(ids) => (
-        <div className="flex items-center gap-3">
-          <input
-            {...ids}
-            {...{ min, max, step, disabled }}
-            ref={(input) => void (input && commitOnRelease(input))}
-            type="range"
-            className="h-6 min-w-0 grow"
-            aria-valuetext={format(shown)}
-            value={shown}
-            onChange={(event) => event.nativeEvent.type === "input" && setDragged(event.target.valueAsNumber)}
-          />
-          <span className="min-w-10 text-end text-sm text-muted tabular-nums">{format(shown)}</span>
-        </div>
-      )}
-    </Field>
   );
 }

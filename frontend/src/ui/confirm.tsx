@@ -4,7 +4,7 @@ import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { Inline } from "./layout";
 
-interface Question {
+export interface Question {
   title: string;
   description?: string;
   /** The label of the button that agrees. */
@@ -19,8 +19,9 @@ export function confirm(question: Question): Promise<boolean> {
   return new Promise((answer) => usePending.setState({ question, answer }));
 }
 
-export function confirmDelete(title: string, description = useCommon.now().irreversible): Promise<boolean> {
-  return confirm({ title, description, action: useCommon.now().delete, danger: true });
+/** The question before something is deleted. */
+export function deletion(title: string, description = useCommon.now().irreversible): Question {
+  return { title, description, action: useCommon.now().delete, danger: true };
 }
 
 export function ConfirmHost() {

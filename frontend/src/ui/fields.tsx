@@ -96,7 +96,7 @@ export function TextArea(props: Text & Native<"textarea"> & { mono?: boolean }) 
 }
 
 /** Edits a value as text, keeping what was typed for as long as it still means that value. */
-function useTyped<Value>(
+export function useTyped<Value>(
   value: Value,
   onChange: (value: Value) => void,
   show: (value: Value) => string,
@@ -111,6 +111,11 @@ function useTyped<Value>(
     },
   };
 }
+
+/** For a key or a token, which the browser must not fill in with the person's own password. */
+export const SecretField = (props: Text & Native<"input">) => (
+  <TextField type="password" autoComplete="new-password" {...props} />
+);
 
 /** An empty field is 0. */
 export function NumberField({ value, onChange, ...rest }: Labelled & Bound<number> & Native<"input">) {

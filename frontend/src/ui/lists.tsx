@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Fragment, type ReactNode } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import type { Paged } from "@/api/queries";
 import { useCommon } from "@/lib/common";
 import { Button } from "./Button";
@@ -8,10 +8,31 @@ import { List } from "./layout";
 
 interface PagedProps<Item> {
   list: Paged<Item>;
-  empty?: EmptyProps;
+  /** With `false`, an empty list takes no room. */
+  empty?: EmptyProps | false;
 }
 
 const keyOf = (item: unknown, index: number) => String((item as { id?: unknown }).id ?? index);
+
+function ShowMore(props: { busy?: boolean; onClick: () => void }) {
+  return (
+    <Button variant="ghost" className="self-center" {...props}>
+      {useCommon().loadMore}
+    </Button>
+  );
+}
+
+/** Draws a long list that is already here `step` items at a time. */
+export function Gradually<Item>(props: { items: Item[]; step: number; children: (items: Item[]) => ReactNode }) {
+  const { items, step, children } = props;
+  const [shown, setShown] = useState(step);
+  return (
+    <>
+      {children(items.slice(0, shown))}
+      {items.length > shown && <ShowMore onClick={() => setShown(shown + step)} />}
+    </>
+  );
+}
 
 /** The loading, error and empty states of a `usePaged` list and its "Show more", around any layout of its items. */
 export function PagedView<Item>({
@@ -19,17 +40,13 @@ export function PagedView<Item>({
   empty,
   children,
 }: PagedProps<Item> & { children: (items: Item[]) => ReactNode }) {
-  const common = useCommon();
+  if (empty === false && list.items.length === 0 && !list.error) return null;
   if (list.isPending) return <Loading />;
   return (
     <div className="flex min-w-0 flex-col gap-3">
       {list.items.length > 0 ? children(list.items) : !list.error && <Empty {...empty} />}
       {list.error && <ErrorState error={list.error} onRetry={list.refetch} />}
-      {list.hasMore && (
-        <Button variant="ghost" className="self-center" busy={list.isLoadingMore} onClick={list.loadMore}>
-          {common.loadMore}
-        </Button>
-      )}
+      {list.hasMore && <ShowMore busy={list.isLoadingMore} onClick={list.loadMore} />}
     </div>
   );
 }

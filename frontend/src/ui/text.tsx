@@ -1,7 +1,8 @@
 import { Check, Copy } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
+import { lazy, memo, useState } from "react";
 import { useCommon } from "@/lib/common";
 import { useFormat } from "@/lib/format";
+import { Boundary } from "./Boundary";
 import { IconButton } from "./Button";
 import { toast } from "./toast";
 
@@ -11,20 +12,21 @@ const MarkdownBody = lazy(() => import("./MarkdownBody"));
 const MARKUP = /[*_`#>|~[\\]|:\/\/|www\.|^\s*([-+]|\d+[.)])\s/m;
 
 /** Markdown with no raw HTML, only safe links, and no picture loaded until it is asked for. */
-export function Markdown({ children }: { children: string }) {
+export const Markdown = memo(function Markdown({ children }: { children: string }) {
   const plain = <p>{children}</p>;
   return (
     <div className="prose min-w-0">
       {MARKUP.test(children) ? (
-        <Suspense fallback={plain}>
+        // Text that the parser cannot take, or a parser that did not download, must not cost the whole conversation.
+        <Boundary loading={plain} failed={() => plain}>
           <MarkdownBody text={children} />
-        </Suspense>
+        </Boundary>
       ) : (
         plain
       )}
     </div>
   );
-}
+});
 
 export function CopyButton({ text }: { text: string }) {
   const common = useCommon();
@@ -39,7 +41,7 @@ export function CopyButton({ text }: { text: string }) {
       size="sm"
       icon={copied ? Check : Copy}
       label={copied ? common.copied : common.copy}
-      onClick={() => copy().catch(toast.error)}
+      onClick={() => copy().catch(() => toast.error(common.noClipboard))}
     />
   );
 }
@@ -53,6 +55,17 @@ export function CodeBlock({ children }: { children: string }) {
       </pre>
       <CopyButton text={children} />
     </div>
+  );
+}
+
+/** A secret that has just been made, or a command that holds it. */
+export function ShownOnce({ hint, children }: { hint?: string; children: string }) {
+  const common = useCommon();
+  return (
+    <>
+      <p className="text-sm">{hint ?? common.shownOnce}</p>
+      <CodeBlock>{children}</CodeBlock>
+    </>
   );
 }
 

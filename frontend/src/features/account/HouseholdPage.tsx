@@ -1,8 +1,22 @@
 import { Mail, UserPlus } from "lucide-react";
 import { useState } from "react";
-import { api, type Schema, useAction, useGet, useMe, usePaged } from "@/api";
+import { api, type Schema, useGet, useMe, usePaged } from "@/api";
 import { useCommon, useFormat } from "@/lib";
-import { Button, Card, CodeBlock, Dialog, Form, Page, PagedList, PromptDialog, Row, useForm } from "@/ui";
+import { useWords } from "@/lib/words";
+import {
+  ActionButton,
+  AddButton,
+  Card,
+  CodeBlock,
+  Dialog,
+  DialogButton,
+  Form,
+  Page,
+  PagedList,
+  PromptDialog,
+  Row,
+  useForm,
+} from "@/ui";
 import { StandingFields } from "./fields";
 import { People } from "./People";
 import { useStrings } from "./strings";
@@ -33,24 +47,21 @@ function InviteDialog({ onClose }: { onClose: () => void }) {
 function Invitations() {
   const t = useStrings();
   const format = useFormat();
-  const withdraw = useAction(
-    (invitation_id: string) => api.delete("/household/invitations/{invitation_id}", { path: { invitation_id } }),
-    {
-      refresh: ["/household/invitations"],
-    },
-  );
+  const { ageBands } = useWords();
+  const withdraw = (invitation_id: string) =>
+    api.delete("/household/invitations/{invitation_id}", { path: { invitation_id } });
   return (
     <Card title={t.invitations}>
       <PagedList list={usePaged("/household/invitations")} empty={{ icon: Mail, title: t.noInvitations }}>
         {({ id, role = "member", age_band = "adult", expires_at }) => (
           <Row
             icon={Mail}
-            title={`${t.roles[role]} · ${t.ageBands[age_band]}`}
+            title={`${t.roles[role]} · ${ageBands[age_band]}`}
             description={`${t.expires} ${format.dateTime(expires_at)}`}
             actions={
-              <Button size="sm" onClick={() => withdraw.mutate(id)}>
+              <ActionButton size="sm" run={() => withdraw(id)} refresh={["/household/invitations"]}>
                 {t.withdraw}
-              </Button>
+              </ActionButton>
             }
           />
         )}
@@ -64,8 +75,17 @@ export default function HouseholdPage() {
   const common = useCommon();
   const isOwner = useMe().role === "owner";
   const name = useGet("/household").data?.name;
-  const [dialog, setDialog] = useState<"invite" | "rename">();
-  const close = () => setDialog(undefined);
+  const rename = (close: () => void) => (
+    <PromptDialog
+      title={t.rename}
+      label={common.name}
+      initial={name}
+      maxLength={64}
+      refresh={["/household"]}
+      onSubmit={(name) => api.patch("/household", { body: { name } })}
+      onClose={close}
+    />
+  );
   return (
     <Page
       title={name ? `${t.household} · ${name}` : t.household}
@@ -73,28 +93,16 @@ export default function HouseholdPage() {
       actions={
         isOwner && (
           <>
-            <Button onClick={() => setDialog("rename")}>{t.rename}</Button>
-            <Button variant="primary" icon={UserPlus} onClick={() => setDialog("invite")}>
+            <DialogButton dialog={rename}>{t.rename}</DialogButton>
+            <AddButton icon={UserPlus} dialog={(close) => <InviteDialog onClose={close} />}>
               {t.invite}
-            </Button>
+            </AddButton>
           </>
         )
       }
     >
       <People list={usePaged("/household/members")} editor={isOwner ? "owner" : undefined} />
       {isOwner && <Invitations />}
-      {dialog === "invite" && <InviteDialog onClose={close} />}
-      {dialog === "rename" && (
-        <PromptDialog
-          title={t.rename}
-          label={common.name}
-          initial={name}
-          maxLength={64}
-          refresh={["/household"]}
-          onSubmit={(name) => api.patch("/household", { body: { name } })}
-          onClose={close}
-        />
-      )}
     </Page>
   );
 }

@@ -1,9 +1,9 @@
-import { Pencil, UserRound } from "lucide-react";
-import { useState } from "react";
+import { UserRound } from "lucide-react";
 import { api, type Paged, type Schema } from "@/api";
-import { useCommon } from "@/lib";
-import { Badge, FormDialog, Grid, IconButton, PagedList, Row, Switch, TextField, useForm } from "@/ui";
-import { RegionField, StandingFields, ZoneField } from "./fields";
+import { dotted, useCommon } from "@/lib";
+import { useWords } from "@/lib/words";
+import { Badge, EditButton, FormDialog, Grid, PagedList, Row, Switch, TextField, useForm } from "@/ui";
+import { NewPasswordField, RegionField, StandingFields, ZoneField } from "./fields";
 import { useStrings } from "./strings";
 
 type User = Schema<"User">;
@@ -32,14 +32,7 @@ function PersonDialog({ user, editor, onClose }: { user: User; editor: Editor; o
       </Grid>
       {editor === "admin" && (
         <>
-          <TextField
-            label={t.newPassword}
-            hint={t.keepPassword}
-            type="password"
-            autoComplete="new-password"
-            minLength={8}
-            {...form.field("password")}
-          />
+          <NewPasswordField label={t.newPassword} hint={t.keepPassword} required={false} {...form.field("password")} />
           <Switch label={t.admin} hint={t.adminHint} {...form.field("is_admin")} />
           <Switch label={t.disabled} hint={t.disabledHint} {...form.field("disabled")} />
         </>
@@ -51,36 +44,31 @@ function PersonDialog({ user, editor, onClose }: { user: User; editor: Editor; o
 export function People({ list, editor }: { list: Paged<User>; editor?: Editor }) {
   const t = useStrings();
   const common = useCommon();
-  const [editing, setEditing] = useState<User>();
+  const { ageBands } = useWords();
   return (
-    <>
-      <PagedList list={list}>
-        {(user) => (
-          <Row
-            icon={UserRound}
-            title={user.display_name}
-            description={[user.username, t.ageBands[user.age_band], user.timezone].join(" · ")}
-            badges={
-              <>
-                {user.role === "owner" && <Badge tone="success">{t.roles.owner}</Badge>}
-                {user.is_admin && <Badge tone="info">{t.admin}</Badge>}
-                {user.disabled && <Badge tone="danger">{t.disabled}</Badge>}
-              </>
-            }
-            actions={
-              editor && (
-                <IconButton
-                  icon={Pencil}
-                  size="sm"
-                  label={`${common.edit} ${user.username}`}
-                  onClick={() => setEditing(user)}
-                />
-              )
-            }
-          />
-        )}
-      </PagedList>
-      {editing && editor && <PersonDialog user={editing} editor={editor} onClose={() => setEditing(undefined)} />}
-    </>
+    <PagedList list={list}>
+      {(user) => (
+        <Row
+          icon={UserRound}
+          title={user.display_name}
+          description={dotted(user.username, ageBands[user.age_band], user.timezone)}
+          badges={
+            <>
+              {user.role === "owner" && <Badge tone="success">{t.roles.owner}</Badge>}
+              {user.is_admin && <Badge tone="info">{t.admin}</Badge>}
+              {user.disabled && <Badge tone="danger">{t.disabled}</Badge>}
+            </>
+          }
+          actions={
+            editor && (
+              <EditButton
+                label={`${common.edit} ${user.username}`}
+                dialog={(close) => <PersonDialog {...{ user, editor }} onClose={close} />}
+              />
+            )
+          }
+        />
+      )}
+    </PagedList>
   );
 }

@@ -1,19 +1,20 @@
 import { api, useMe } from "@/api";
 import { Slot } from "@/app/Slot";
-import { languageOf, useCommon, usePreferences } from "@/lib";
-import { Card, Form, Grid, Page, RadioGroup, Select, TextField, useForm } from "@/ui";
+import { languageOf, usePreferences } from "@/lib";
+import { useWords } from "@/lib/words";
+import { Card, Grid, Page, RadioGroup, Select, SettingsForm, TextField, useForm } from "@/ui";
 import { RegionField, ZoneField } from "./fields";
 import { SignIns } from "./SignIns";
 import { useStrings } from "./strings";
 
 function Profile() {
   const t = useStrings();
-  const common = useCommon();
+
   const { display_name, timezone, locale, region } = useMe();
   const form = useForm({ display_name, timezone, locale, region });
   return (
     <Card title={t.profile}>
-      <Form refresh={["/me"]} success={common.saved} onSubmit={() => api.patch("/me", { body: form.values })}>
+      <SettingsForm refresh={["/me"]} onSubmit={() => api.patch("/me", { body: form.values })}>
         <Grid>
           <TextField label={t.displayName} required maxLength={64} {...form.field("display_name")} />
           <Select
@@ -25,7 +26,7 @@ function Profile() {
           <ZoneField {...form.field("timezone")} />
           <RegionField {...form.field("region")} />
         </Grid>
-      </Form>
+      </SettingsForm>
     </Card>
   );
 }
@@ -33,13 +34,14 @@ function Profile() {
 function Appearance() {
   const t = useStrings();
   const { theme, textSize } = usePreferences();
+  const words = useWords();
   const set = usePreferences.setState;
   return (
     <Card title={t.appearance} description={t.thisDevice}>
       <RadioGroup label={t.theme} options={t.themes} value={theme} onChange={(theme) => set({ theme })} />
       <RadioGroup
-        label={t.textSize}
-        options={t.textSizes}
+        label={words.textSize}
+        options={words.textSizes}
         value={textSize}
         onChange={(textSize) => set({ textSize })}
       />

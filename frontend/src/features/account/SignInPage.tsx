@@ -4,6 +4,7 @@ import { useAuth } from "@/api/auth";
 import { signIn } from "@/app/account";
 import { PublicPage } from "@/app/PublicPage";
 import { Form, LinkButton, TextField, useForm } from "@/ui";
+import { PasswordField } from "./fields";
 import { useStrings } from "./strings";
 
 export default function SignInPage() {
@@ -34,13 +35,7 @@ export default function SignInPage() {
           required
           {...form.field("username")}
         />
-        <TextField
-          label={t.password}
-          type="password"
-          autoComplete="current-password"
-          required
-          {...form.field("password")}
-        />
+        <PasswordField label={t.password} hint={t.forgotten} {...form.field("password")} />
       </Form>
     </PublicPage>
   );

@@ -1,9 +1,9 @@
 import { KeyRound, Laptop, Smartphone } from "lucide-react";
-import { useState } from "react";
-import { api, useAction, usePaged } from "@/api";
+import { api, usePaged } from "@/api";
 import { useAuth } from "@/api/auth";
 import { useCommon } from "@/lib";
-import { Badge, Button, Card, FormDialog, PagedList, Row, TextField, Time, useForm } from "@/ui";
+import { ActionButton, Badge, Card, DialogButton, FormDialog, PagedList, Row, Time, useForm } from "@/ui";
+import { NewPasswordField, PasswordField } from "./fields";
 import { useStrings } from "./strings";
 
 // Each browser's description also names those after it, so the order matters.
@@ -38,40 +38,24 @@ function PasswordDialog({ onClose }: { onClose: () => void }) {
       onSubmit={change}
       onClose={onClose}
     >
-      <TextField
-        label={t.currentPassword}
-        type="password"
-        autoComplete="current-password"
-        required
-        {...form.field("current_password")}
-      />
-      <TextField
-        label={t.newPassword}
-        hint={t.passwordHint}
-        type="password"
-        autoComplete="new-password"
-        required
-        minLength={8}
-        {...form.field("new_password")}
-      />
+      <PasswordField label={t.currentPassword} {...form.field("current_password")} />
+      <NewPasswordField label={t.newPassword} {...form.field("new_password")} />
     </FormDialog>
   );
 }
 
 export function SignIns() {
   const t = useStrings();
-  const [changing, setChanging] = useState(false);
+
   const signIns = usePaged("/me/sign-ins", { query: { limit: 10 } });
-  const revoke = useAction((sign_in_id: string) => api.delete("/me/sign-ins/{sign_in_id}", { path: { sign_in_id } }), {
-    refresh: ["/me/sign-ins"],
-  });
+  const revoke = (sign_in_id: string) => api.delete("/me/sign-ins/{sign_in_id}", { path: { sign_in_id } });
   return (
     <Card
       title={t.signIns}
       actions={
-        <Button icon={KeyRound} onClick={() => setChanging(true)}>
+        <DialogButton icon={KeyRound} dialog={(close) => <PasswordDialog onClose={close} />}>
           {t.changePassword}
-        </Button>
+        </DialogButton>
       }
     >
       <PagedList list={signIns}>
@@ -87,15 +71,14 @@ export function SignIns() {
             }
             actions={
               !current && (
-                <Button size="sm" onClick={() => revoke.mutate(id)}>
+                <ActionButton size="sm" run={() => revoke(id)} refresh={["/me/sign-ins"]}>
                   {t.signOut}
-                </Button>
+                </ActionButton>
               )
             }
           />
         )}
       </PagedList>
-      {changing && <PasswordDialog onClose={() => setChanging(false)} />}
     </Card>
   );
 }

@@ -1,8 +1,9 @@
 import { UserPlus } from "lucide-react";
 import { useState } from "react";
 import { api, type Schema, useMe, usePaged } from "@/api";
-import { useCommon } from "@/lib";
-import { Badge, Button, FormDialog, Page, PagedTable, Select, Switch, Tabs, Time, useForm } from "@/ui";
+import { asText, dotted, useCommon } from "@/lib";
+import { useWords } from "@/lib/words";
+import { AddButton, Badge, FormDialog, Page, PagedTable, Select, Switch, Tabs, Time, useForm } from "@/ui";
 import { NewCredentials } from "./fields";
 import { People } from "./People";
 import { useStrings } from "./strings";
@@ -26,7 +27,7 @@ function NewUserDialog({ onClose }: { onClose: () => void }) {
       onSubmit={() => api.post("/admin/users", { body })}
     >
       <NewCredentials username={form.field("username")} password={form.field("password")} />
-      <Select label={t.ageBand} options={t.ageBands} {...form.field("age_band")} />
+      <Select label={t.ageBand} options={useWords().ageBands} {...form.field("age_band")} />
       <Switch label={t.myHousehold} hint={t.myHouseholdHint} value={joins} onChange={setJoins} />
       <Switch label={t.admin} hint={t.adminHint} {...form.field("is_admin")} />
     </FormDialog>
@@ -53,7 +54,7 @@ function Audit() {
         {
           header: t.subject,
           secondary: true,
-          cell: ({ subject, detail }) => [subject, ...Object.values(detail)].filter(Boolean).join(" · "),
+          cell: ({ subject, detail }) => dotted(subject, ...Object.values(detail).map(asText)),
         },
         { header: t.address, secondary: true, cell: ({ address }) => address },
       ]}
@@ -63,15 +64,15 @@ function Audit() {
 
 export default function UsersPage() {
   const t = useStrings();
-  const [adding, setAdding] = useState(false);
+
   const users = usePaged("/admin/users");
   return (
     <Page
       title={t.usersTitle}
       actions={
-        <Button variant="primary" icon={UserPlus} onClick={() => setAdding(true)}>
+        <AddButton icon={UserPlus} dialog={(close) => <NewUserDialog onClose={close} />}>
           {t.addUser}
-        </Button>
+        </AddButton>
       }
     >
       <Tabs
@@ -80,7 +81,6 @@ export default function UsersPage() {
           { id: "audit", label: t.audit, content: <Audit /> },
         ]}
       />
-      {adding && <NewUserDialog onClose={() => setAdding(false)} />}
     </Page>
   );
 }

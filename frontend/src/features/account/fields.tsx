@@ -1,7 +1,8 @@
-import { useMemo } from "react";
+import { type ComponentProps, useMemo } from "react";
 import type { Schema } from "@/api";
 import { type Language, languageOf, useLanguage } from "@/lib";
-import { type Bound, Grid, Select, TextField } from "@/ui";
+import { useWords } from "@/lib/words";
+import { type Bound, Grid, SecretField, Select, TextField } from "@/ui";
 import { useStrings } from "./strings";
 
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
@@ -40,6 +41,16 @@ export function RegionField({ value, onChange }: Bound<string>) {
   return <Select label={t.region} hint={t.regionHint} {...{ options, value, onChange }} />;
 }
 
+type PasswordProps = ComponentProps<typeof TextField>;
+
+export const PasswordField = (props: PasswordProps) => (
+  <TextField type="password" autoComplete="current-password" required {...props} />
+);
+
+export function NewPasswordField(props: PasswordProps) {
+  return <SecretField hint={useStrings().passwordHint} required minLength={8} {...props} />;
+}
+
 export function NewCredentials({ username, password }: Record<"username" | "password", Bound<string>>) {
   const t = useStrings();
   return (
@@ -54,15 +65,7 @@ export function NewCredentials({ username, password }: Record<"username" | "pass
         maxLength={64}
         {...username}
       />
-      <TextField
-        label={t.password}
-        hint={t.passwordHint}
-        type="password"
-        autoComplete="new-password"
-        required
-        minLength={8}
-        {...password}
-      />
+      <NewPasswordField label={t.password} {...password} />
     </>
   );
 }
@@ -74,7 +77,7 @@ export function StandingFields({ role, age }: { role: Bound<User["role"]>; age: 
   return (
     <Grid>
       <Select label={t.role} options={t.roles} {...role} />
-      <Select label={t.ageBand} options={t.ageBands} {...age} />
+      <Select label={t.ageBand} options={useWords().ageBands} {...age} />
     </Grid>
   );
 }

@@ -1,9 +1,25 @@
-import { Clapperboard, History, Pencil, Play, Plus, Trash2, Webhook, Zap } from "lucide-react";
+import { Clapperboard, History, Play, Webhook, Zap } from "lucide-react";
 import { useState } from "react";
-import { api, type Schema, useAction, usePaged } from "@/api";
+import { api, perform, type Schema, usePaged } from "@/api";
+import { resultOf } from "@/features/tools/tools";
 import { useCommon } from "@/lib";
 import { useRefreshOn } from "@/socket";
-import { Badge, Button, confirmDelete, IconButton, Menu, Page, PagedList, Row, Switch, Tabs, Time, toast } from "@/ui";
+import {
+  ActionButton,
+  AddButton,
+  Badge,
+  deleteItem,
+  deletion,
+  editItem,
+  Menu,
+  Page,
+  PagedList,
+  Row,
+  Switch,
+  Tabs,
+  Time,
+  toast,
+} from "@/ui";
 import { HookDialog, RuleDialog, SceneDialog, STALE } from "./dialogs";
 import { useStrings } from "./strings";
 
@@ -21,20 +37,18 @@ function RuleRow({ rule }: { rule: Schema<"RuleView"> }) {
   const common = useCommon();
   const [open, setOpen] = useState<"edit" | "hook">();
   const path = { rule_id: rule.id };
-  const toggle = useAction(
-    (enabled: boolean) => api.patch("/automation/rules/{rule_id}", { path, body: { enabled } }),
-    STALE,
-  );
-  const run = useAction(() => api.post("/automation/rules/{rule_id}/run", { path }), { ...STALE, success: t.started });
-  const remove = useAction(
-    async () => (await confirmDelete(t.remove(rule.name))) && api.delete("/automation/rules/{rule_id}", { path }),
-    STALE,
-  );
+  const toggle = (enabled: boolean) =>
+    perform(() => api.patch("/automation/rules/{rule_id}", { path, body: { enabled } }), STALE);
+  const run = () =>
+    perform(() => api.post("/automation/rules/{rule_id}/run", { path }), { ...STALE, success: t.started });
   const items = [
-    { label: common.edit, icon: Pencil, onSelect: () => setOpen("edit") },
-    { label: t.run, icon: Play, onSelect: () => run.mutate() },
+    editItem(() => setOpen("edit")),
+    { label: t.run, icon: Play, onSelect: run },
     !!rule.hook_path && { label: t.hook, icon: Webhook, onSelect: () => setOpen("hook") },
-    { label: common.delete, icon: Trash2, danger: true, onSelect: () => remove.mutate() },
+    deleteItem(() => api.delete("/automation/rules/{rule_id}", { path }), {
+      ...STALE,
+      ask: deletion(common.remove(rule.name)),
+    }),
   ];
   return (
     <Row
@@ -53,7 +67,7 @@ function RuleRow({ rule }: { rule: Schema<"RuleView"> }) {
       }
       actions={
         <>
-          <Switch hideLabel label={rule.name} value={rule.enabled} onChange={toggle.mutate} />
+          <Switch hideLabel label={rule.name} value={rule.enabled} onChange={toggle} />
           <Menu items={items} />
         </>
       }
@@ -69,20 +83,17 @@ function SceneRow({ scene }: { scene: Schema<"SceneView"> }) {
   const common = useCommon();
   const [editing, setEditing] = useState(false);
   const path = { scene_id: scene.id };
-  const run = useAction(() => api.post("/automation/scenes/{scene_id}/run", { path }), {
-    ...STALE,
-    onSuccess: ({ result, error }) => {
-      const { summary, complete } = (result ?? {}) as { summary?: string; complete?: boolean };
-      (complete ? toast : toast.error)(summary ?? error?.message ?? "");
-    },
-  });
-  const remove = useAction(
-    async () => (await confirmDelete(t.remove(scene.name))) && api.delete("/automation/scenes/{scene_id}", { path }),
-    STALE,
-  );
+  const run = async () => {
+    const outcome = await api.post("/automation/scenes/{scene_id}/run", { path });
+    const { summary, complete } = resultOf<{ summary: string; complete: boolean }>(outcome);
+    (complete ? toast : toast.error)(summary);
+  };
   const items = [
-    { label: common.edit, icon: Pencil, onSelect: () => setEditing(true) },
-    { label: common.delete, icon: Trash2, danger: true, onSelect: () => remove.mutate() },
+    editItem(() => setEditing(true)),
+    deleteItem(() => api.delete("/automation/scenes/{scene_id}", { path }), {
+      ...STALE,
+      ask: deletion(common.remove(scene.name)),
+    }),
   ];
   return (
     <Row
@@ -91,7 +102,7 @@ function SceneRow({ scene }: { scene: Schema<"SceneView"> }) {
       description={scene.summary}
       actions={
         <>
-          <IconButton icon={Play} label={t.run} busy={run.isPending} onClick={() => run.mutate()} />
+          <ActionButton icon={Play} label={t.run} run={run} {...STALE} />
           <Menu items={items} />
         </>
       }
@@ -124,10 +135,9 @@ function Scenes() {
 
 function Runs() {
   const t = useStrings();
-  const runs = usePaged("/automation/runs");
-  // A second reader of the same query, so that a run under way is seen to finish.
-  const isBusy = runs.items.some(({ status }) => status === "queued");
-  usePaged("/automation/runs", undefined, { refetchInterval: isBusy && 1500 });
+  const runs = usePaged("/automation/runs", undefined, {
+    refetchInterval: (items) => items.some(({ status }) => status === "queued") && 1500,
+  });
   return (
     <PagedList list={runs} empty={{ icon: History, title: t.noRuns }}>
       {(run) => (
@@ -155,16 +165,14 @@ function Runs() {
 
 export default function AutomationsPage() {
   const t = useStrings();
-  const [adding, setAdding] = useState<"rule" | "scene">();
+
   useRefreshOn("automation_run", "/automation");
   const actions = (
     <>
-      <Button icon={Plus} onClick={() => setAdding("scene")}>
+      <AddButton variant="secondary" dialog={(close) => <SceneDialog onClose={close} />}>
         {t.newScene}
-      </Button>
-      <Button variant="primary" icon={Plus} onClick={() => setAdding("rule")}>
-        {t.newRule}
-      </Button>
+      </AddButton>
+      <AddButton dialog={(close) => <RuleDialog onClose={close} />}>{t.newRule}</AddButton>
     </>
   );
   return (
@@ -176,8 +184,6 @@ export default function AutomationsPage() {
           { id: "runs", label: t.tabs.runs, content: <Runs /> },
         ]}
       />
-      {adding === "rule" && <RuleDialog onClose={() => setAdding(undefined)} />}
-      {adding === "scene" && <SceneDialog onClose={() => setAdding(undefined)} />}
     </Page>
   );
 }

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { useDevices, type Value } from "@/features/home/devices";
-import { useStrings as useHomeStrings } from "@/features/home/strings";
 import { useValues } from "@/features/home/values";
-import { type Bound, OptionalNumberField, Select, TextField } from "@/ui";
+import { useCommon } from "@/lib";
+import { type Bound, OptionalNumberField, optionsOf, Select, TextField } from "@/ui";
 import { useStrings } from "./strings";
 
-export interface Setting {
+interface Setting {
   device?: string | null;
   field?: string | null;
   value?: Value | null;
@@ -29,8 +29,8 @@ interface Props extends Bound<Setting> {
 /** A device, one of its properties, and a value in the form that suits it. */
 export function DeviceFields({ value: setting, onChange, use, optional, children }: Props) {
   const t = useStrings();
-  const home = useHomeStrings();
-  const { show } = useValues();
+  const common = useCommon();
+  const { show, nameOf } = useValues();
   const fieldsOf = (state: Record<string, Value>) =>
     Object.entries(state)
       .filter(([field, value]) => field !== "unit" && USES[use](field, value))
@@ -44,15 +44,15 @@ export function DeviceFields({ value: setting, onChange, use, optional, children
   };
   const field = setting.field ?? "value";
   const sample = stateOf(setting.device)[field];
-  const shared = { label: use === "measure" ? t.limit : t.value, required: !optional };
+  const shared = { label: use === "measure" ? t.limit : common.value, required: !optional };
   const set = (value: Value | null) => onChange({ ...setting, value });
   return (
     <>
       <Select
         label={t.device}
         required
-        placeholder={t.choose}
-        options={devices.map(({ id, name }) => ({ value: id, label: name }))}
+        placeholder={common.choose}
+        options={optionsOf(devices)}
         value={setting.device ?? ""}
         onChange={choose}
       />
@@ -60,7 +60,7 @@ export function DeviceFields({ value: setting, onChange, use, optional, children
         <>
           <Select
             label={t.field}
-            options={fieldsOf(stateOf(setting.device)).map((value) => ({ value, label: home.fields[value] ?? value }))}
+            options={fieldsOf(stateOf(setting.device)).map((value) => ({ value, label: nameOf(value) }))}
             value={field}
             onChange={(next) => choose(setting.device, next)}
           />

@@ -1,7 +1,7 @@
 import type { Schema } from "@/api";
 import { WhenField } from "@/features/reminders/fields";
 import { useFormat } from "@/lib";
-import { type Bound, Grid, NumberField, Select, TextField } from "@/ui";
+import { type Bound, fieldsOf, Grid, NumberField, Select, TextField } from "@/ui";
 import { DeviceFields } from "./DeviceFields";
 import { useStrings } from "./strings";
 
@@ -44,6 +44,7 @@ function Details({ value, onChange }: Bound<Trigger>) {
   const t = useStrings();
   const format = useFormat();
   const set = (changes: Partial<Trigger>) => onChange({ ...value, ...changes });
+  const field = fieldsOf(value, set);
   switch (value.type) {
     case "device":
       return <DeviceFields use="watch" optional value={value} onChange={set} />;
@@ -86,21 +87,11 @@ function Details({ value, onChange }: Bound<Trigger>) {
           hint={t.expressionHint}
           required
           placeholder="0 8 * * 1-5"
-          value={value.expression ?? ""}
-          onChange={(expression) => set({ expression })}
+          {...field("expression")}
         />
       );
     case "event":
-      return (
-        <TextField
-          label={t.event}
-          hint={t.eventHint}
-          required
-          suggestions={EVENTS}
-          value={value.event ?? ""}
-          onChange={(event) => set({ event })}
-        />
-      );
+      return <TextField label={t.event} hint={t.eventHint} required suggestions={EVENTS} {...field("event")} />;
     case "webhook":
       return <p className="self-end pb-2.5 text-sm text-muted">{t.hookLater}</p>;
   }

@@ -1,8 +1,7 @@
-import { api, type Schema, useAction } from "@/api";
-import { readTime } from "@/features/reminders/fields";
+import { api, type Schema } from "@/api";
 import { useCommon, useFormat } from "@/lib";
 import {
-  Button,
+  ActionButton,
   CodeBlock,
   Dialog,
   Disclosure,
@@ -23,7 +22,7 @@ type Closable = { onClose: () => void };
 
 async function resolved({ words, ...trigger }: Trigger) {
   if (!words) return trigger;
-  const { repeat } = await readTime(words);
+  const { repeat } = await api.post("/reminders/preview", { body: { when: words } });
   if (!repeat) throw new Error(useStrings.now().notRepeating);
   return { ...trigger, repeat };
 }
@@ -94,13 +93,13 @@ export function SceneDialog({ scene, onClose }: Closable & { scene?: Schema<"Sce
 
 export function HookDialog({ rule, onClose }: Closable & { rule: Schema<"RuleView"> }) {
   const t = useStrings();
-  const renew = useAction(() => api.post("/automation/rules/{rule_id}/hook", { path: { rule_id: rule.id } }), STALE);
+  const renew = () => api.post("/automation/rules/{rule_id}/hook", { path: { rule_id: rule.id } });
   return (
     <Dialog title={t.hook} description={t.hookHint} onClose={onClose}>
       <CodeBlock>{location.origin + rule.hook_path}</CodeBlock>
-      <Button className="self-start" busy={renew.isPending} onClick={() => renew.mutate()}>
+      <ActionButton className="self-start" run={renew} {...STALE}>
         {t.renewHook}
-      </Button>
+      </ActionButton>
     </Dialog>
   );
 }

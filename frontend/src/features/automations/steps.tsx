@@ -1,7 +1,17 @@
-import { type Schema, usePaged } from "@/api";
-import { ArgumentsForm } from "@/features/toolbox/ArgumentsForm";
-import { ListEditor } from "@/features/toolbox/ListEditor";
-import { type Bound, Checkbox, CheckboxGroup, Select, TextArea, TextField } from "@/ui";
+import { type Schema, useAll } from "@/api";
+import { ToolCallFields } from "@/features/toolbox/ToolCallFields";
+import { asText, useCommon } from "@/lib";
+import {
+  type Bound,
+  Checkbox,
+  CheckboxGroup,
+  fieldsOf,
+  ListEditor,
+  optionsOf,
+  Select,
+  TextArea,
+  TextField,
+} from "@/ui";
 import { DeviceFields } from "./DeviceFields";
 import { useStrings } from "./strings";
 
@@ -16,6 +26,8 @@ const WHOLE_LINE = "flex basis-full! flex-col gap-2";
 
 function ConditionLine({ item, change }: Line<Condition>) {
   const t = useStrings();
+  const common = useCommon();
+  const field = fieldsOf(item, change);
   const compare = (
     <Select
       label={t.compare}
@@ -74,14 +86,9 @@ function ConditionLine({ item, change }: Line<Condition>) {
     case "data":
       return (
         <>
-          <TextField required label={t.path} value={item.field ?? ""} onChange={(field) => change({ field })} />
+          <TextField required label={t.path} {...field("field")} />
           {compare}
-          <TextField
-            required
-            label={t.value}
-            value={String(item.value ?? "")}
-            onChange={(value) => change({ value })}
-          />
+          <TextField required label={common.value} value={asText(item.value)} onChange={(value) => change({ value })} />
         </>
       );
   }
@@ -91,7 +98,7 @@ export function Conditions(props: Bound<Condition[]>) {
   const t = useStrings();
   return (
     <ListEditor<Condition> label={t.conditions} blank={{ type: "time" }} {...props}>
-      {(item, change) => (
+      {(_, item, change) => (
         <>
           <Select
             label={t.condition}
@@ -113,38 +120,19 @@ function kindOf({ tool, notify, scene }: Action) {
 
 function ToolLine({ item, change }: Line<Action>) {
   const t = useStrings();
-  const tools = usePaged("/tools", { query: { limit: 500 } } as object).items.filter(({ allowed }) => allowed);
-  const chosen = tools.find(({ name }) => name === item.tool);
-  const options = tools.map(({ name, title }) => ({ value: name, label: `${title} (${name})` }));
   return (
-    <>
-      <Select
-        label={t.actionKinds.tool}
-        required
-        placeholder={t.choose}
-        options={options}
-        value={item.tool ?? ""}
-        onChange={(tool) => change({ tool, arguments: {} })}
-      />
-      {chosen && (
-        <div className={WHOLE_LINE}>
-          <ArgumentsForm
-            key={chosen.name}
-            templates
-            schema={chosen.parameters}
-            value={item.arguments ?? {}}
-            onChange={(next) => change({ arguments: next })}
-          />
-          <Checkbox label={t.trusted} value={!!item.trusted} onChange={(trusted) => change({ trusted })} />
-        </div>
-      )}
-    </>
+    <div className={WHOLE_LINE}>
+      <ToolCallFields templates tool={item.tool ?? ""} given={item.arguments} onChange={change} />
+      <Checkbox label={t.trusted} {...fieldsOf(item, change)("trusted")} />
+    </div>
   );
 }
 
 function ActionLine({ item, change }: Line<Action>) {
   const t = useStrings();
-  const scenes = usePaged("/automation/scenes").items.map(({ id, name }) => ({ value: id, label: name }));
+  const common = useCommon();
+  const field = fieldsOf(item, change);
+  const scenes = optionsOf(useAll("/automation/scenes").data);
   switch (kindOf(item)) {
     case "device":
       return (
@@ -153,16 +141,7 @@ function ActionLine({ item, change }: Line<Action>) {
     case "tool":
       return <ToolLine {...{ item, change }} />;
     case "scene":
-      return (
-        <Select
-          label={t.tabs.scenes}
-          required
-          placeholder={t.choose}
-          options={scenes}
-          value={item.scene ?? ""}
-          onChange={(scene) => change({ scene })}
-        />
-      );
+      return <Select label={t.tabs.scenes} required placeholder={common.choose} options={scenes} {...field("scene")} />;
     default: {
       const key = item.notify != null ? "notify" : "prompt";
       return (
@@ -172,10 +151,9 @@ function ActionLine({ item, change }: Line<Action>) {
             rows={2}
             required
             hint={key === "notify" ? t.textHint : t.promptHint}
-            value={item[key] ?? ""}
-            onChange={(text) => change({ [key]: text })}
+            {...field(key)}
           />
-          <Checkbox label={t.urgent} value={!!item.urgent} onChange={(urgent) => change({ urgent })} />
+          <Checkbox label={t.urgent} {...field("urgent")} />
         </div>
       );
     }
@@ -187,7 +165,7 @@ export function Actions({ devicesOnly, ...props }: Bound<Action[]> & { devicesOn
   const blankOf = (kind: string) => ({ ...NO_ACTION, ...(kind === "device" ? SET_A_DEVICE : { [kind]: "" }) });
   return (
     <ListEditor<Action> label={devicesOnly ? t.devices : t.actions} blank={SET_A_DEVICE} {...props}>
-      {(item, change) => (
+      {(_, item, change) => (
         <>
           {!devicesOnly && (
             <Select

@@ -1,18 +1,18 @@
 import { Sunrise } from "lucide-react";
-import { api, type Schema, useAction, useGet, usePaged } from "@/api";
-import { useCommon, useFormat } from "@/lib";
+import { api, type Schema, useGet, usePaged } from "@/api";
+import { useFormat } from "@/lib";
 import { useRefreshOn } from "@/socket";
 import {
-  Button,
+  ActionButton,
   Card,
   Checkbox,
   CheckboxGroup,
   Disclosure,
-  Form,
   Grid,
   Loaded,
   Page,
   PagedView,
+  SettingsForm,
   Switch,
   TextField,
   useForm,
@@ -44,7 +44,7 @@ function Briefing({ text, sections, by_model }: Schema<"Briefing">) {
 
 function Settings({ saved }: { saved: Schema<"BriefingSettings"> }) {
   const t = useStrings();
-  const common = useCommon();
+
   const form = useForm({
     enabled: false,
     workdays_only: false,
@@ -54,7 +54,7 @@ function Settings({ saved }: { saved: Schema<"BriefingSettings"> }) {
     at: saved.at?.slice(0, 5) ?? "",
   });
   return (
-    <Form {...STALE} success={common.saved} onSubmit={() => api.put("/briefings/settings", { body: form.values })}>
+    <SettingsForm {...STALE} onSubmit={() => api.put("/briefings/settings", { body: form.values })}>
       <Switch label={t.enabled} {...form.field("enabled")} />
       <Grid>
         <TextField type="time" required label={t.at} {...form.field("at")} />
@@ -62,22 +62,22 @@ function Settings({ saved }: { saved: Schema<"BriefingSettings"> }) {
       </Grid>
       <Checkbox label={t.workdays} {...form.field("workdays_only")} />
       <CheckboxGroup label={t.include} options={t.topics} {...form.field("topics")} />
-    </Form>
+    </SettingsForm>
   );
 }
 
 export default function BriefingPage() {
   const t = useStrings();
   const format = useFormat();
-  const make = useAction(() => api.post("/briefings"), STALE);
+
   useRefreshOn("notification", "/briefings");
   return (
     <Page
       title={t.title}
       actions={
-        <Button variant="primary" icon={Sunrise} busy={make.isPending} onClick={() => make.mutate()}>
+        <ActionButton variant="primary" icon={Sunrise} run={() => api.post("/briefings")} {...STALE}>
           {t.now}
-        </Button>
+        </ActionButton>
       }
     >
       <PagedView

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { api, type Schema, useGet } from "@/api";
-import { usePersonas } from "@/features/persona/Avatar";
+import { peopleOptions, useMembers } from "@/features/account/people";
+import { useCharacterOptions } from "@/features/persona/characters";
 import { useCommon } from "@/lib";
 import {
   CheckboxGroup,
@@ -9,12 +10,14 @@ import {
   type FormState,
   Grid,
   NumberField,
+  optionsOf,
   Select,
   Switch,
   TextField,
   useForm,
   WordsField,
 } from "@/ui";
+import { isGroup, useStrategies } from "./rooms";
 import { useChannelStrings } from "./strings";
 
 type Channel = Schema<"ChannelView">;
@@ -36,30 +39,29 @@ const BLANK: Values = {
   approve_drafts: false,
   learns: true,
   staff: [],
+  clients: [],
 };
 
 function Strategies({ form, platform }: { form: FormState<Values>; platform: Platform }) {
   const t = useChannelStrings();
-  const { all, silent } = t.strategies;
-  return platform.room_types.map((type) => {
-    const isGroup = type.endsWith("group");
-    return (
-      <Select<NonNullable<Schema<"RoomView">["strategy"]>>
-        key={type}
-        label={t.roomTypes[type]}
-        options={isGroup ? t.strategies : { all, silent }}
-        value={form.values.strategies[type] ?? (isGroup ? "mention" : "all")}
-        onChange={(strategy) => form.set({ strategies: { ...form.values.strategies, [type]: strategy } })}
-      />
-    );
-  });
+  const strategiesOf = useStrategies();
+  return platform.room_types.map((type) => (
+    <Select<NonNullable<Schema<"RoomView">["strategy"]>>
+      key={type}
+      label={t.roomTypes[type]}
+      options={strategiesOf(type)}
+      value={form.values.strategies[type] ?? (isGroup(type) ? "mention" : "all")}
+      onChange={(strategy) => form.set({ strategies: { ...form.values.strategies, [type]: strategy } })}
+    />
+  ));
 }
 
 function More({ form, isNew }: { form: FormState<Values>; isNew: boolean }) {
   const t = useChannelStrings();
   const sets = useGet("/customer-sets").data?.items ?? [];
-  const members = useGet("/household/members", { query: { limit: 500 } }).data?.items ?? [];
-  const others = members.filter(({ role, age_band }) => role !== "owner" && ["adult", "senior"].includes(age_band));
+  const others = useMembers().filter(
+    ({ role, age_band }) => role !== "owner" && ["adult", "senior"].includes(age_band),
+  );
   return (
     <div className="flex flex-col gap-4 pt-3">
       <Grid>
@@ -67,7 +69,7 @@ function More({ form, isNew }: { form: FormState<Values>; isNew: boolean }) {
         <Select
           label={t.customerSet}
           placeholder={isNew ? t.ownSet : undefined}
-          options={sets.map(({ id, name }) => ({ value: id, label: name }))}
+          options={optionsOf(sets)}
           value={form.values.customer_set_id}
           onChange={(id) => form.set({ customer_set_id: id || null })}
         />
@@ -78,11 +80,10 @@ function More({ form, isNew }: { form: FormState<Values>; isNew: boolean }) {
       <Switch label={t.approveDrafts} {...form.field("approve_drafts")} />
       <Switch label={t.learns} {...form.field("learns")} />
       {others.length > 0 && (
-        <CheckboxGroup
-          label={t.staff}
-          options={others.map(({ id, display_name }) => ({ value: id, label: display_name }))}
-          {...form.field("staff")}
-        />
+        <>
+          <CheckboxGroup label={t.staff} options={peopleOptions(others)} {...form.field("staff")} />
+          <CheckboxGroup label={t.clients} options={peopleOptions(others)} {...form.field("clients")} />
+        </>
       )}
     </div>
   );
@@ -94,7 +95,7 @@ export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose
   const form = useForm<Values>({ ...BLANK, ...channel });
   const [credentials, setCredentials] = useState<Record<string, string>>({});
   const platform = useGet("/channels/platforms").data?.items.find(({ kind }) => kind === form.values.kind);
-  const characters = usePersonas().data?.items ?? [];
+  const characters = useCharacterOptions();
   const body = { ...form.values, credentials: Object.values(credentials).some(Boolean) ? credentials : null };
   const secrets = [...(platform?.credentials ?? []), ...(platform?.optional_credentials ?? [])].map((name) => (
     <TextField
@@ -125,7 +126,7 @@ export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose
         <Select
           label={t.character}
           placeholder={t.defaultCharacter}
-          options={characters.map(({ id, name }) => ({ value: id, label: name }))}
+          options={characters}
           value={form.values.persona_id}
           onChange={(id) => form.set({ persona_id: id || null })}
         />
@@ -138,7 +139,7 @@ export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose
           <Grid>{secrets}</Grid>
         </Disclosure>
       )}
-      <Disclosure title={t.more}>
+      <Disclosure title={common.more}>
         <More form={form} isNew={!channel} />
       </Disclosure>
     </FormDialog>

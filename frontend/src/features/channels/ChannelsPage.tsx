@@ -1,15 +1,16 @@
-import { Pencil, Plus, RadioTower, RefreshCw, Trash2 } from "lucide-react";
-import { useState } from "react";
-import { api, type Schema, useAction, useGet, useMe } from "@/api";
-import { isThisComputer, useCommon } from "@/lib";
+import { RadioTower, RefreshCw } from "lucide-react";
+import { api, perform, type Schema, useGet, useMe } from "@/api";
+import { isThisComputer } from "@/lib";
 import {
+  ActionButton,
+  AddButton,
   Badge,
-  Button,
   Card,
-  confirm,
-  confirmDelete,
+  CodeBlock,
+  DeleteButton,
+  deletion,
+  EditButton,
   Empty,
-  IconButton,
   Inline,
   Loaded,
   Notice,
@@ -17,35 +18,34 @@ import {
   Switch,
 } from "@/ui";
 import { ChannelDialog } from "./ChannelDialog";
-import { Secret } from "./Secret";
+
 import { useChannelStrings } from "./strings";
 
 type Channel = Schema<"ChannelView">;
 
-function ChannelCard({ channel, onEdit }: { channel: Channel; onEdit: () => void }) {
+function ChannelCard({ channel }: { channel: Channel }) {
   const t = useChannelStrings();
-  const common = useCommon();
+
   const path = { channel_id: channel.id };
   const stale = { refresh: ["/channels", "/rooms", "/customer"] };
-  const power = useAction(
-    (enabled: boolean) => api.put("/channels/{channel_id}", { path, body: { ...channel, enabled } }),
-    stale,
-  );
-  const readdress = useAction(
-    async () =>
-      (await confirm({ title: t.newAddress, description: t.newAddressAsk })) &&
-      api.put("/channels/{channel_id}", { path, query: { new_address: true }, body: channel }),
-    stale,
-  );
-  const remove = useAction(
-    async () => (await confirmDelete(t.remove(channel.name))) && api.delete("/channels/{channel_id}", { path }),
-    stale,
-  );
+  const power = (enabled: boolean) =>
+    perform(() => api.put("/channels/{channel_id}", { path, body: { ...channel, enabled } }), stale);
   const controls = channel.url && (
     <>
-      <IconButton size="sm" icon={Pencil} label={common.edit} onClick={onEdit} />
-      <IconButton size="sm" icon={RefreshCw} label={t.newAddress} onClick={() => readdress.mutate()} />
-      <IconButton size="sm" icon={Trash2} label={common.delete} onClick={() => remove.mutate()} />
+      <EditButton dialog={(close) => <ChannelDialog channel={channel} onClose={close} />} />
+      <ActionButton
+        size="sm"
+        icon={RefreshCw}
+        label={t.newAddress}
+        ask={{ title: t.newAddress, description: t.newAddressAsk }}
+        run={() => api.put("/channels/{channel_id}", { path, query: { new_address: true }, body: channel })}
+        {...stale}
+      />
+      <DeleteButton
+        ask={deletion(t.remove(channel.name))}
+        run={() => api.delete("/channels/{channel_id}", { path })}
+        {...stale}
+      />
     </>
   );
   return (
@@ -63,9 +63,9 @@ function ChannelCard({ channel, onEdit }: { channel: Channel; onEdit: () => void
           <p className="text-sm text-muted">
             {t.howTo[channel.kind]} {channel.kind !== "telegram" && t.secretHint}
           </p>
-          {channel.kind !== "telegram" && <Secret text={channel.url} />}
+          {channel.kind !== "telegram" && <CodeBlock>{channel.url}</CodeBlock>}
           {channel.kind !== "telegram" && isThisComputer(channel.url) && <Notice tone="warning">{t.onlyHere}</Notice>}
-          <Switch label={t.enabled} value={channel.enabled} onChange={power.mutate} />
+          <Switch label={t.enabled} value={channel.enabled} onChange={power} />
         </>
       )}
     </Card>
@@ -74,12 +74,10 @@ function ChannelCard({ channel, onEdit }: { channel: Channel; onEdit: () => void
 
 export default function ChannelsPage() {
   const t = useChannelStrings();
-  const [editing, setEditing] = useState<Channel | "new">();
+
   const channels = useGet("/channels", undefined, { refetchInterval: 10_000 });
   const add = useMe().role === "owner" && (
-    <Button variant="primary" icon={Plus} onClick={() => setEditing("new")}>
-      {t.add}
-    </Button>
+    <AddButton dialog={(close) => <ChannelDialog onClose={close} />}>{t.add}</AddButton>
   );
   return (
     <Page title={t.title} description={t.description} actions={add}>
@@ -88,15 +86,10 @@ export default function ChannelsPage() {
           items.length === 0 ? (
             <Empty icon={RadioTower} title={t.empty} description={Object.values(t.kinds).join(" · ")} />
           ) : (
-            items.map((channel) => (
-              <ChannelCard key={channel.id} channel={channel} onEdit={() => setEditing(channel)} />
-            ))
+            items.map((channel) => <ChannelCard key={channel.id} channel={channel} />)
           )
         }
       </Loaded>
-      {editing && (
-        <ChannelDialog channel={editing === "new" ? undefined : editing} onClose={() => setEditing(undefined)} />
-      )}
     </Page>
   );
 }

@@ -1,15 +1,16 @@
-import { Contact, Pencil, Trash2 } from "lucide-react";
+import { Contact, Pencil } from "lucide-react";
 import { useState } from "react";
-import { api, type Schema, useAction, useGet, usePaged } from "@/api";
-import { useCommon, useDebounced } from "@/lib";
+import { api, perform, type Schema, usePaged } from "@/api";
+import { dotted, useCommon, useSearch } from "@/lib";
 import {
+  ActionButton,
   Badge,
-  Button,
-  confirm,
-  confirmDelete,
+  DeleteButton,
   Dialog,
+  deletion,
   Form,
   IconButton,
+  optionsOf,
   Page,
   PagedList,
   Row,
@@ -22,7 +23,8 @@ import {
   useForm,
   WordsField,
 } from "@/ui";
-import { useInboxStrings } from "./strings";
+import { useInboxStrings } from "./inboxStrings";
+import { useChannels } from "./rooms";
 
 type Customer = Schema<"Customer">;
 
@@ -34,10 +36,8 @@ function Facts({ customer }: { customer: Customer }) {
   const [text, setText] = useState("");
   const path = { customer_id: customer.id };
   const facts = usePaged("/customers/{customer_id}/facts", { path });
-  const remove = useAction(
-    (fact_id: string) => api.delete("/customers/{customer_id}/facts/{fact_id}", { path: { ...path, fact_id } }),
-    STALE,
-  );
+  const remove = (fact_id: string) =>
+    api.delete("/customers/{customer_id}/facts/{fact_id}", { path: { ...path, fact_id } });
   return (
     <>
       <PagedList list={facts} empty={{ title: t.noFacts }}>
@@ -45,9 +45,7 @@ function Facts({ customer }: { customer: Customer }) {
           <Row
             title={fact.text}
             description={fact.heard_in ? t.heardIn(fact.heard_in) : t.byStaff}
-            actions={
-              <IconButton size="sm" icon={Trash2} label={common.delete} onClick={() => remove.mutate(fact.id)} />
-            }
+            actions={<DeleteButton run={() => remove(fact.id)} {...STALE} />}
           />
         )}
       </PagedList>
@@ -68,27 +66,28 @@ function Profile({ customer, others, onClose }: { customer: Customer; others: Cu
   const common = useCommon();
   const form = useForm(customer);
   const path = { customer_id: customer.id };
-  const isStaff = useGet("/channels").data?.items.some(
-    (each) => each.customer_set_id === customer.set_id && each.may_answer,
-  );
-  const closing = { ...STALE, onSuccess: (done: unknown) => done !== false && onClose() };
-  const merge = useAction(async (other_id: string) => {
-    const title = t.mergeAsk(others.find(({ id }) => id === other_id)?.name ?? "", customer.name);
-    return (
-      (await confirm({ title })) &&
-      api.post("/customers/{customer_id}/merge/{other_id}", { path: { ...path, other_id } })
-    );
-  }, closing);
-  const forget = useAction(
-    async () =>
-      (await confirmDelete(t.forgetCustomer(customer.name))) && api.delete("/customers/{customer_id}", { path }),
-    closing,
+  const isStaff = useChannels()?.some((each) => each.customer_set_id === customer.set_id && each.may_answer);
+  const closing = { ...STALE, onSuccess: onClose };
+  const merge = (other_id: string) =>
+    perform(() => api.post("/customers/{customer_id}/merge/{other_id}", { path: { ...path, other_id } }), {
+      ...closing,
+      ask: { title: t.mergeAsk(others.find(({ id }) => id === other_id)?.name ?? "", customer.name) },
+    });
+  const forget = (
+    <ActionButton
+      variant="danger"
+      ask={deletion(t.forgetCustomer(customer.name))}
+      run={() => api.delete("/customers/{customer_id}", { path })}
+      {...closing}
+    >
+      {common.delete}
+    </ActionButton>
   );
   return (
     <Form
       {...STALE}
       onDone={onClose}
-      actions={isStaff && <Button onClick={() => forget.mutate()}>{common.delete}</Button>}
+      actions={isStaff && forget}
       onSubmit={() => api.patch("/customers/{customer_id}", { path, body: form.values })}
     >
       <TextField label={common.name} required maxLength={100} {...form.field("name")} />
@@ -99,9 +98,9 @@ function Profile({ customer, others, onClose }: { customer: Customer; others: Cu
         <Select<string>
           label={t.mergeWith}
           placeholder={common.none}
-          options={others.map(({ id, name }) => ({ value: id, label: name }))}
+          options={optionsOf(others)}
           value=""
-          onChange={merge.mutate}
+          onChange={merge}
         />
       )}
     </Form>
@@ -111,20 +110,20 @@ function Profile({ customer, others, onClose }: { customer: Customer; others: Cu
 export default function CustomersPage() {
   const t = useInboxStrings();
   const common = useCommon();
-  const [search, setSearch] = useState("");
+  const search = useSearch();
   const [open, setOpen] = useState<Customer>();
-  const customers = usePaged("/customers", { query: { q: useDebounced(search) } });
+  const customers = usePaged("/customers", { query: { q: search.words } });
   const others = customers.items.filter(({ id, set_id }) => id !== open?.id && set_id === open?.set_id);
   const close = () => setOpen(undefined);
   return (
     <Page title={t.customers} description={t.customersHint}>
-      <SearchField value={search} onChange={setSearch} />
+      <SearchField {...search.field} />
       <PagedList list={customers} empty={{ icon: Contact, title: t.noCustomers }}>
         {(customer) => (
           <Row
             icon={Contact}
             title={customer.name}
-            description={[...customer.aliases, customer.profile].filter(Boolean).join(" · ")}
+            description={dotted(...customer.aliases, customer.profile)}
             badges={customer.blocked && <Badge tone="danger">{t.blocked}</Badge>}
             actions={<IconButton size="sm" icon={Pencil} label={common.edit} onClick={() => setOpen(customer)} />}
           />

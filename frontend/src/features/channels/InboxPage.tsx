@@ -1,7 +1,9 @@
 import { Inbox, User, Users } from "lucide-react";
-import { type Schema, useGet, usePaged } from "@/api";
+import { type Schema, usePaged } from "@/api";
 import { Badge, LinkButton, Page, PagedList, Row, Tabs, Time } from "@/ui";
-import { useChannelStrings, useInboxStrings } from "./strings";
+import { useInboxStrings } from "./inboxStrings";
+import { isGroup, useChannels } from "./rooms";
+import { useChannelStrings } from "./strings";
 
 export function RoomBadges({ room }: { room: Schema<"RoomView"> }) {
   const t = useInboxStrings();
@@ -17,7 +19,7 @@ export function RoomBadges({ room }: { room: Schema<"RoomView"> }) {
 function Rooms({ waiting }: { waiting: boolean }) {
   const t = useInboxStrings();
   const rooms = usePaged("/rooms", { query: { waiting } }, { refetchInterval: 5000 });
-  const channels = useGet("/channels").data?.items;
+  const channels = useChannels();
   const { add } = useChannelStrings();
   const action = channels?.length === 0 && <LinkButton to="/channels">{add}</LinkButton>;
   const empty = waiting
@@ -28,7 +30,7 @@ function Rooms({ waiting }: { waiting: boolean }) {
       {(room) => (
         <Row
           to={`/inbox/${room.id}`}
-          icon={room.type.endsWith("group") ? Users : User}
+          icon={isGroup(room.type) ? Users : User}
           title={room.title}
           badges={<RoomBadges room={room} />}
           description={

@@ -1,39 +1,42 @@
-import { api, useAction, useGet } from "@/api";
-import { Button, Card, List, Row } from "@/ui";
-import { Secret } from "./Secret";
+import { api, useAction, usePaged } from "@/api";
+import { ActionButton, Button, Card, PagedList, Row, ShownOnce } from "@/ui";
 import { useChannelStrings } from "./strings";
+
+const POLL_MS = 2000;
+const CODE_LIFE_MS = 600_000;
 
 export default function Pairing() {
   const t = useChannelStrings();
   const issue = useAction(() => api.post("/pairings"));
-  const paired = useGet("/pairings", undefined, { refetchInterval: issue.data ? 5000 : false }).data?.items ?? [];
-  const unpair = useAction((channel_id: string) => api.delete("/pairings/{channel_id}", { path: { channel_id } }), {
-    refresh: ["/pairings"],
+  // Only while the code can be used, so that a tab left open lets the database sleep.
+  const paired = usePaged("/pairings", undefined, {
+    refetchInterval: () => Date.now() < issue.submittedAt + CODE_LIFE_MS && POLL_MS,
   });
+  const unpair = (channel_id: string) => api.delete("/pairings/{channel_id}", { path: { channel_id } });
   return (
     <Card
       title={t.pairing}
       description={t.pairingHint}
-      actions={<Button onClick={() => issue.mutate()}>{t.getCode}</Button>}
+      actions={
+        <Button busy={issue.isPending} onClick={() => issue.mutate()}>
+          {t.getCode}
+        </Button>
+      }
     >
-      {issue.data && (
-        <>
-          <p className="text-sm">{t.sendCode}</p>
-          <Secret text={`/link ${issue.data.code}`} />
-        </>
-      )}
-      {paired.length > 0 && (
-        <List>
-          {paired.map(({ channel_id, channel_name, name }) => (
-            <Row
-              key={channel_id + name}
-              title={name}
-              description={channel_name}
-              actions={<Button onClick={() => unpair.mutate(channel_id)}>{t.unpair}</Button>}
-            />
-          ))}
-        </List>
-      )}
+      {issue.data && <ShownOnce hint={t.sendCode}>{`/link ${issue.data.code}`}</ShownOnce>}
+      <PagedList list={paired} empty={false}>
+        {({ channel_id, channel_name, name }) => (
+          <Row
+            title={name}
+            description={channel_name}
+            actions={
+              <ActionButton run={() => unpair(channel_id)} refresh={["/pairings"]}>
+                {t.unpair}
+              </ActionButton>
+            }
+          />
+        )}
+      </PagedList>
     </Card>
   );
 }

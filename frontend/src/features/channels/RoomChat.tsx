@@ -1,8 +1,9 @@
 import clsx from "clsx";
 import { useEffect, useRef, useState } from "react";
-import { api, type Schema, useAction, usePaged } from "@/api";
-import { Badge, Button, Card, Form, Loading, TextArea, Time } from "@/ui";
-import { useInboxStrings } from "./strings";
+import { api, type Schema, usePaged } from "@/api";
+import { dotted } from "@/lib";
+import { ActionButton, Badge, Button, Card, ErrorState, Form, Loading, TextArea, Time } from "@/ui";
+import { useInboxStrings } from "./inboxStrings";
 
 const LIVE = { refetchInterval: 3000 };
 const STALE = ["/rooms"];
@@ -11,13 +12,17 @@ function Draft({ roomId, draft }: { roomId: string; draft: Schema<"OutboxEntry">
   const t = useInboxStrings();
   const [text, setText] = useState(draft.text);
   const path = { room_id: roomId, draft_id: draft.id };
-  const discard = useAction(() => api.delete("/rooms/{room_id}/drafts/{draft_id}", { path }), { refresh: STALE });
+  const discard = () => api.delete("/rooms/{room_id}/drafts/{draft_id}", { path });
   return (
     <Card>
       <Form
         submitLabel={t.approve}
         refresh={STALE}
-        actions={<Button onClick={() => discard.mutate()}>{t.discard}</Button>}
+        actions={
+          <ActionButton run={discard} refresh={STALE}>
+            {t.discard}
+          </ActionButton>
+        }
         onSubmit={() => api.post("/rooms/{room_id}/drafts/{draft_id}", { path, body: { text } })}
       >
         <TextArea label={t.draft} required maxLength={6000} value={text} onChange={setText} />
@@ -44,6 +49,7 @@ function Lines({ roomId, botName }: { roomId: string; botName?: string }) {
       className="flex max-h-[50dvh] flex-col gap-3 overflow-y-auto"
     >
       {lines.isPending && <Loading />}
+      {lines.error && <ErrorState error={lines.error} onRetry={lines.refetch} />}
       {lines.hasMore && <Button onClick={lines.loadMore}>{t.earlier}</Button>}
       {lines.items.toReversed().map((line) => (
         <div
@@ -80,7 +86,7 @@ export function RoomChat({ roomId, channel }: { roomId: string; channel?: Schema
         {undelivered.map((entry) => (
           <p key={entry.id} className="flex items-center gap-2 text-sm text-muted">
             <Badge tone={entry.state === "queued" ? "neutral" : "warning"}>{t.states[entry.state]}</Badge>
-            <span className="truncate">{[entry.error, entry.text].filter(Boolean).join(" · ")}</span>
+            <span className="truncate">{dotted(entry.error, entry.text)}</span>
           </p>
         ))}
       </Card>

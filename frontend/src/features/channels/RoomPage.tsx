@@ -1,14 +1,13 @@
-import { Pencil, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { Trash2 } from "lucide-react";
 import { useNavigate, useParams } from "react-router";
-import { api, type Schema, useAction, useGet, usePaged } from "@/api";
+import { api, perform, type Schema, useGet, usePaged } from "@/api";
 import { useCommon } from "@/lib";
 import {
-  Button,
+  ActionButton,
   Card,
-  confirmDelete,
+  deletion,
+  EditButton,
   Facts,
-  IconButton,
   Inline,
   Loaded,
   Notice,
@@ -20,8 +19,9 @@ import {
   Tabs,
 } from "@/ui";
 import { RoomBadges } from "./InboxPage";
+import { useInboxStrings } from "./inboxStrings";
 import { RoomChat } from "./RoomChat";
-import { useChannelStrings, useInboxStrings } from "./strings";
+import { isGroup, useChannels, useStrategies } from "./rooms";
 
 type Room = Schema<"RoomView">;
 type Props = { room: Room; mayAnswer: boolean };
@@ -30,70 +30,57 @@ const STALE = { refresh: ["/rooms"] };
 
 function Slang({ room, mayAnswer }: Props) {
   const t = useInboxStrings();
-  const common = useCommon();
-  const [editing, setEditing] = useState<Schema<"SlangEntry">>();
+
   const slang = usePaged("/rooms/{room_id}/slang", { path: { room_id: room.id } });
   const save = ({ id, status, meaning }: Schema<"SlangEntry">) =>
     api.patch("/rooms/{room_id}/slang/{slang_id}", {
       path: { room_id: room.id, slang_id: id },
       body: { status, meaning },
     });
-  const review = useAction(save, STALE);
+  const reword = (entry: Schema<"SlangEntry">, close: () => void) => (
+    <PromptDialog
+      title={entry.term}
+      label={t.meaning}
+      initial={entry.meaning}
+      maxLength={200}
+      {...STALE}
+      onClose={close}
+      onSubmit={(meaning) => save({ ...entry, meaning, status: "approved" })}
+    />
+  );
   return (
-    <>
-      <PagedList list={slang} empty={{ title: t.noSlang, description: t.noSlangHint }}>
-        {(entry) => (
-          <Row
-            title={entry.term}
-            description={`${entry.meaning} · ${t.seen(entry.sightings)}`}
-            actions={
-              <>
-                {mayAnswer && (
-                  <IconButton size="sm" icon={Pencil} label={common.edit} onClick={() => setEditing(entry)} />
-                )}
-                <Select
-                  label={entry.term}
-                  hideLabel
-                  disabled={!mayAnswer}
-                  options={t.slangStatus}
-                  value={entry.status}
-                  onChange={(status) => review.mutate({ ...entry, status })}
-                />
-              </>
-            }
-          />
-        )}
-      </PagedList>
-      {editing && (
-        <PromptDialog
-          title={editing.term}
-          label={t.meaning}
-          initial={editing.meaning}
-          maxLength={200}
-          {...STALE}
-          onClose={() => setEditing(undefined)}
-          onSubmit={(meaning) => save({ ...editing, meaning, status: "approved" })}
+    <PagedList list={slang} empty={{ title: t.noSlang, description: t.noSlangHint }}>
+      {(entry) => (
+        <Row
+          title={entry.term}
+          description={`${entry.meaning} · ${t.seen(entry.sightings)}`}
+          actions={
+            <>
+              {mayAnswer && <EditButton dialog={(close) => reword(entry, close)} />}
+              <Select
+                label={entry.term}
+                hideLabel
+                disabled={!mayAnswer}
+                options={t.slangStatus}
+                value={entry.status}
+                onChange={(status) => perform(() => save({ ...entry, status }), STALE)}
+              />
+            </>
+          }
         />
       )}
-    </>
+    </PagedList>
   );
 }
 
 function Settings({ room, mayAnswer }: Props) {
   const t = useInboxStrings();
-  const { strategies } = useChannelStrings();
+  const strategies = useStrategies()(room.type);
   const common = useCommon();
   const navigate = useNavigate();
   const path = { room_id: room.id };
-  const choose = useAction(
-    (strategy: Room["strategy"]) => api.patch("/rooms/{room_id}", { path, body: { strategy: strategy || null } }),
-    STALE,
-  );
-  const forget = useAction(async () => {
-    if (!(await confirmDelete(t.forgetAsk(room.title)))) return;
-    await api.delete("/rooms/{room_id}", { path });
-    await navigate("/inbox");
-  }, STALE);
+  const choose = (strategy: Room["strategy"]) =>
+    perform(() => api.patch("/rooms/{room_id}", { path, body: { strategy: strategy || null } }), STALE);
   return (
     <Card>
       <Facts
@@ -106,15 +93,21 @@ function Settings({ room, mayAnswer }: Props) {
         label={t.strategy}
         placeholder={t.asChannel}
         disabled={!mayAnswer}
-        options={room.type.endsWith("group") ? strategies : { all: strategies.all, silent: strategies.silent }}
+        options={strategies}
         value={room.strategy}
-        onChange={choose.mutate}
+        onChange={choose}
       />
       {mayAnswer && (
         <Inline>
-          <Button icon={Trash2} onClick={() => forget.mutate()}>
+          <ActionButton
+            icon={Trash2}
+            ask={deletion(t.forgetAsk(room.title))}
+            run={() => api.delete("/rooms/{room_id}", { path })}
+            onSuccess={() => navigate("/inbox")}
+            {...STALE}
+          >
             {t.forget}
-          </Button>
+          </ActionButton>
         </Inline>
       )}
     </Card>
@@ -123,16 +116,17 @@ function Settings({ room, mayAnswer }: Props) {
 
 function RoomBody({ room }: { room: Room }) {
   const t = useInboxStrings();
-  const channel = useGet("/channels").data?.items.find(({ id }) => id === room.channel_id);
+  const channel = useChannels()?.find(({ id }) => id === room.channel_id);
   const props = { room, mayAnswer: !!channel?.may_answer };
-  const pause = useAction(
-    () => api.put("/rooms/{room_id}/pause", { path: { room_id: room.id }, body: { paused: !room.paused } }),
-    STALE,
-  );
+  const pause = () => api.put("/rooms/{room_id}/pause", { path: { room_id: room.id }, body: { paused: !room.paused } });
   const actions = (
     <>
       <RoomBadges room={room} />
-      {props.mayAnswer && <Button onClick={() => pause.mutate()}>{room.paused ? t.handBack : t.takeOver}</Button>}
+      {props.mayAnswer && (
+        <ActionButton run={pause} {...STALE}>
+          {room.paused ? t.handBack : t.takeOver}
+        </ActionButton>
+      )}
     </>
   );
   return (
@@ -141,7 +135,7 @@ function RoomBody({ room }: { room: Room }) {
       <Tabs
         tabs={[
           { id: "chat", label: t.chat, content: <RoomChat roomId={room.id} channel={channel} /> },
-          room.type.endsWith("group") && { id: "slang", label: t.slang, content: <Slang {...props} /> },
+          isGroup(room.type) && { id: "slang", label: t.slang, content: <Slang {...props} /> },
           { id: "settings", label: t.settings, content: <Settings {...props} /> },
         ]}
       />

@@ -1,17 +1,18 @@
-import { useEffect, useState } from "react";
-import { useParams, useSearchParams } from "react-router";
+import { useState } from "react";
+import { useNavigate, useParams, useSearchParams } from "react-router";
 import { useMe } from "@/api";
 import type { ChatProps, Extras, Message } from "@/app/feature";
 import { TopBar } from "@/app/Shell";
 import { Slot } from "@/app/Slot";
-import { Avatar, type CharacterLook, useCharacter } from "@/features/persona/Avatar";
+import { Avatar } from "@/features/persona/Avatar";
+import { type CharacterLook, useCharacter } from "@/features/persona/characters";
 import { useCommon, useFormat } from "@/lib";
 import { Badge, Button, ErrorState, Inline, Loading, toast } from "@/ui";
 import { Composer } from "./Composer";
 import { isOpen } from "./engine/turn";
 import { MessageList } from "./MessageList";
 import { useStrings } from "./strings";
-import { readOlder, type Thread } from "./thread";
+import { readNewer, readOlder } from "./thread";
 import { useConversation } from "./useConversation";
 
 function Welcome({
@@ -49,46 +50,44 @@ function Welcome({
   );
 }
 
-/** Reads back to the message that a search result points at. True until it is there. */
-function useSeeking(sessionId: string | undefined, thread: Thread | undefined, target: number | undefined): boolean {
-  const oldest = thread?.hasOlder ? thread.messages[0]?.position : undefined;
-  const short = oldest !== undefined && target !== undefined && oldest > target ? oldest : undefined;
-  useEffect(() => {
-    if (sessionId && short) readOlder(sessionId, target).catch(toast.error);
-  }, [sessionId, short, target]);
-  return short !== undefined;
-}
-
 export default function ChatPage() {
   const t = useStrings();
   const common = useCommon();
   const { sessionId } = useParams();
   const at = useSearchParams()[0].get("at");
-  const target = at ? Number(at) : undefined;
+  const target = at && /^\d{1,9}$/.test(at) ? Number(at) : undefined;
   const [options, setOptions] = useState<Extras>({});
   const [edited, setEdited] = useState<Message>();
-  const { chat, thread, entries, replying, regenerate } = useConversation(sessionId, options);
+  const { chat, thread, isExcerpt, entries, replying, regenerate } = useConversation(sessionId, target, options);
   const { session, turn } = chat;
   const character = useCharacter(session ? session.persona_id : (options.persona_id as string | undefined));
-  const seeking = useSeeking(sessionId, thread.data, target);
+  const navigate = useNavigate();
+  const around = isExcerpt ? target : undefined;
+  const excerpt =
+    sessionId && around !== undefined
+      ? {
+          onReachEnd: () => readNewer(sessionId, around).catch(toast.error),
+          onLeave: () => navigate(`/chat/${sessionId}`),
+        }
+      : undefined;
 
   let body = (
     <MessageList
-      key={`${sessionId} ${target}`}
-      {...{ chat, character, entries, target }}
+      key={`${sessionId} ${target} ${isExcerpt}`}
+      {...{ chat, character, entries, target, excerpt }}
       prepended={thread.data?.prepended ?? 0}
-      onReachTop={() => sessionId && thread.data?.hasOlder && readOlder(sessionId).catch(toast.error)}
+      onReachTop={() => sessionId && readOlder(sessionId, around).catch(toast.error)}
       onEdit={setEdited}
       onRegenerate={regenerate}
     />
   );
-  if (sessionId && entries.length === 0 && thread.error) {
+  if (sessionId && thread.error && (entries.length === 0 || isExcerpt)) {
     body = (
       <div className="m-auto p-4">
         <ErrorState error={thread.error} onRetry={thread.refetch} />
       </div>
     );
-  } else if (sessionId && (thread.isPending || seeking)) {
+  } else if (sessionId && thread.isPending) {
     body = (
       <div className="m-auto">
         <Loading />

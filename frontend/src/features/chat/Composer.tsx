@@ -26,6 +26,10 @@ interface Props {
 /** What is typed but not sent, for each conversation and each message being edited. */
 const useDrafts = create<Record<string, string | undefined>>(() => ({}));
 
+/** And what is attached to it, which must not follow the person into another conversation. */
+const useExtras = create<Record<string, Extras | undefined>>(() => ({}));
+const NO_EXTRAS: Extras = {};
+
 const hasKeyboard = () => matchMedia("(pointer: fine)").matches;
 
 /** Lets slots hear of the files that are pasted into or dropped on the box. */
@@ -53,7 +57,8 @@ export function Composer({ chat, characterName, replying, editing, onEditEnd }: 
   const key = editing?.id ?? chat.session?.id ?? "new";
   const draft = useDrafts((drafts) => drafts[key]) ?? editing?.text ?? "";
   const setDraft = (text?: string) => useDrafts.setState({ [key]: text });
-  const [extras, setExtras] = useState<Extras>({});
+  const extras = useExtras((all) => all[key]) ?? NO_EXTRAS;
+  const setExtras = useCallback((changed: Extras) => useExtras.setState({ [key]: changed }), [key]);
   const [busy, setBusy] = useState(false);
   const { onFiles, offer } = useFileListeners();
   const attachments = (extras.attachments ?? editing?.meta.attachments ?? []) as string[];

@@ -1,11 +1,12 @@
-import { Eraser, FileJson, FileText, Pencil, Trash2 } from "lucide-react";
+import { Eraser, FileJson, FileText, Pencil } from "lucide-react";
 import { useState } from "react";
 import { useMatch, useNavigate } from "react-router";
-import { api, download, queryClient, useAction } from "@/api";
+import { api, download, perform } from "@/api";
 import type { Session } from "@/app/feature";
 import { useCommon } from "@/lib";
-import { confirm, confirmDelete, Menu, PromptDialog, toast } from "@/ui";
+import { deleteItem, deletion, Menu, PromptDialog } from "@/ui";
 import { useStrings } from "./strings";
+import { reloadSessions } from "./thread";
 
 export function ConversationMenu({ session }: { session: Session }) {
   const t = useStrings();
@@ -16,16 +17,18 @@ export function ConversationMenu({ session }: { session: Session }) {
   const title = session.title || t.newChat;
   const path = { session_id: session.id };
 
-  const clear = useAction(() => api.delete("/sessions/{session_id}/messages", { path }), { refresh: ["/sessions"] });
-  const remove = useAction(async () => {
+  const clear = () =>
+    perform(() => api.delete("/sessions/{session_id}/messages", { path }), {
+      ask: { ...deletion(t.clearTitle), action: t.clear },
+      refresh: ["/sessions"],
+    });
+  const remove = async () => {
     await api.delete("/sessions/{session_id}", { path });
     if (isShown) navigate("/chat", { replace: true });
-    await queryClient.invalidateQueries({ queryKey: ["/sessions"] });
-  });
+    await reloadSessions();
+  };
   const save = (format: "markdown" | "json", extension: string) =>
-    download("/sessions/{session_id}/export", `${title}.${extension}`, { path, query: { format } }).catch(toast.error);
-  const askToClear = () =>
-    confirm({ title: t.clearTitle, description: common.irreversible, action: t.clear, danger: true });
+    perform(() => download("/sessions/{session_id}/export", `${title}.${extension}`, { path, query: { format } }));
 
   return (
     <>
@@ -35,13 +38,8 @@ export function ConversationMenu({ session }: { session: Session }) {
           { label: t.rename, icon: Pencil, onSelect: () => setRenaming(true) },
           { label: t.exportMarkdown, icon: FileText, onSelect: () => save("markdown", "md") },
           { label: t.exportJson, icon: FileJson, onSelect: () => save("json", "json") },
-          { label: t.clear, icon: Eraser, onSelect: async () => (await askToClear()) && clear.mutate() },
-          {
-            label: common.delete,
-            icon: Trash2,
-            danger: true,
-            onSelect: async () => (await confirmDelete(t.deleteTitle(title))) && remove.mutate(),
-          },
+          { label: t.clear, icon: Eraser, onSelect: clear },
+          deleteItem(remove, { ask: deletion(common.remove(title)) }),
         ]}
       />
       {renaming && (

@@ -1,14 +1,33 @@
-import { Search, SquarePen, Trash2, Upload } from "lucide-react";
-import { useRef, useState } from "react";
+import { Search, SquarePen, Upload } from "lucide-react";
+import { memo, useRef } from "react";
 import { Link, NavLink, useNavigate } from "react-router";
-import { api, queryClient, useAction, usePaged } from "@/api";
+import { api, perform, usePaged } from "@/api";
 import type { Session } from "@/app/feature";
-import { useDebounced, useFormat } from "@/lib";
-import { confirmDelete, FilePicker, LinkButton, Menu, PagedView, SearchField, Time } from "@/ui";
+import { useFormat, useSearch } from "@/lib";
+import { deleteItem, deletion, FilePicker, LinkButton, Menu, PagedView, SearchField, Time } from "@/ui";
 import { ConversationMenu } from "./ConversationMenu";
 import { useStrings } from "./strings";
+import { reloadSessions } from "./thread";
 
 const WEEK_MS = 7 * 24 * 3600_000;
+
+// The list is read again after every reply, and only one of its rows changes.
+const Conversation = memo(function Conversation({ session }: { session: Session }) {
+  const t = useStrings();
+  return (
+    <li className="group flex items-center rounded-xl pe-0.5 hover:bg-hover has-[[aria-current]]:bg-surface has-[[aria-current]]:shadow-soft">
+      <NavLink
+        to={`/chat/${session.id}`}
+        className="min-w-0 grow truncate rounded-xl px-3 py-2 text-sm -outline-offset-2"
+      >
+        {session.title || t.newChat}
+      </NavLink>
+      <div className="revealed flex">
+        <ConversationMenu session={session} />
+      </div>
+    </li>
+  );
+});
 
 function Recent() {
   const t = useStrings();
@@ -31,20 +50,7 @@ function Recent() {
               {items
                 .filter((session) => periodOf(session) === period)
                 .map((session) => (
-                  <li
-                    key={session.id}
-                    className="group flex items-center rounded-xl pe-0.5 hover:bg-hover has-[[aria-current]]:bg-surface has-[[aria-current]]:shadow-soft"
-                  >
-                    <NavLink
-                      to={`/chat/${session.id}`}
-                      className="min-w-0 grow truncate rounded-xl px-3 py-2 text-sm -outline-offset-2"
-                    >
-                      {session.title || t.newChat}
-                    </NavLink>
-                    <div className="revealed flex">
-                      <ConversationMenu session={session} />
-                    </div>
-                  </li>
+                  <Conversation key={session.id} session={session} />
                 ))}
             </ul>
           </section>
@@ -84,40 +90,33 @@ function ListMenu() {
   const t = useStrings();
   const navigate = useNavigate();
   const picker = useRef<HTMLInputElement>(null);
-  const reloadList = () => queryClient.invalidateQueries({ queryKey: ["/sessions"] });
-  const importFile = useAction(async (file: File) => {
+  const importFile = async (file: File) => {
     const body = await new Response(file).json().catch(() => Promise.reject(new Error(t.notJson)));
     navigate(`/chat/${(await api.post("/sessions/import", { body })).id}`);
-    await reloadList();
-  });
-  const deleteAll = useAction(async () => {
+    await reloadSessions();
+  };
+  const deleteAll = async () => {
     await api.delete("/sessions");
     navigate("/chat", { replace: true });
-    await reloadList();
-  });
+    await reloadSessions();
+  };
   return (
     <>
       <Menu
         label={t.listActions}
         items={[
           { label: t.importJson, icon: Upload, onSelect: () => picker.current?.click() },
-          {
-            label: t.deleteAll,
-            icon: Trash2,
-            danger: true,
-            onSelect: async () => (await confirmDelete(t.deleteAllTitle)) && deleteAll.mutate(),
-          },
+          { ...deleteItem(deleteAll, { ask: deletion(t.deleteAllTitle) }), label: t.deleteAll },
         ]}
       />
-      <FilePicker ref={picker} accept=".json" onFile={importFile.mutate} />
+      <FilePicker ref={picker} accept=".json" onFile={(file) => perform(() => importFile(file))} />
     </>
   );
 }
 
 export default function Conversations() {
   const t = useStrings();
-  const [typed, setTyped] = useState("");
-  const q = useDebounced(typed.trim());
+  const search = useSearch();
   return (
     <>
       <div className="flex flex-col gap-2 px-3 pb-3">
@@ -127,10 +126,10 @@ export default function Conversations() {
           </LinkButton>
           <ListMenu />
         </div>
-        <SearchField label={t.searchMessages} value={typed} onChange={setTyped} />
+        <SearchField label={t.searchMessages} {...search.field} />
       </div>
       <nav aria-label={t.conversations} className="min-h-0 grow overflow-y-auto px-3 pb-3">
-        {q ? <Matches q={q} /> : <Recent />}
+        {search.words ? <Matches q={search.words} /> : <Recent />}
       </nav>
     </>
   );

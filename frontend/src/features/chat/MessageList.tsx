@@ -18,20 +18,23 @@ interface Props extends Omit<EntryProps, "entry"> {
   prepended: number;
   /** The position of a message to open at, instead of the end. */
   target?: number;
+  /** Given when the entries are an earlier stretch, and not the conversation's end. */
+  excerpt?: { onReachEnd: () => void; onLeave: () => void };
   onReachTop: () => void;
 }
 
 const timeOf = (entry?: Entry) =>
   entry?.message ? Date.parse(entry.message.created_at) : entry && (entry.outgoing?.at ?? Date.now());
 
-export function MessageList({ entries, prepended, target, onReachTop, onRegenerate, ...shared }: Props) {
+export function MessageList({ entries, prepended, target, excerpt, onReachTop, onRegenerate, ...shared }: Props) {
   const t = useStrings();
   const format = useFormat();
   const list = useRef<VirtuosoHandle>(null);
   const [start] = useState(() =>
-    entries.findIndex(({ message }) => target !== undefined && message?.position === target),
+    entries.findIndex(({ message }) => target !== undefined && message && message.position >= target),
   );
-  const [following, setFollowing] = useState(start < 0);
+  const [isAtEnd, setAtEnd] = useState(start < 0);
+  const following = isAtEnd && !excerpt;
   const lastTop = useRef(0);
   const lastSpoken = entries.findLast(({ message }) => message?.role !== "notice");
   const first = FIRST_INDEX - prepended;
@@ -39,14 +42,14 @@ export function MessageList({ entries, prepended, target, onReachTop, onRegenera
   const toEnd = () => list.current?.scrollTo({ top: 2 ** 30 });
   // Growing text also leaves the end behind, so only a move upwards means that the person wants to read back.
   const onScroll = ({ currentTarget: { scrollTop, scrollHeight, clientHeight } }: UIEvent) => {
-    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) setFollowing(true);
-    else if (scrollTop < lastTop.current) setFollowing(false);
+    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) setAtEnd(true);
+    else if (scrollTop < lastTop.current) setAtEnd(false);
     lastTop.current = scrollTop;
   };
   const justSent = entries.findLast(({ outgoing }) => outgoing)?.key;
   useEffect(() => {
     if (!justSent) return;
-    setFollowing(true);
+    setAtEnd(true);
     list.current?.scrollToIndex({ index: "LAST", align: "end" });
   }, [justSent]);
 
@@ -60,6 +63,7 @@ export function MessageList({ entries, prepended, target, onReachTop, onRegenera
         computeItemKey={(_, entry) => entry.key}
         increaseViewportBy={600}
         startReached={onReachTop}
+        endReached={excerpt?.onReachEnd}
         totalListHeightChanged={() => following && requestAnimationFrame(toEnd)}
         onScroll={onScroll}
         className="-outline-offset-2"
@@ -86,7 +90,7 @@ export function MessageList({ entries, prepended, target, onReachTop, onRegenera
             icon={ArrowDown}
             variant="secondary"
             label={t.latest}
-            onClick={() => list.current?.scrollToIndex({ index: "LAST", align: "end" })}
+            onClick={excerpt?.onLeave ?? (() => list.current?.scrollToIndex({ index: "LAST", align: "end" }))}
           />
         </div>
       )}

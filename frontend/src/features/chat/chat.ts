@@ -7,7 +7,7 @@ import { onSocketEvent, sendFrame } from "@/socket";
 import { ChatEngine } from "./engine/engine";
 import { Outbox } from "./engine/outbox";
 import { useStrings } from "./strings";
-import { reloadThread } from "./thread";
+import { reloadSessions, reloadThread } from "./thread";
 
 const MESSAGE_BYTES = 20 * 1024;
 const FRAME_BYTES = 32_000;
@@ -18,7 +18,7 @@ export const engine = new ChatEngine({
   outbox: new Outbox(localStorage, `${PRIVATE_PREFIX}outbox.${useAuth.getState().me?.id}.`),
   reload(sessionId) {
     // The list's order changes, and a first message gives the conversation its title.
-    queryClient.invalidateQueries({ queryKey: ["/sessions"] });
+    reloadSessions();
     queryClient.invalidateQueries({
       queryKey: sessionKey(sessionId),
       predicate: ({ state }) => !(state.data as { title?: string })?.title,

@@ -17,7 +17,6 @@ export const useStrings = defineStrings({
     notJson: "This file is not JSON. Choose a conversation that was exported as JSON.",
     clear: "Clear messages",
     clearTitle: "Clear every message of this conversation?",
-    deleteTitle: (title: string) => `Delete “${title}”?`,
     deleteAll: "Delete all conversations",
     deleteAllTitle: "Delete all of your conversations?",
     hello: (hour: number, name: string) =>
@@ -58,7 +57,6 @@ export const useStrings = defineStrings({
     notJson: "这不是 JSON 文件。请选择以 JSON 格式导出的对话。",
     clear: "清空消息",
     clearTitle: "清空这个对话的所有消息？",
-    deleteTitle: (title) => `删除“${title}”？`,
     deleteAll: "删除全部对话",
     deleteAllTitle: "删除你的全部对话？",
     hello: (hour, name) =>

@@ -6,23 +6,36 @@ import type { ChatProps, Extras, Session } from "@/app/feature";
 import { checkSize, engine, regenerate, sendMessage, sessionKey, useChatState } from "./chat";
 import { timeline } from "./engine/timeline";
 import { isOpen } from "./engine/turn";
-import { startThread, threadQuery } from "./thread";
+import { excerptQuery, reloadSessions, startThread, type Thread, threadQuery } from "./thread";
 
-/** One conversation, stored and live. With no id it is a new one, made with `options` when it is first needed. */
-export function useConversation(sessionId: string | undefined, options: Extras) {
+/** What lies around `target`, if that is further back than the end that has been read. */
+function useExcerpt(sessionId: string | undefined, end: Thread | undefined, target: number | undefined) {
+  const isFar = target !== undefined && !!end?.hasOlder && target < (end.messages[0]?.position ?? 0);
+  const excerpt = useQuery({ ...excerptQuery(sessionId ?? "", target ?? 0), enabled: isFar });
+  return isFar ? excerpt : undefined;
+}
+
+/**
+ * One conversation, stored and live, opened at the position `target` or at its end.
+ * With no id it is a new one, made with `options` when it is first needed.
+ */
+export function useConversation(sessionId: string | undefined, target: number | undefined, options: Extras) {
   const navigate = useNavigate();
   const enabled = sessionId !== undefined;
   const session = useGet("/sessions/{session_id}", { path: { session_id: sessionId ?? "" } }, { enabled });
   const thread = useQuery({ ...threadQuery(sessionId ?? ""), enabled });
   const messages = thread.data?.messages;
+  const excerpt = useExcerpt(sessionId, thread.data, target);
+  const earlier = excerpt?.data?.messages;
   const state = useChatState();
   const creating = useRef<Promise<Session>>(undefined);
 
   const { turns, entries } = useMemo(() => {
     const here = (item: { sessionId?: string }) => enabled && item.sessionId === sessionId;
     const turns = state.turns.filter(here);
-    return { turns, entries: timeline(messages ?? [], state.outgoing.filter(here), turns) };
-  }, [state, messages, sessionId, enabled]);
+    const entries = earlier ? timeline(earlier, [], []) : timeline(messages ?? [], state.outgoing.filter(here), turns);
+    return { turns, entries };
+  }, [state, messages, earlier, sessionId, enabled]);
 
   useEffect(() => {
     creating.current = undefined;
@@ -38,7 +51,7 @@ export function useConversation(sessionId: string | undefined, options: Extras) 
     });
     const created = await creating.current;
     queryClient.setQueryData(sessionKey(created.id), created);
-    queryClient.invalidateQueries({ queryKey: ["/sessions"] });
+    reloadSessions();
     startThread(created.id);
     navigate(`/chat/${created.id}`);
     return created.id;
@@ -56,13 +69,16 @@ export function useConversation(sessionId: string | undefined, options: Extras) 
     async send(content, extras = {}) {
       checkSize(content, extras);
       sendMessage(sessionId ?? (await create()), content, extras);
+      if (excerpt) navigate(`/chat/${sessionId}`, { replace: true });
     },
   };
+  const mayRegenerate = sessionId && question && answered && !replying && !excerpt;
   return {
     chat,
-    thread,
+    thread: excerpt ?? thread,
+    isExcerpt: !!excerpt,
     entries,
     replying,
-    regenerate: sessionId && question && answered && !replying ? () => regenerate(sessionId, question.id) : undefined,
+    regenerate: mayRegenerate ? () => regenerate(sessionId, question.id) : undefined,
   };
 }

@@ -2,16 +2,18 @@ import { useEffect, useState } from "react";
 import { useNavigate } from "react-router";
 import { api } from "@/api";
 import { useAuth } from "@/api/auth";
-import { signIn } from "@/app/account";
+import { leaveDevice, signIn } from "@/app/account";
 import { PublicPage } from "@/app/PublicPage";
-import { usePreferences } from "@/lib";
-import { languageOf } from "@/lib/preferences";
+import { languageOf, usePreferences } from "@/lib";
+
+import { useWords } from "@/lib/words";
 import { Form, Notice, RadioGroup } from "@/ui";
 import { useStrings } from "./strings";
 
 /** The code is spent by a tap and not by opening the page, since messaging apps open links to preview them. */
 export default function PairPage() {
   const t = useStrings();
+  const words = useWords();
   const navigate = useNavigate();
   const [{ code, locale, size }] = useState(() => Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
   const textSize = usePreferences((preferences) => preferences.textSize);
@@ -25,7 +27,7 @@ export default function PairPage() {
 
   const pair = async () => {
     const tokens = await api.post("/auth/pair", { body: { code: code ?? "" } });
-    if (current) await api.post("/auth/logout").catch(() => {});
+    if (current) await leaveDevice();
     signIn(tokens);
     navigate("/", { replace: true });
   };
@@ -35,8 +37,8 @@ export default function PairPage() {
         {!code && <Notice tone="danger">{t.noCode}</Notice>}
         {current && <Notice tone="warning">{t.replaces(current.display_name)}</Notice>}
         <RadioGroup
-          label={t.textSize}
-          options={t.sizes}
+          label={words.textSize}
+          options={words.textSizes}
           value={textSize}
           onChange={(textSize) => usePreferences.setState({ textSize })}
         />

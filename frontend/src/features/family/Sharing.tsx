@@ -1,5 +1,6 @@
 import { UserRound } from "lucide-react";
-import { api, type Schema, useAction, useGet, useMe, usePaged } from "@/api";
+import { api, type Schema, useAction, useGet } from "@/api";
+import { useOtherMembers } from "@/features/account/people";
 import { Card, Disclosure, Empty, LinkButton, List, Loaded, Row, Switch } from "@/ui";
 import { useStrings } from "./strings";
 
@@ -13,10 +14,10 @@ async function save({ id, name, member_id, emergency, digest }: Recipient) {
 
 function Recipients({ contacts }: Pick<Schema<"Sharing">, "contacts">) {
   const t = useStrings();
-  const me = useMe();
+
   const change = useAction(save, { refresh: ["/family/sharing", "/contacts"] });
-  const others = usePaged("/household/members")
-    .items.filter(({ id }) => id !== me.id && !contacts.some((contact) => contact.member_id === id))
+  const others = useOtherMembers()
+    .filter(({ id }) => !contacts.some((contact) => contact.member_id === id))
     .map(({ id, display_name }) => ({ name: display_name, member_id: id, emergency: false, digest: false }));
   const recipients: Recipient[] = [...contacts, ...others].sort((a, b) => a.name.localeCompare(b.name));
   if (!recipients.length) return <Empty icon={UserRound} title={t.nobody} description={t.nobodyHint} />;

@@ -1,19 +1,21 @@
-import { QrCode, Tablet, Trash2, UserPlus } from "lucide-react";
+import { QrCode, Tablet, UserPlus } from "lucide-react";
 import { QRCodeSVG } from "qrcode.react";
 import { useState } from "react";
-import { api, type Schema, useAction, useMe, usePaged } from "@/api";
+import { api, perform, type Schema, useMe, usePaged } from "@/api";
 import { RegionField, ZoneField } from "@/features/account/fields";
-import { isThisComputer, useCommon, useFormat, useLanguage } from "@/lib";
+import { isThisComputer, useFormat, useLanguage } from "@/lib";
+import { useWords } from "@/lib/words";
 import {
+  ActionButton,
+  AddButton,
   Badge,
-  Button,
   Card,
   CodeBlock,
-  confirmDelete,
+  DeleteButton,
   Dialog,
+  deletion,
   FormDialog,
   Grid,
-  IconButton,
   Notice,
   PagedList,
   RadioGroup,
@@ -47,7 +49,7 @@ function NewRelative({ onAdded, onClose }: { onAdded: (user: User) => void; onCl
       onClose={onClose}
     >
       <TextField label={t.name} required maxLength={64} {...form.field("display_name")} />
-      <RadioGroup label={t.age} options={t.ages} {...form.field("age_band")} />
+      <RadioGroup label={t.age} options={useWords().ageBands} {...form.field("age_band")} />
       <RadioGroup label={t.language} options={LOCALES} {...form.field("locale")} />
       <Grid>
         <RegionField {...form.field("region")} />
@@ -75,26 +77,23 @@ function PairingLink({ issued: { user, code, expires_at }, onClose }: { issued: 
 
 export function Tablets() {
   const t = useStrings();
-  const common = useCommon();
+
   const me = useMe();
   const isOwner = me.role === "owner";
   const members = usePaged("/household/members");
-  const [adding, setAdding] = useState(false);
+
   const [issued, setIssued] = useState<Issued>();
-  const pair = useAction(async (user: User) =>
-    setIssued({ user, ...(await api.post("/family/pairings", { body: { user_id: user.id } })) }),
-  );
-  const erase = useAction(
-    async ({ id, display_name }: User) =>
-      (await confirmDelete(t.erase(display_name))) &&
-      api.delete("/household/members/{user_id}", { path: { user_id: id } }),
-    { refresh: ["/household", "/family"] },
-  );
+  const pair = async (user: User) =>
+    setIssued({ user, ...(await api.post("/family/pairings", { body: { user_id: user.id } })) });
+  const erase = (user_id: string) => api.delete("/household/members/{user_id}", { path: { user_id } });
   const mayPair = (user: User) => user.id === me.id || (isOwner && !user.has_password && user.role === "member");
   const add = (
-    <Button variant="primary" icon={UserPlus} onClick={() => setAdding(true)}>
+    <AddButton
+      icon={UserPlus}
+      dialog={(close) => <NewRelative onAdded={(user) => perform(() => pair(user))} onClose={close} />}
+    >
       {t.addRelative}
-    </Button>
+    </AddButton>
   );
   return (
     <Card title={t.tablets} description={t.tabletsHint} actions={isOwner && add}>
@@ -107,17 +106,21 @@ export function Tablets() {
             actions={
               <>
                 {user.id !== me.id && (
-                  <IconButton icon={Trash2} label={common.delete} onClick={() => erase.mutate(user)} />
+                  <DeleteButton
+                    ask={deletion(t.erase(user.display_name))}
+                    run={() => erase(user.id)}
+                    refresh={["/household", "/family"]}
+                  />
                 )}
-                <Button size="sm" icon={QrCode} onClick={() => pair.mutate(user)}>
+                <ActionButton size="sm" icon={QrCode} run={() => pair(user)}>
                   {t.pair}
-                </Button>
+                </ActionButton>
               </>
             }
           />
         )}
       </PagedList>
-      {adding && <NewRelative onAdded={pair.mutate} onClose={() => setAdding(false)} />}
+
       {issued && <PairingLink issued={issued} onClose={() => setIssued(undefined)} />}
     </Card>
   );

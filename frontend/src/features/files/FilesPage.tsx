@@ -1,22 +1,16 @@
-import { Download, File as FileIcon, FolderOpen, Trash2 } from "lucide-react";
-import { useState } from "react";
-import { api, type Schema, useAction, usePaged } from "@/api";
-import { useCommon, useDebounced, useFormat } from "@/lib";
-import { confirmDelete, FileButton, IconButton, Page, PagedList, Row, SearchField } from "@/ui";
+import { Download, File as FileIcon, FolderOpen } from "lucide-react";
+import { api, type Schema, usePaged } from "@/api";
+import { useCommon, useFormat, useSearch } from "@/lib";
+import { ActionButton, DeleteButton, deletion, FileButton, Page, PagedList, Row, SearchField } from "@/ui";
 import { storeFile } from "./send";
 import { useStrings } from "./strings";
 import { useUploads } from "./Uploads";
 
 function FileRow({ file }: { file: Schema<"StoredFile"> }) {
-  const t = useStrings();
   const common = useCommon();
   const format = useFormat();
   const path = { file_id: file.id };
-  const save = useAction(async () => location.assign((await api.get("/files/{file_id}/link", { path })).url));
-  const remove = useAction(
-    async () => (await confirmDelete(t.remove(file.name))) && api.delete("/files/{file_id}", { path }),
-    { refresh: ["/files"] },
-  );
+  const save = async () => location.assign((await api.get("/files/{file_id}/link", { path })).url);
   return (
     <Row
       icon={FileIcon}
@@ -24,8 +18,12 @@ function FileRow({ file }: { file: Schema<"StoredFile"> }) {
       description={`${format.bytes(file.size)} · ${format.relative(file.created_at)}`}
       actions={
         <>
-          <IconButton size="sm" icon={Download} label={t.download} onClick={() => save.mutate()} />
-          <IconButton size="sm" icon={Trash2} label={common.delete} onClick={() => remove.mutate()} />
+          <ActionButton size="sm" icon={Download} label={common.download} run={save} />
+          <DeleteButton
+            ask={deletion(common.remove(file.name))}
+            run={() => api.delete("/files/{file_id}", { path })}
+            refresh={["/files"]}
+          />
         </>
       }
     />
@@ -34,8 +32,9 @@ function FileRow({ file }: { file: Schema<"StoredFile"> }) {
 
 export default function FilesPage() {
   const t = useStrings();
-  const [search, setSearch] = useState("");
-  const files = usePaged("/files", { query: { q: useDebounced(search) } });
+  const common = useCommon();
+  const search = useSearch();
+  const files = usePaged("/files", { query: { q: search.words } });
   const uploads = useUploads((file, onProgress) => storeFile(file, { onProgress }), "/files");
   return (
     <Page
@@ -43,15 +42,15 @@ export default function FilesPage() {
       description={t.description}
       actions={
         <FileButton variant="primary" multiple onFile={uploads.add}>
-          {t.upload}
+          {common.upload}
         </FileButton>
       }
     >
-      <SearchField value={search} onChange={setSearch} />
+      <SearchField {...search.field} />
       {uploads.progress}
       <PagedList
         list={files}
-        empty={search ? { title: t.noMatch } : { icon: FolderOpen, title: t.empty, description: t.emptyHint }}
+        empty={search.words ? { title: t.noMatch } : { icon: FolderOpen, title: t.empty, description: t.emptyHint }}
       >
         {(file) => <FileRow file={file} />}
       </PagedList>

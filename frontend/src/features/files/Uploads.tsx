@@ -1,6 +1,6 @@
 import { useRef, useState } from "react";
-import { refresh } from "@/api";
-import { List, Progress, Row, toast } from "@/ui";
+import { perform } from "@/api";
+import { List, Progress, Row } from "@/ui";
 import type { OnProgress } from "./send";
 
 interface Upload {
@@ -20,8 +20,7 @@ export function useUploads(send: (file: File, onProgress: OnProgress) => Promise
       setUploads((all) => all.map((upload) => (upload.key === key ? { ...upload, share } : upload)));
     setUploads((all) => [...all, { key, name: file.name }]);
     queue.current.last = queue.current.last.then(async () => {
-      await send(file, onProgress).catch(toast.error);
-      await refresh(stale);
+      await perform(() => send(file, onProgress), { refresh: [stale] });
       setUploads((all) => all.filter((upload) => upload.key !== key));
     });
   };

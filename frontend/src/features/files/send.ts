@@ -1,6 +1,12 @@
-import { api, type Output, upload } from "@/api";
-import { type Path, request } from "@/api/client";
-import { useStrings } from "./strings";
+import { api, postForm } from "@/api";
+import type { Path } from "@/api/client";
+import { defineStrings } from "@/lib";
+
+// Apart from the page's strings, because these load with the chat.
+const useStrings = defineStrings({
+  en: { tooLarge: (name: string) => `“${name}” is over 50 MB.`, interrupted: "The upload was interrupted. Try again." },
+  zh: { tooLarge: (name) => `“${name}”超过了 50 MB。`, interrupted: "上传中断了，请重试。" },
+});
 
 const DIRECT_LIMIT = 4 * 1024 * 1024;
 const MAX_BYTES = 50 * 1024 * 1024;
@@ -22,7 +28,7 @@ function put(url: string, file: Blob, onProgress?: OnProgress): Promise<void> {
 /** Puts a file among the person's own. A temporary one is only for passing on as a `file_id`. */
 export async function storeFile(file: File, options: { temporary?: boolean; onProgress?: OnProgress } = {}) {
   const { temporary = false, onProgress } = options;
-  if (file.size <= DIRECT_LIMIT && !temporary) return upload("/files", file);
+  if (file.size <= DIRECT_LIMIT && !temporary) return postForm("/files", { file });
   const { id, url } = await api.post("/files/uploads", { body: { name: file.name, size: file.size, temporary } });
   await put(url, file, onProgress);
   return api.post("/files/{file_id}/complete", { path: { file_id: id } });
@@ -33,14 +39,10 @@ export async function sendFile<P extends Path<"post">>(
   route: P,
   file: File,
   options: { fields?: Record<string, string>; path?: object; query?: object; onProgress?: OnProgress } = {},
-): Promise<Output<"post", P>> {
+) {
   const { fields = {}, onProgress, ...address } = options;
   if (file.size > MAX_BYTES) throw new Error(useStrings.now().tooLarge(file.name));
   const stored = file.size > DIRECT_LIMIT ? await storeFile(file, { temporary: true, onProgress }) : undefined;
-  const body = new FormData();
-  if (stored) body.set("file_id", stored.id);
-  else body.set("file", file);
-  for (const [name, value] of Object.entries(fields)) body.set(name, value);
-  const answer = await request("post", route, { ...address, body });
-  return answer.data as Output<"post", P>;
+  const form: Record<string, string | Blob> = stored ? { file_id: stored.id } : { file };
+  return postForm<P>(route, { ...form, ...fields }, address);
 }

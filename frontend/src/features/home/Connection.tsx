@@ -1,6 +1,6 @@
 import { useState } from "react";
-import { api, type Schema, useAction } from "@/api";
-import { Badge, Button, Card, CodeBlock, confirm, Form, Notice, TextField, useForm } from "@/ui";
+import { api, type Schema } from "@/api";
+import { ActionButton, Badge, Card, Form, Notice, SecretField, ShownOnce, TextField, useForm } from "@/ui";
 import { useStrings } from "./strings";
 
 const STALE = ["/home", "/devices"];
@@ -18,14 +18,7 @@ function Direct() {
           required
           {...form.field("url")}
         />
-        <TextField
-          label={t.token}
-          hint={t.tokenHint}
-          type="password"
-          autoComplete="off"
-          required
-          {...form.field("token")}
-        />
+        <SecretField label={t.token} hint={t.tokenHint} required {...form.field("token")} />
       </Form>
     </Card>
   );
@@ -33,10 +26,7 @@ function Direct() {
 
 function Linked({ link, count }: { link: Schema<"HomeLink">; count: number }) {
   const t = useStrings();
-  const unlink = useAction(
-    async () => (await confirm({ title: t.disconnectQuestion, action: t.disconnect })) && api.delete("/home/link"),
-    { refresh: STALE },
-  );
+
   return (
     <Card
       title="Home Assistant"
@@ -44,9 +34,15 @@ function Linked({ link, count }: { link: Schema<"HomeLink">; count: number }) {
       actions={
         <>
           <Badge tone={link.connected ? "success" : "warning"}>{link.connected ? t.connected : t.notConnected}</Badge>
-          <Button variant="danger" size="sm" busy={unlink.isPending} onClick={() => unlink.mutate()}>
+          <ActionButton
+            variant="danger"
+            size="sm"
+            ask={{ title: t.disconnectQuestion, action: t.disconnect }}
+            run={() => api.delete("/home/link")}
+            refresh={STALE}
+          >
             {t.disconnect}
-          </Button>
+          </ActionButton>
         </>
       }
     >
@@ -58,24 +54,21 @@ function Linked({ link, count }: { link: Schema<"HomeLink">; count: number }) {
 export function Connection({ link, count }: { link: Schema<"HomeLink">; count: number }) {
   const t = useStrings();
   const [command, setCommand] = useState<string>();
-  const makeBridge = useAction(() => api.post("/home/bridge"), {
-    refresh: STALE,
-    onSuccess: ({ token, server }) => setCommand(`BANYAN_BRIDGE_TOKEN=${token} \\\n  banyan bridge --server ${server}`),
-  });
+  const makeBridge = async () => {
+    const { token, server } = await api.post("/home/bridge");
+    setCommand(`BANYAN_BRIDGE_TOKEN=${token} \\\n  banyan bridge --server ${server}`);
+  };
   return (
     <>
       {link.kind ? <Linked link={link} count={count} /> : <Direct />}
       {link.kind !== "direct" && (
         <Card title={t.bridge} description={t.bridgeHint}>
           {command && link.kind ? (
-            <>
-              <p className="text-sm">{t.runBridge}</p>
-              <CodeBlock>{command}</CodeBlock>
-            </>
+            <ShownOnce hint={t.runBridge}>{command}</ShownOnce>
           ) : (
-            <Button className="self-end" busy={makeBridge.isPending} onClick={() => makeBridge.mutate()}>
+            <ActionButton className="self-end" run={makeBridge} refresh={STALE}>
               {t.makeBridge}
-            </Button>
+            </ActionButton>
           )}
         </Card>
       )}

@@ -1,33 +1,51 @@
 import clsx from "clsx";
-import { History } from "lucide-react";
-import { api, useAction } from "@/api";
-import { Button, confirm, IconButton, Select, Slider, Switch } from "@/ui";
-import { type Device, ICONS, isActive, type Value } from "./devices";
+import {
+  AirVent,
+  Blinds,
+  Bot,
+  Droplets,
+  Fan,
+  Fence,
+  Gauge,
+  History,
+  Lightbulb,
+  LockKeyhole,
+  type LucideIcon,
+  Plug,
+  Speaker,
+  Tv,
+} from "lucide-react";
+import { memo } from "react";
+import { useAction } from "@/api";
+import { runTool } from "@/features/tools/tools";
+import { Button, Dialog, DialogButton, Select, Slider, Switch } from "@/ui";
+import { Changes } from "./Changes";
+import { type Device, isActive, type Value } from "./devices";
 import { useStrings } from "./strings";
 import { useValues } from "./values";
 
+const ICONS: Record<Device["type"], LucideIcon> = {
+  light: Lightbulb,
+  ac: AirVent,
+  curtain: Blinds,
+  gate: Fence,
+  lock: LockKeyhole,
+  fan: Fan,
+  switch: Plug,
+  tv: Tv,
+  speaker: Speaker,
+  humidifier: Droplets,
+  vacuum: Bot,
+  sensor: Gauge,
+};
 const COLORS = "white,warm white,cool white,red,orange,yellow,green,cyan,blue,purple,pink,brown".split(",");
 const MODES = ["cool", "heat", "auto", "dry", "fan"];
 const LEVELS = ["brightness", "temperature", "position", "speed", "volume"];
 
 type Set = (field: string, value: Value) => void;
 
-/** Through the tool, so that the page has the same grants, confirmation and audit as chat. */
-async function control(device: Device, field: string, value: Value) {
-  const body = { arguments: { device: device.id, field, value } };
-  let outcome = await api.post("/tools/{name}/run", { path: { name: "iot_control" }, body });
-  if (outcome.confirmation) {
-    const approve = await confirm({ title: outcome.confirmation.question, danger: true });
-    const path = { call_id: outcome.confirmation.id };
-    outcome = await api.post("/tools/calls/{call_id}/decision", { path, body: { approve } });
-    if (!approve) return;
-  }
-  if (outcome.error) throw new Error(outcome.error.message);
-}
-
 function Controls({ device, set }: { device: Device; set: Set }) {
-  const t = useStrings();
-  const { show } = useValues();
+  const { show, nameOf } = useValues();
   const choices = { color: COLORS, mode: device.modes ?? MODES };
   return (
     <>
@@ -39,7 +57,7 @@ function Controls({ device, set }: { device: Device; set: Set }) {
             key={field}
             {...{ min, max }}
             step={field === "temperature" ? 0.5 : 1}
-            label={t.fields[field] ?? field}
+            label={nameOf(field)}
             value={Number(device.state[field])}
             format={(value) => show(field, value)}
             onChange={(value) => set(field, value)}
@@ -51,7 +69,7 @@ function Controls({ device, set }: { device: Device; set: Set }) {
         .map(([field, values]) => (
           <Select
             key={field}
-            label={t.fields[field] ?? field}
+            label={nameOf(field)}
             hideLabel
             value={String(device.state[field])}
             options={values.map((value) => ({ value, label: show(field, value) }))}
@@ -62,12 +80,16 @@ function Controls({ device, set }: { device: Device; set: Set }) {
   );
 }
 
-export function DeviceCard({ device, onHistory }: { device: Device; onHistory: () => void }) {
+// A reading changes every few seconds, and must not redraw the whole home.
+export const DeviceCard = memo(function DeviceCard({ device }: { device: Device }) {
   const t = useStrings();
   const { summary } = useValues();
-  const change = useAction(([field, value]: [string, Value]) => control(device, field, value));
+  const change = useAction(([field, value]: [string, Value]) =>
+    runTool("iot_control", { device: device.id, field, value }),
+  );
   const set: Set = (field, value) => change.mutate([field, value]);
   const { power, locked } = device.state;
+  const history = t.historyOf(device.name);
   const Icon = ICONS[device.type];
   const tint = locked === false ? "bg-warning-soft text-warning" : "bg-accent-soft text-accent";
   return (
@@ -78,7 +100,16 @@ export function DeviceCard({ device, onHistory }: { device: Device; onHistory: (
           <h3 className="font-medium leading-snug">{device.name}</h3>
           <p className={clsx("text-sm", device.available ? "text-muted" : "text-danger")}>{summary(device)}</p>
         </div>
-        <IconButton size="sm" icon={History} label={t.historyOf(device.name)} onClick={onHistory} />
+        <DialogButton
+          size="sm"
+          icon={History}
+          label={history}
+          dialog={(close) => (
+            <Dialog title={history} onClose={close}>
+              <Changes device={device.id} />
+            </Dialog>
+          )}
+        />
         {typeof power === "boolean" && (
           <Switch
             label={device.name}
@@ -97,4 +128,4 @@ export function DeviceCard({ device, onHistory }: { device: Device; onHistory: (
       {device.available && power !== false && <Controls device={device} set={set} />}
     </article>
   );
-}
+});

@@ -1,7 +1,7 @@
 import { House } from "lucide-react";
 import { useState } from "react";
 import { useGet, useMe } from "@/api";
-import { Dialog, Empty, Loaded, Page, SearchField, Tabs } from "@/ui";
+import { Empty, Gradually, Loaded, Page, SearchField, Tabs } from "@/ui";
 import { Changes } from "./Changes";
 import { Connection } from "./Connection";
 import { DeviceCard } from "./DeviceCard";
@@ -10,38 +10,37 @@ import { Sensors } from "./Sensors";
 import { useStrings } from "./strings";
 
 const SEARCH_FROM = 16;
+const AT_A_TIME = 60;
+
+function byRoom(devices: Device[]): [string | null, Device[]][] {
+  const rooms = new Map([...roomsOf(devices), null].map((room) => [room, [] as Device[]]));
+  for (const device of devices) rooms.get(device.area ?? null)?.push(device);
+  return [...rooms].filter(([, inside]) => inside.length > 0);
+}
 
 function Rooms({ devices }: { devices: Device[] }) {
   const t = useStrings();
   const [search, setSearch] = useState("");
-  const [examined, setExamined] = useState<Device>();
   const wanted = search.trim().toLowerCase();
   const found = devices.filter(({ name, area }) => `${name} ${area ?? ""}`.toLowerCase().includes(wanted));
-  const rooms = [...roomsOf(found), null].map((room) => ({
-    room,
-    inside: found.filter((device) => (device.area ?? null) === room),
-  }));
   return (
     <>
       {devices.length >= SEARCH_FROM && <SearchField value={search} onChange={setSearch} />}
       {found.length === 0 && <Empty icon={House} title={t.noDevices} description={!wanted && t.noDevicesHint} />}
-      {rooms
-        .filter(({ inside }) => inside.length > 0)
-        .map(({ room, inside }) => (
-          <section key={room} className="flex flex-col gap-3">
-            <h2 className="font-semibold">{room ?? t.noRoom}</h2>
-            <div className="grid grid-cols-[repeat(auto-fill,minmax(min(19rem,100%),1fr))] items-start gap-3">
-              {inside.map((device) => (
-                <DeviceCard key={device.id} device={device} onHistory={() => setExamined(device)} />
-              ))}
-            </div>
-          </section>
-        ))}
-      {examined && (
-        <Dialog title={t.historyOf(examined.name)} onClose={() => setExamined(undefined)}>
-          <Changes device={examined.id} />
-        </Dialog>
-      )}
+      <Gradually items={byRoom(found).flatMap(([, inside]) => inside)} step={AT_A_TIME}>
+        {(shown) =>
+          byRoom(shown).map(([room, inside]) => (
+            <section key={room} className="flex flex-col gap-3">
+              <h2 className="font-semibold">{room ?? t.noRoom}</h2>
+              <div className="grid grid-cols-[repeat(auto-fill,minmax(min(19rem,100%),1fr))] items-start gap-3">
+                {inside.map((device) => (
+                  <DeviceCard key={device.id} device={device} />
+                ))}
+              </div>
+            </section>
+          ))
+        }
+      </Gradually>
     </>
   );
 }

@@ -1,21 +1,10 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { keepPreviousData } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, type Schema } from "@/api";
-import { useCommon, useDebounced, useFormat } from "@/lib";
-import {
-  Badge,
-  Button,
-  Card,
-  CodeBlock,
-  Disclosure,
-  Facts,
-  Inline,
-  Loaded,
-  Page,
-  Select,
-  TextField,
-  useForm,
-} from "@/ui";
+import { type Schema, usePreview } from "@/api";
+import { dotted, useCommon, useDebounced, useFormat } from "@/lib";
+import { useWords } from "@/lib/words";
+import { Button, Card, CodeBlock, Disclosure, Facts, Inline, Loaded, Page, Select, TextField, useForm } from "@/ui";
+import { useDeviceStrings } from "./deviceStrings";
 import { type Device, roomsOf, useDevices } from "./devices";
 import { useStrings } from "./strings";
 import { useValues } from "./values";
@@ -24,20 +13,25 @@ function Result({ analysis, devices }: { analysis: Schema<"Analysis">; devices: 
   const t = useStrings();
   const common = useCommon();
   const format = useFormat();
-  const { show } = useValues();
+  const words = useWords();
+  const { show, nameOf } = useValues();
   const { intent, emotion, risk, time, home } = analysis;
+  const feeling = emotion.label ?? "neutral";
   const name = (id: string) => devices.find((device) => device.id === id)?.name ?? id;
   const changes = home.changes.map(({ device, field, value }) => (
-    <div key={device + field}>{`${name(device)} · ${t.fields[field] ?? field} → ${show(field, value)}`}</div>
+    <div key={device + field}>{`${name(device)} · ${nameOf(field)} → ${show(field, value)}`}</div>
   ));
   const facts: [string, ReactNode][] = [
-    [t.intent, <Badge key="intent">{intent}</Badge>],
+    [t.intent, t.intents[intent] ?? intent],
     [t.wouldChange, changes.length ? changes : common.none],
     [t.asksAbout, home.about.map(name).join(", ")],
     [t.wouldAsk, home.asks],
     [t.when, time && (time.has_clock ? format.dateTime(time.at) : format.date(time.at))],
-    [t.emotion, `${emotion.label} · ${format.percent(emotion.intensity ?? 0)}`],
-    [t.risk, [risk.level, risk.category].filter(Boolean).join(" · ")],
+    [
+      t.emotion,
+      feeling === "neutral" ? words.neutral : dotted(words.feelings[feeling], format.percent(emotion.intensity ?? 0)),
+    ],
+    [t.risk, dotted(t.risks[risk.level ?? "low"], risk.category && words.concerns[risk.category])],
   ];
   return (
     <Card>
@@ -51,22 +45,21 @@ function Result({ analysis, devices }: { analysis: Schema<"Analysis">; devices: 
 
 export default function PlaygroundPage() {
   const t = useStrings();
+  const { myRoom, anyRoom } = useDeviceStrings();
   const devices = useDevices().data ?? [];
   const form = useForm({ text: "", area: "" });
   const { text, area } = useDebounced(form.values);
-  const analysis = useQuery({
-    queryKey: ["/analyze", text, area],
-    queryFn: () => api.post("/analyze", { body: { text, area: area || null } }),
-    enabled: text.trim() !== "",
-    placeholderData: keepPreviousData,
-    staleTime: 0,
-  });
+  const analysis = usePreview(
+    "/analyze",
+    { body: { text, area: area || null } },
+    { enabled: text.trim() !== "", placeholderData: keepPreviousData },
+  );
   const rooms = roomsOf(devices).map((room) => ({ value: room, label: room }));
   return (
     <Page title={t.playground} description={t.playgroundHint}>
       <div className="grid gap-4 sm:grid-cols-[1fr_12rem]">
         <TextField label={t.sentence} maxLength={2000} {...form.field("text")} />
-        <Select label={t.myRoom} placeholder={t.anyRoom} options={rooms} {...form.field("area")} />
+        <Select label={myRoom} placeholder={anyRoom} options={rooms} {...form.field("area")} />
       </div>
       <Inline>
         {t.examples.map((example) => (

@@ -2,7 +2,7 @@ import { Gauge } from "lucide-react";
 import { useState } from "react";
 import { useGet } from "@/api";
 import { useCommon, useFormat } from "@/lib";
-import { Button, Card, Chart, Empty, Loaded, RadioGroup } from "@/ui";
+import { Card, Chart, Empty, Gradually, Loaded, RadioGroup } from "@/ui";
 import type { Device } from "./devices";
 import { useStrings } from "./strings";
 import { useValues } from "./values";
@@ -40,20 +40,15 @@ export function Sensors({ devices }: { devices: Device[] }) {
   const t = useStrings();
   const common = useCommon();
   const [hours, setHours] = useState<keyof typeof t.periods>("24");
-  const [shown, setShown] = useState(AT_A_TIME);
+
   const sensors = devices.filter((device) => typeof device.state.value === "number");
   if (sensors.length === 0) return <Empty icon={Gauge} title={t.noSensors} />;
   return (
     <>
-      <RadioGroup label={t.period} hideLabel options={t.periods} value={hours} onChange={setHours} />
-      {sensors.slice(0, shown).map((sensor) => (
-        <SensorChart key={sensor.id} sensor={sensor} hours={Number(hours)} />
-      ))}
-      {sensors.length > shown && (
-        <Button variant="ghost" className="self-center" onClick={() => setShown(shown + AT_A_TIME)}>
-          {common.loadMore}
-        </Button>
-      )}
+      <RadioGroup label={common.period} hideLabel options={t.periods} value={hours} onChange={setHours} />
+      <Gradually items={sensors} step={AT_A_TIME}>
+        {(shown) => shown.map((sensor) => <SensorChart key={sensor.id} sensor={sensor} hours={Number(hours)} />)}
+      </Gradually>
     </>
   );
 }

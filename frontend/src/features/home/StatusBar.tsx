@@ -6,8 +6,8 @@ import { persist } from "zustand/middleware";
 import { useGet, useMe } from "@/api";
 import type { SlotProps } from "@/app/feature";
 import { Badge, Menu } from "@/ui";
+import { useDeviceStrings } from "./deviceStrings";
 import { type Device, roomsOf, useDevices, useWatching } from "./devices";
-import { useStrings } from "./strings";
 import { useValues } from "./values";
 
 /** Kept in the browser, because it is this tablet or phone that is in a room. */
@@ -29,7 +29,7 @@ function Readings({ devices, room }: { devices: Device[]; room?: string }) {
 }
 
 export default function StatusBar({ extras, setExtras }: SlotProps["aboveComposer"]) {
-  const t = useStrings();
+  const t = useDeviceStrings();
   const devices = useDevices().data ?? [];
   const link = useGet("/home/link");
   const isSimulated = link.data?.kind === null;

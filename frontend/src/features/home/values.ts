@@ -1,12 +1,12 @@
 import { useCommon } from "@/lib";
+import { useDeviceStrings } from "./deviceStrings";
 import type { Device, Value } from "./devices";
-import { useStrings } from "./strings";
 
 const PERCENTS = ["brightness", "position", "speed", "volume", "battery"];
 
 /** Puts a device's values into words. */
 export function useValues() {
-  const t = useStrings();
+  const t = useDeviceStrings();
   const common = useCommon();
   const show = (field: string, value: Value): string => {
     if (field === "locked") return value ? t.locked : t.unlocked;
@@ -30,5 +30,5 @@ export function useValues() {
     );
     return parts.join(" · ") || common.on;
   };
-  return { show, summary };
+  return { show, summary, nameOf: (field: string) => t.fields[field] ?? field };
 }

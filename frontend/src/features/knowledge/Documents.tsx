@@ -1,14 +1,14 @@
-import { BookOpen, ExternalLink, FileText, Globe, PenLine, RefreshCw, Trash2 } from "lucide-react";
-import { useEffect, useState } from "react";
-import { api, type Schema, useAction, useMe, usePaged } from "@/api";
+import { BookOpen, ExternalLink, FileText, Globe, PenLine, RefreshCw } from "lucide-react";
+import { api, perform, type Schema, useMe, usePaged } from "@/api";
 import { explain } from "@/api/explain";
 import { sendFile } from "@/features/files/send";
 import { useUploads } from "@/features/files/Uploads";
-import { useCommon, useFormat } from "@/lib";
+import { dotted, useCommon, useFormat } from "@/lib";
 import {
   Badge,
-  Button,
-  confirmDelete,
+  DialogButton,
+  deleteItem,
+  deletion,
   FileButton,
   FormDialog,
   Inline,
@@ -22,9 +22,10 @@ import {
 import { openDocument } from "./open";
 import { useStrings } from "./strings";
 
-const ACCEPTED = ".pdf,.docx,.md,.markdown,.html,.htm,.txt";
+const ACCEPTED = ".pdf,.docx,.md,.markdown,.html,.htm,.txt,.csv,.tsv,.xlsx,.xls";
 const TONES = { pending: "info", ready: "success", failed: "danger" } as const;
 const POLL_MS = 1500;
+const STALE = { refresh: ["/knowledge"] };
 
 interface Adding {
   baseId: string;
@@ -38,7 +39,7 @@ function UrlDialog({ baseId, onClose }: Adding) {
     <FormDialog
       title={t.addUrl}
       onClose={onClose}
-      refresh={["/knowledge"]}
+      {...STALE}
       onSubmit={() => api.post("/knowledge/urls", { body: form.values })}
     >
       <TextField type="url" label={t.url} required placeholder="https://" {...form.field("url")} />
@@ -54,7 +55,7 @@ function NoteDialog({ baseId, onClose }: Adding) {
       title={t.addNote}
       wide
       onClose={onClose}
-      refresh={["/knowledge"]}
+      {...STALE}
       onSubmit={() => api.post("/knowledge/notes", { body: form.values })}
     >
       <TextField label={t.noteTitle} required maxLength={100} {...form.field("title")} />
@@ -69,16 +70,14 @@ function DocumentRow({ document }: { document: Schema<"KnowledgeDocument"> }) {
   const format = useFormat();
   const me = useMe();
   const path = { document_id: document.id };
-  const act = useAction((run: () => Promise<unknown>) => run(), { refresh: ["/knowledge"] });
-  const readAgain = () => api.post("/knowledge/documents/{document_id}/refresh", { path });
-  const remove = async () =>
-    (await confirmDelete(t.remove(document.name))) && api.delete("/knowledge/documents/{document_id}", { path });
+  const readAgain = () => perform(() => api.post("/knowledge/documents/{document_id}/refresh", { path }), STALE);
+  const remove = () => api.delete("/knowledge/documents/{document_id}", { path });
   const mine = me.role === "owner" || document.added_by === me.id;
-  const facts = [
+  const facts = dotted(
     document.pages > 0 && t.pages(document.pages),
     document.passages > 0 && t.passages(document.passages),
     format.relative(document.created_at),
-  ];
+  );
   return (
     <Row
       icon={document.url ? Globe : FileText}
@@ -86,7 +85,7 @@ function DocumentRow({ document }: { document: Schema<"KnowledgeDocument"> }) {
       badges={<Badge tone={TONES[document.status]}>{t.status[document.status]}</Badge>}
       description={
         <>
-          {facts.filter(Boolean).join(" · ")}
+          {facts}
           {document.status === "failed" && (
             <p className="text-danger">{explain(document.error_code, document.error ?? "")}</p>
           )}
@@ -98,9 +97,9 @@ function DocumentRow({ document }: { document: Schema<"KnowledgeDocument"> }) {
       actions={
         <Menu
           items={[
-            { label: t.open, icon: ExternalLink, onSelect: () => act.mutate(() => openDocument(document.id)) },
-            mine && !!document.url && { label: t.readAgain, icon: RefreshCw, onSelect: () => act.mutate(readAgain) },
-            mine && { label: common.delete, icon: Trash2, danger: true, onSelect: () => act.mutate(remove) },
+            { label: t.open, icon: ExternalLink, onSelect: () => openDocument(document.id) },
+            mine && !!document.url && { label: t.readAgain, icon: RefreshCw, onSelect: readAgain },
+            mine && deleteItem(remove, { ...STALE, ask: deletion(common.remove(document.name)) }),
           ]}
         />
       }
@@ -110,37 +109,35 @@ function DocumentRow({ document }: { document: Schema<"KnowledgeDocument"> }) {
 
 export function Documents({ baseId }: { baseId: string }) {
   const t = useStrings();
-  const [adding, setAdding] = useState<"url" | "note">();
-  const [reading, setReading] = useState(false);
+  const common = useCommon();
   const documents = usePaged(
     "/knowledge/documents",
     { query: { base_id: baseId } },
-    { refetchInterval: reading && POLL_MS },
+    { refetchInterval: (items) => items.some(({ status }) => status === "pending") && POLL_MS },
   );
-  useEffect(() => setReading(documents.items.some(({ status }) => status === "pending")), [documents.items]);
+
   const uploads = useUploads(
     (file, onProgress) => sendFile("/knowledge/documents", file, { fields: { base_id: baseId }, onProgress }),
     "/knowledge",
   );
-  const Dialog = adding && { url: UrlDialog, note: NoteDialog }[adding];
+
   return (
     <>
       <Inline>
         <FileButton variant="primary" multiple accept={ACCEPTED} onFile={uploads.add}>
-          {t.upload}
+          {common.upload}
         </FileButton>
-        <Button icon={Globe} onClick={() => setAdding("url")}>
+        <DialogButton icon={Globe} dialog={(close) => <UrlDialog baseId={baseId} onClose={close} />}>
           {t.addUrl}
-        </Button>
-        <Button icon={PenLine} onClick={() => setAdding("note")}>
+        </DialogButton>
+        <DialogButton icon={PenLine} dialog={(close) => <NoteDialog baseId={baseId} onClose={close} />}>
           {t.addNote}
-        </Button>
+        </DialogButton>
       </Inline>
       {uploads.progress}
       <PagedList list={documents} empty={{ icon: BookOpen, title: t.empty, description: t.emptyHint }}>
         {(document) => <DocumentRow document={document} />}
       </PagedList>
-      {Dialog && <Dialog baseId={baseId} onClose={() => setAdding(undefined)} />}
     </>
   );
 }

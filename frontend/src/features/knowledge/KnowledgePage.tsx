@@ -1,22 +1,24 @@
-import { Plus, Settings2 } from "lucide-react";
+import { Settings2 } from "lucide-react";
 import { useState } from "react";
-import { api, type Schema, useAction, useGet, useMe } from "@/api";
+import { api, type Schema, useGet, useMe } from "@/api";
+import { useCharacterNames, useCharacterOptions } from "@/features/persona/characters";
 import { useCommon } from "@/lib";
 import {
-  Button,
+  ActionButton,
+  AddButton,
   CheckboxGroup,
-  confirmDelete,
+  DialogButton,
+  deletion,
   FormDialog,
-  IconButton,
   Inline,
   Loaded,
+  optionsOf,
   Page,
   Select,
   Tabs,
   TextField,
   useForm,
 } from "@/ui";
-import { useCharacterNames, useCharacters } from "./characters";
 import { Documents } from "./Documents";
 import { Questions } from "./Questions";
 import { Search } from "./Search";
@@ -24,28 +26,27 @@ import { useStrings } from "./strings";
 
 type Base = Schema<"KnowledgeBase">;
 
-function BaseDialog(props: { base?: Base; onCreated: (id: string) => void; onClose: () => void }) {
+function BaseDialog(props: { base?: Base; onCreated?: (id: string) => void; onClose: () => void }) {
   const { base, onCreated, onClose } = props;
   const t = useStrings();
   const common = useCommon();
   const form = useForm({ name: base?.name ?? "", persona_ids: base?.persona_ids ?? [] });
   const path = { base_id: base?.id ?? "" };
-  const save = async () =>
+  const save = () =>
     base
       ? api.put("/knowledge/bases/{base_id}", { path, body: form.values })
-      : onCreated((await api.post("/knowledge/bases", { body: form.values })).id);
-  const remove = useAction(
-    async () => {
-      if (!(await confirmDelete(t.removeBase(form.values.name)))) return;
-      await api.delete("/knowledge/bases/{base_id}", { path });
-      onClose();
-    },
-    { refresh: ["/knowledge/bases", "/knowledge/questions"] },
-  );
+      : api.post("/knowledge/bases", { body: form.values }).then(({ id }) => onCreated?.(id));
   const removal = base && !base.is_default && (
-    <Button variant="danger" className="me-auto" onClick={() => remove.mutate()}>
+    <ActionButton
+      variant="danger"
+      className="me-auto"
+      ask={deletion(t.removeBase(base.name))}
+      run={() => api.delete("/knowledge/bases/{base_id}", { path })}
+      onSuccess={onClose}
+      refresh={["/knowledge/bases", "/knowledge/questions"]}
+    >
       {common.delete}
-    </Button>
+    </ActionButton>
   );
   return (
     <FormDialog
@@ -56,7 +57,12 @@ function BaseDialog(props: { base?: Base; onCreated: (id: string) => void; onClo
       actions={removal}
     >
       <TextField label={common.name} required maxLength={100} {...form.field("name")} />
-      <CheckboxGroup label={t.readers} hint={t.readersHint} options={useCharacters()} {...form.field("persona_ids")} />
+      <CheckboxGroup
+        label={t.readers}
+        hint={t.readersHint}
+        options={useCharacterOptions()}
+        {...form.field("persona_ids")}
+      />
     </FormDialog>
   );
 }
@@ -65,7 +71,7 @@ function Shelf({ bases, isOwner }: { bases: Base[]; isOwner: boolean }) {
   const t = useStrings();
   const namesOf = useCharacterNames();
   const [chosen, choose] = useState("");
-  const [dialog, setDialog] = useState<"new" | "edit">();
+
   const base = bases.find(({ id }) => id === chosen) ?? (bases[0] as Base);
   const readers = namesOf(base.persona_ids);
   const reach = [base.is_default && t.defaultHint, readers ? t.readBy(readers) : !base.is_default && t.readByNobody];
@@ -79,23 +85,20 @@ function Shelf({ bases, isOwner }: { bases: Base[]; isOwner: boolean }) {
             className="grow basis-32 sm:max-w-72"
             value={base.id}
             onChange={choose}
-            options={bases.map(({ id, name }) => ({ value: id, label: name }))}
+            options={optionsOf(bases)}
           />
-          <IconButton icon={Settings2} label={t.editBase} onClick={() => setDialog("edit")} />
-          <Button variant="ghost" icon={Plus} onClick={() => setDialog("new")}>
+          <DialogButton
+            icon={Settings2}
+            label={t.editBase}
+            dialog={(close) => <BaseDialog base={base} onClose={close} />}
+          />
+          <AddButton variant="ghost" dialog={(close) => <BaseDialog onCreated={choose} onClose={close} />}>
             {t.newBase}
-          </Button>
+          </AddButton>
         </Inline>
       )}
       <p className="text-sm text-muted">{reach.filter(Boolean).join(" ")}</p>
       <Documents key={base.id} baseId={base.id} />
-      {dialog && (
-        <BaseDialog
-          base={dialog === "edit" ? base : undefined}
-          onCreated={choose}
-          onClose={() => setDialog(undefined)}
-        />
-      )}
     </>
   );
 }

@@ -1,7 +1,17 @@
 import { MessageCircleQuestion } from "lucide-react";
-import { useState } from "react";
-import { api, type Schema, useAction, usePaged } from "@/api";
-import { Badge, Button, FormDialog, PagedList, Row, TextArea, TextField, Time, useForm } from "@/ui";
+import { api, type Schema, usePaged } from "@/api";
+import {
+  ActionButton,
+  Badge,
+  DialogButton,
+  FormDialog,
+  PagedList,
+  Row,
+  TextArea,
+  TextField,
+  Time,
+  useForm,
+} from "@/ui";
 import { useStrings } from "./strings";
 
 type Question = Schema<"OpenQuestion">;
@@ -21,37 +31,40 @@ function AnswerDialog({ question, onClose }: { question: Question; onClose: () =
 
 export function Questions() {
   const t = useStrings();
-  const [answering, setAnswering] = useState<Question>();
+
   const questions = usePaged("/knowledge/questions");
-  const dismiss = useAction(
-    ({ id }: Question) => api.delete("/knowledge/questions/{question_id}", { path: { question_id: id } }),
-    { refresh: ["/knowledge/questions"] },
-  );
+  const dismiss = (question_id: string) => api.delete("/knowledge/questions/{question_id}", { path: { question_id } });
   return (
-    <>
-      <PagedList
-        list={questions}
-        empty={{ icon: MessageCircleQuestion, title: t.noQuestions, description: t.noQuestionsHint }}
-      >
-        {(question) => (
-          <Row
-            title={question.text}
-            badges={question.times > 1 && <Badge tone="warning">{t.times(question.times)}</Badge>}
-            description={<Time at={question.asked_at} />}
-            actions={
-              <>
-                <Button size="sm" variant="ghost" onClick={() => dismiss.mutate(question)}>
-                  {t.dismiss}
-                </Button>
-                <Button size="sm" variant="soft" onClick={() => setAnswering(question)}>
-                  {t.answer}
-                </Button>
-              </>
-            }
-          />
-        )}
-      </PagedList>
-      {answering && <AnswerDialog question={answering} onClose={() => setAnswering(undefined)} />}
-    </>
+    <PagedList
+      list={questions}
+      empty={{ icon: MessageCircleQuestion, title: t.noQuestions, description: t.noQuestionsHint }}
+    >
+      {(question) => (
+        <Row
+          title={question.text}
+          badges={question.times > 1 && <Badge tone="warning">{t.times(question.times)}</Badge>}
+          description={<Time at={question.asked_at} />}
+          actions={
+            <>
+              <ActionButton
+                size="sm"
+                variant="ghost"
+                run={() => dismiss(question.id)}
+                refresh={["/knowledge/questions"]}
+              >
+                {t.dismiss}
+              </ActionButton>
+              <DialogButton
+                size="sm"
+                variant="soft"
+                dialog={(close) => <AnswerDialog question={question} onClose={close} />}
+              >
+                {t.answer}
+              </DialogButton>
+            </>
+          }
+        />
+      )}
+    </PagedList>
   );
 }

@@ -1,6 +1,5 @@
 import { BookOpen } from "lucide-react";
 import type { SlotProps } from "@/app/feature";
-import { toast } from "@/ui";
 import { sourcesOf } from ".";
 import { openDocument } from "./open";
 import { useStrings } from "./strings";
@@ -14,7 +13,7 @@ export default function Sources({ message }: SlotProps["underTurn"]) {
           <button
             type="button"
             className="flex max-w-72 items-center gap-1 rounded-full bg-hover px-2.5 py-1 text-xs text-muted hover:text-ink"
-            onClick={() => openDocument(document_id).catch(toast.error)}
+            onClick={() => openDocument(document_id)}
           >
             <BookOpen className="size-3 shrink-0" />
             <span className="truncate">{document}</span>

@@ -1,19 +1,20 @@
-import { Plug, Plus, RefreshCw, Trash2 } from "lucide-react";
-import { useState } from "react";
-import { api, type Schema, useAction, useMe, usePaged } from "@/api";
-import { PairsField } from "@/features/toolbox/ListEditor";
+import { Plug, RefreshCw } from "lucide-react";
+import { api, perform, type Schema, useAction, useMe, usePaged } from "@/api";
 import { useCommon } from "@/lib";
 import {
-  Button,
+  AddButton,
   Card,
   Checkbox,
-  confirmDelete,
   Disclosure,
+  deleteItem,
+  deletion,
   FormDialog,
+  fieldsOf,
   LinkButton,
   Menu,
   Page,
   PagedView,
+  PairsField,
   RadioGroup,
   Switch,
   TextArea,
@@ -22,7 +23,7 @@ import {
 } from "@/ui";
 import { useStrings } from "./strings";
 
-const STALE = ["/mcp", "/tools"];
+const STALE = { refresh: ["/mcp", "/tools"] };
 
 function ConnectDialog({ onClose }: { onClose: () => void }) {
   const t = useStrings();
@@ -33,7 +34,7 @@ function ConnectDialog({ onClose }: { onClose: () => void }) {
   const connect = () =>
     api.post("/mcp/servers", { body: { name, ...endpoint, secrets: form.values.secrets as Record<string, string> } });
   return (
-    <FormDialog title={t.connect} submitLabel={t.connect} onClose={onClose} refresh={STALE} onSubmit={connect}>
+    <FormDialog title={t.connect} submitLabel={t.connect} onClose={onClose} {...STALE} onSubmit={connect}>
       <TextField
         label={common.name}
         hint={t.nameHint}
@@ -63,43 +64,35 @@ function Server({ server }: { server: Schema<"McpServer"> }) {
   const t = useStrings();
   const common = useCommon();
   const path = { server_id: server.id };
-  const change = useAction((body: Schema<"McpSettings">) => api.patch("/mcp/servers/{server_id}", { path, body }), {
-    refresh: STALE,
-  });
-  const relist = useAction(() => api.post("/mcp/servers/{server_id}/refresh", { path }), {
-    refresh: STALE,
-    success: common.saved,
-  });
-  const remove = useAction(
-    async () => (await confirmDelete(t.remove(server.name))) && api.delete("/mcp/servers/{server_id}", { path }),
-    { refresh: STALE },
+  const change = useAction(
+    (body: Schema<"McpSettings">) => api.patch("/mcp/servers/{server_id}", { path, body }),
+    STALE,
   );
+  const relist = () =>
+    perform(() => api.post("/mcp/servers/{server_id}/refresh", { path }), { ...STALE, success: common.saved });
+  const remove = () => api.delete("/mcp/servers/{server_id}", { path });
+  const field = fieldsOf(server, change.mutate);
   const show = (name: string, shown: boolean) =>
     change.mutate({
       hidden_tools: shown ? server.hidden_tools.filter((other) => other !== name) : [...server.hidden_tools, name],
     });
   const actions = (
     <>
-      <LinkButton size="sm" to="/tools">
+      <LinkButton size="sm" to="/tools?tab=grants">
         {t.grants}
       </LinkButton>
       <Menu
         items={[
-          { label: t.refresh, icon: RefreshCw, onSelect: () => relist.mutate() },
-          { label: common.delete, icon: Trash2, danger: true, onSelect: () => remove.mutate() },
+          { label: t.refresh, icon: RefreshCw, onSelect: relist },
+          deleteItem(remove, { ...STALE, ask: deletion(t.remove(server.name)) }),
         ]}
       />
     </>
   );
   return (
     <Card title={server.name} description={server.place} actions={actions}>
-      <Switch label={t.enabled} value={server.enabled} onChange={(enabled) => change.mutate({ enabled })} />
-      <Switch
-        label={t.trust}
-        hint={t.trustHint}
-        value={server.trust_hints}
-        onChange={(trust_hints) => change.mutate({ trust_hints })}
-      />
+      <Switch label={t.enabled} {...field("enabled")} />
+      <Switch label={t.trust} hint={t.trustHint} {...field("trust_hints")} />
       <Disclosure title={t.tools(server.tools.length)}>
         {server.tools.map(({ name, description }) => (
           <Checkbox
@@ -118,18 +111,12 @@ function Server({ server }: { server: Schema<"McpServer"> }) {
 
 export default function McpPage() {
   const t = useStrings();
-  const [connecting, setConnecting] = useState(false);
-  const connect = (
-    <Button variant="primary" icon={Plus} onClick={() => setConnecting(true)}>
-      {t.connect}
-    </Button>
-  );
+  const connect = <AddButton dialog={(close) => <ConnectDialog onClose={close} />}>{t.connect}</AddButton>;
   return (
     <Page title={t.title} description={t.description} actions={connect}>
       <PagedView list={usePaged("/mcp/servers")} empty={{ icon: Plug, title: t.empty, description: t.emptyHint }}>
         {(servers) => servers.map((server) => <Server key={server.id} server={server} />)}
       </PagedView>
-      {connecting && <ConnectDialog onClose={() => setConnecting(false)} />}
     </Page>
   );
 }

@@ -34,7 +34,7 @@ export function FactDetails({ id, onClose }: { id: string; onClose: () => void }
                 [t.kind, t.kinds[fact.kind]],
                 [t.writtenBy, t.origins[fact.origin]],
                 [t.said, format.dateTime(fact.said_at)],
-                [t.strength, `${Math.round(fact.retention * 100)}%`],
+                [t.strength, format.percent(fact.retention)],
                 [t.uses, fact.uses],
               ]}
             />

@@ -1,9 +1,8 @@
-import { Brain, Check, CircleX, History, Pencil, Pin, PinOff, Trash2 } from "lucide-react";
+import { Brain, Check, CircleX, History, Pin, PinOff, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { type Schema, usePaged } from "@/api";
-import { useCommon } from "@/lib";
-import { Badge, Button, IconButton, Inline, Menu, PagedList, Row, Select, Time } from "@/ui";
-import { useMemoryActions } from "./actions";
+import { Badge, Button, editItem, IconButton, Inline, Menu, PagedList, Row, Select, Time } from "@/ui";
+import { change, forget, keep, markWrong } from "./actions";
 import { FactDetails } from "./FactDetails";
 import { FactForm } from "./FactForm";
 import { useStrings } from "./strings";
@@ -12,8 +11,7 @@ type Fact = Schema<"Fact">;
 
 function FactRow({ fact }: { fact: Fact }) {
   const t = useStrings();
-  const common = useCommon();
-  const { forget, togglePin, markWrong, keep, keepBoth } = useMemoryActions();
+
   const [dialog, setDialog] = useState<"edit" | "details">();
   const stands = fact.status === "active";
   const description = (
@@ -39,12 +37,12 @@ function FactRow({ fact }: { fact: Fact }) {
           size="sm"
           icon={fact.pinned ? PinOff : Pin}
           label={fact.pinned ? t.unpin : t.pin}
-          onClick={() => togglePin(fact)}
+          onClick={() => change(fact, { pinned: !fact.pinned })}
         />
       )}
       <Menu
         items={[
-          stands && { label: common.edit, icon: Pencil, onSelect: () => setDialog("edit") },
+          stands && editItem(() => setDialog("edit")),
           { label: t.details, icon: History, onSelect: () => setDialog("details") },
           (!stands || fact.frozen) && { label: t.restore, icon: Check, onSelect: () => keep(fact) },
           stands && { label: t.markWrong, icon: CircleX, onSelect: () => markWrong(fact) },
@@ -65,7 +63,7 @@ function FactRow({ fact }: { fact: Fact }) {
           <Button size="sm" icon={Check} onClick={() => keep(fact)}>
             {t.keep}
           </Button>
-          <Button size="sm" variant="ghost" onClick={() => keepBoth(fact)}>
+          <Button size="sm" variant="ghost" onClick={() => change(fact, { slot: "" })}>
             {t.both}
           </Button>
         </Inline>

@@ -2,8 +2,9 @@ import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY
 import { Waypoints } from "lucide-react";
 import { useMemo, useState } from "react";
 import { type Schema, useGet } from "@/api";
+import { shortened } from "@/lib";
 import { Card, Empty, Loaded } from "@/ui";
-import { shortened } from "./actions";
+
 import { FactDetails } from "./FactDetails";
 import { useStrings } from "./strings";
 

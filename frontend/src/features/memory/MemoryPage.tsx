@@ -1,9 +1,7 @@
-import { Plus } from "lucide-react";
-import { useState } from "react";
-import { api, useAction } from "@/api";
-import { useCommon, useDebounced } from "@/lib";
-import { Button, Notice, Page, SearchField, Tabs } from "@/ui";
-import { STALE, usePause, useStatus } from "./actions";
+import { api } from "@/api";
+import { useCommon, useSearch } from "@/lib";
+import { ActionButton, AddButton, Button, Notice, Page, SearchField, Tabs } from "@/ui";
+import { STALE, setPaused, useStatus } from "./actions";
 import { FactForm } from "./FactForm";
 import { FactList } from "./FactList";
 import { Graph } from "./Graph";
@@ -16,11 +14,7 @@ function Notices() {
   const t = useStrings();
   const common = useCommon();
   const status = useStatus().data;
-  const pause = usePause();
-  const retry = useAction(
-    (id: string) => api.post("/memory/set-aside/{batch_id}/retry", { path: { batch_id: id } }),
-    STALE,
-  );
+  const retry = (batch_id: string) => api.post("/memory/set-aside/{batch_id}/retry", { path: { batch_id } });
   if (!status) return null;
   return (
     <>
@@ -28,7 +22,7 @@ function Notices() {
         <Notice
           tone="warning"
           action={
-            <Button size="sm" onClick={() => pause.mutate(false)}>
+            <Button size="sm" onClick={() => setPaused(false)}>
               {t.resume}
             </Button>
           }
@@ -46,9 +40,9 @@ function Notices() {
           key={batch.id}
           tone="warning"
           action={
-            <Button size="sm" busy={batch.retrying} onClick={() => retry.mutate(batch.id)}>
+            <ActionButton size="sm" busy={batch.retrying} run={() => retry(batch.id)} {...STALE}>
               {common.retry}
-            </Button>
+            </ActionButton>
           }
         >
           {t.setAside(batch.last_position - batch.first_position + 1, batch.session_title || t.untitled)}
@@ -60,21 +54,15 @@ function Notices() {
 
 export default function MemoryPage() {
   const t = useStrings();
-  const [adding, setAdding] = useState(false);
-  const [typed, setTyped] = useState("");
-  const query = useDebounced(typed.trim());
+  const { field, words: query } = useSearch();
   return (
     <Page
       title={t.title}
       description={t.description}
-      actions={
-        <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
-          {t.add}
-        </Button>
-      }
+      actions={<AddButton dialog={(close) => <FactForm onClose={close} />}>{t.add}</AddButton>}
     >
       <Notices />
-      <SearchField label={t.search} value={typed} onChange={setTyped} />
+      <SearchField label={t.search} {...field} />
       {query ? (
         <SearchResults query={query} />
       ) : (
@@ -88,7 +76,6 @@ export default function MemoryPage() {
           ]}
         />
       )}
-      {adding && <FactForm onClose={() => setAdding(false)} />}
     </Page>
   );
 }

@@ -1,8 +1,7 @@
 import { Sparkles, Undo2 } from "lucide-react";
-import { useEffect } from "react";
-import { api, refresh, useAction, useGet, usePaged } from "@/api";
+import { api, useGet, usePaged, useRefreshAfter } from "@/api";
 import { useFormat } from "@/lib";
-import { Button, Card, Chart, Grid, Loaded, PagedList, Row, Stat, Time } from "@/ui";
+import { ActionButton, Card, Chart, Grid, Loaded, PagedList, Row, Stat, Time } from "@/ui";
 import { STALE, useStatus } from "./actions";
 import { useStrings } from "./strings";
 
@@ -10,17 +9,16 @@ function Tidying() {
   const t = useStrings();
   const tidying = useStatus().data?.tidying;
   const passes = usePaged("/memory/passes", { query: { limit: 10 } });
-  const start = useAction(() => api.post("/memory/passes"), STALE);
-  const undo = useAction((id: string) => api.post("/memory/passes/{pass_id}/undo", { path: { pass_id: id } }), STALE);
-  useEffect(() => (tidying ? () => void refresh("/memory") : undefined), [tidying]);
+  const undo = (pass_id: string) => api.post("/memory/passes/{pass_id}/undo", { path: { pass_id } });
+  useRefreshAfter(tidying, "/memory");
   return (
     <Card
       title={t.tidying}
       description={t.tidyingHint}
       actions={
-        <Button icon={Sparkles} busy={tidying || start.isPending} onClick={() => start.mutate()}>
+        <ActionButton icon={Sparkles} busy={tidying} run={() => api.post("/memory/passes")} {...STALE}>
           {t.tidyNow}
-        </Button>
+        </ActionButton>
       }
     >
       <PagedList list={passes} empty={{ title: t.noPasses }}>
@@ -31,9 +29,9 @@ function Tidying() {
             actions={
               !undone &&
               merges.length > 0 && (
-                <Button size="sm" icon={Undo2} onClick={() => undo.mutate(id)}>
+                <ActionButton size="sm" icon={Undo2} run={() => undo(id)} {...STALE}>
                   {t.undo}
-                </Button>
+                </ActionButton>
               )
             }
           >

@@ -1,9 +1,10 @@
 import { BookOpen, History, MessageCircle, SearchX, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { usePaged } from "@/api";
-import { Badge, IconButton, Inline, PagedList, Row, Time } from "@/ui";
-import { shortened, useMemoryActions } from "./actions";
+import { dotted, shortened } from "@/lib";
+import { Badge, DialogButton, IconButton, Inline, PagedList, Row, Time } from "@/ui";
+import { forget } from "./actions";
 import { FactDetails } from "./FactDetails";
 import { useStrings } from "./strings";
 
@@ -18,8 +19,7 @@ interface Props {
 export function Recollection({ item, description, actions, children }: Props) {
   const t = useStrings();
   const navigate = useNavigate();
-  const { forget } = useMemoryActions();
-  const [open, setOpen] = useState(false);
+
   const buttons = (
     <>
       {actions}
@@ -31,10 +31,14 @@ export function Recollection({ item, description, actions, children }: Props) {
           onClick={() => navigate(`/chat/${item.session_id}?at=${item.position}`)}
         />
       ) : (
-        <IconButton size="sm" icon={History} label={t.details} onClick={() => setOpen(true)} />
+        <DialogButton
+          size="sm"
+          icon={History}
+          label={t.details}
+          dialog={(close) => <FactDetails id={item.id} onClose={close} />}
+        />
       )}
       <IconButton size="sm" icon={Trash2} label={t.forget} onClick={() => forget(item)} />
-      {open && <FactDetails id={item.id} onClose={() => setOpen(false)} />}
     </>
   );
   return (
@@ -71,7 +75,7 @@ export function SearchResults({ query }: { query: string }) {
           description={
             <Inline>
               <Badge tone={hit.kind === "fact" ? "success" : "neutral"}>{t.items[hit.kind]}</Badge>
-              {[hit.speaker && (t.speakers[hit.speaker] ?? hit.speaker), hit.day].filter(Boolean).join(" · ")}
+              {dotted(hit.speaker && (t.speakers[hit.speaker] ?? hit.speaker), hit.day)}
             </Inline>
           }
         />

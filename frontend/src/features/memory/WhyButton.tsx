@@ -1,8 +1,8 @@
 import { Brain } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
+import { lazy, Suspense } from "react";
 import type { SlotProps } from "@/app/feature";
 import { defineStrings } from "@/lib";
-import { IconButton } from "@/ui";
+import { DialogButton } from "@/ui";
 
 const WhyDialog = lazy(() => import("./WhyDialog"));
 
@@ -11,11 +11,16 @@ const useLabel = defineStrings({ en: { why: "Why did you say that?" }, zh: { why
 
 export default function WhyButton({ message }: SlotProps["messageActions"]) {
   const { why } = useLabel();
-  const [open, setOpen] = useState(false);
   return (
-    <>
-      <IconButton size="sm" icon={Brain} label={why} onClick={() => setOpen(true)} />
-      <Suspense>{open && <WhyDialog title={why} messageId={message.id} onClose={() => setOpen(false)} />}</Suspense>
-    </>
+    <DialogButton
+      size="sm"
+      icon={Brain}
+      label={why}
+      dialog={(close) => (
+        <Suspense>
+          <WhyDialog title={why} messageId={message.id} onClose={close} />
+        </Suspense>
+      )}
+    />
   );
 }

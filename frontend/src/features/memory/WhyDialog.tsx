@@ -1,14 +1,14 @@
 import { Brain, CircleX } from "lucide-react";
 import { type Schema, usePaged } from "@/api";
 import { Badge, Dialog, IconButton, Inline, List, PagedView, Time } from "@/ui";
-import { useMemoryActions } from "./actions";
+import { markWrong } from "./actions";
 import { Sources } from "./FactDetails";
 import { Recollection } from "./Recollections";
 import { useStrings } from "./strings";
 
 function Used({ item }: { item: Schema<"MemoryUsed"> }) {
   const t = useStrings();
-  const { markWrong } = useMemoryActions();
+
   return (
     <Recollection
       item={item}

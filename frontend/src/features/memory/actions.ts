@@ -1,5 +1,6 @@
-import { api, useAction, useGet } from "@/api";
-import { confirm } from "@/ui";
+import { api, perform, useGet } from "@/api";
+import { shortened } from "@/lib";
+import { deletion } from "@/ui";
 import { useStrings } from "./strings";
 
 export const STALE = { refresh: ["/memory"] };
@@ -8,31 +9,20 @@ type Item = { id: string; text: string };
 
 const at = ({ id }: Item) => ({ path: { memory_id: id } });
 
-export const shortened = (text: string, length: number) => {
-  const letters = [...text];
-  return letters.length > length ? `${letters.slice(0, length).join("")}…` : text;
-};
-
-export function useMemoryActions() {
-  const t = useStrings();
-  const forget = async (item: Item) => {
-    const title = t.forgetOne(shortened(item.text, 60));
-    const agreed = await confirm({ title, description: t.forgetHint, action: t.forget, danger: true });
-    return agreed && api.delete("/memory/{memory_id}", at(item));
-  };
-  const togglePin = (fact: Item & { pinned: boolean }) =>
-    api.patch("/memory/{memory_id}", { ...at(fact), body: { pinned: !fact.pinned } });
-  return {
-    forget: useAction(forget, STALE).mutate,
-    togglePin: useAction(togglePin, STALE).mutate,
-    keepBoth: useAction((fact: Item) => api.patch("/memory/{memory_id}", { ...at(fact), body: { slot: "" } }), STALE)
-      .mutate,
-    markWrong: useAction((fact: Item) => api.post("/memory/{memory_id}/wrong", at(fact)), STALE).mutate,
-    keep: useAction((fact: Item) => api.post("/memory/{memory_id}/confirm", at(fact)), STALE).mutate,
-  };
+export function forget(item: Item) {
+  const t = useStrings.now();
+  const ask = { ...deletion(t.forgetOne(shortened(item.text, 60)), t.forgetHint), action: t.forget };
+  return perform(() => api.delete("/memory/{memory_id}", at(item)), { ...STALE, ask });
 }
 
-export const usePause = () => useAction((paused: boolean) => api.put("/memory/switch", { body: { paused } }), STALE);
+export const change = (fact: Item, body: { pinned?: boolean; slot?: string }) =>
+  perform(() => api.patch("/memory/{memory_id}", { ...at(fact), body }), STALE);
+
+export const markWrong = (fact: Item) => perform(() => api.post("/memory/{memory_id}/wrong", at(fact)), STALE);
+
+export const keep = (fact: Item) => perform(() => api.post("/memory/{memory_id}/confirm", at(fact)), STALE);
+
+export const setPaused = (paused: boolean) => perform(() => api.put("/memory/switch", { body: { paused } }), STALE);
 
 /** Asked again only while something is under way. */
 export const useStatus = () =>

@@ -1,8 +1,19 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, type Output, useGet, usePaged } from "@/api";
+import { api, type Output, useGet } from "@/api";
+import { useUsers } from "@/features/account/people";
 import { useCommon } from "@/lib";
-import { type Bound, Card, Form, IconButton, Loaded, OptionalNumberField, Select, useForm } from "@/ui";
+import {
+  type Bound,
+  Card,
+  fieldsOf,
+  IconButton,
+  Loaded,
+  OptionalNumberField,
+  Select,
+  SettingsForm,
+  useForm,
+} from "@/ui";
 import { useStrings } from "./strings";
 
 type Saved = Output<"get", "/admin/spending/caps">;
@@ -10,24 +21,12 @@ type Cap = NonNullable<Saved["person"]>;
 
 function CapFields({ title, value, onChange, children }: Bound<Cap> & { title: string; children?: ReactNode }) {
   const t = useStrings();
+  const field = fieldsOf(value, (changes) => onChange({ ...value, ...changes }));
   return (
     <fieldset className="flex min-w-0 items-end gap-3">
       <legend className="mb-1 text-sm text-muted">{title}</legend>
-      <OptionalNumberField
-        label={t.cost}
-        className="grow"
-        min={0}
-        value={value.cost}
-        onChange={(cost) => onChange({ ...value, cost })}
-      />
-      <OptionalNumberField
-        label={t.tokens}
-        className="grow"
-        min={0}
-        step={1}
-        value={value.tokens}
-        onChange={(tokens) => onChange({ ...value, tokens })}
-      />
+      <OptionalNumberField label={t.cost} className="grow" min={0} {...field("cost")} />
+      <OptionalNumberField label={t.tokens} className="grow" min={0} step={1} {...field("tokens")} />
       {children}
     </fieldset>
   );
@@ -38,18 +37,14 @@ function CapsForm({ saved }: { saved: Saved }) {
   const common = useCommon();
   const form = useForm<Required<Saved>>({ person: {}, household: {}, overrides: {}, ...saved });
   const { overrides } = form.values;
-  const users = usePaged("/admin/users", { query: { limit: 500 } }).items;
+  const users = useUsers();
   const names: Record<string, string> = Object.fromEntries([
     ...users.map((user) => [user.id, user.username]),
     ...users.filter((user) => user.role === "owner").map((user) => [user.household_id, t.householdOf(user.username)]),
   ]);
   const override = (id: string, cap: Cap) => form.set({ overrides: { ...overrides, [id]: cap } });
   return (
-    <Form
-      success={common.saved}
-      refresh={["/admin/spending"]}
-      onSubmit={() => api.put("/admin/spending/caps", { body: form.values })}
-    >
+    <SettingsForm refresh={["/admin/spending"]} onSubmit={() => api.put("/admin/spending/caps", { body: form.values })}>
       <CapFields title={t.person} {...form.field("person")} />
       <CapFields title={t.household} {...form.field("household")} />
       {Object.entries(overrides).map(([id, cap], index, all) => (
@@ -69,7 +64,7 @@ function CapsForm({ saved }: { saved: Saved }) {
         value=""
         onChange={(id) => override(id, overrides[id] ?? form.values.person)}
       />
-    </Form>
+    </SettingsForm>
   );
 }
 

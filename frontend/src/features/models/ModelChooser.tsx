@@ -1,8 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { api, queryClient, type Schema, useGet } from "@/api";
+import { api, queryClient, type Schema, useGet, usePreview } from "@/api";
 import { useCommon } from "@/lib";
-import { Button, Form, Inline, Loaded, Loading, RadioGroup, TextField, useForm } from "@/ui";
+import { Button, Form, Inline, Loaded, Loading, RadioGroup, SecretField, TextField, useForm } from "@/ui";
 import { LocalModelNotice, useModelStatus } from "./ModelStatus";
 import { useStrings } from "./strings";
 import { TrialResult } from "./TrialResult";
@@ -23,12 +22,7 @@ const startingValues = ({ provider, model }: Preset) => ({
 /** Shows the download, and tests the model once it runs. */
 function LocalProgress({ choice }: { choice: Choice }) {
   const local = useModelStatus().data?.local;
-  const trial = useQuery({
-    queryKey: ["trial", choice],
-    queryFn: () => api.post("/admin/models/test", { body: choice }),
-    enabled: local?.status === "ready",
-    gcTime: 0,
-  });
+  const trial = usePreview("/admin/models/test", { body: choice }, { enabled: local?.status === "ready" });
   return (
     <>
       {local ? <LocalModelNotice local={local} /> : <Loading />}
@@ -92,13 +86,7 @@ function Chooser({ presets, doneLabel, onDone }: { presets: Preset[]; doneLabel:
       {!isLocal(preset) && (
         <>
           <TextField label={t.address} type="url" required placeholder="https://…/v1" {...form.field("base_url")} />
-          <TextField
-            label={t.apiKey}
-            type="password"
-            autoComplete="new-password"
-            required={preset.needs_key}
-            {...form.field("api_key")}
-          />
+          <SecretField label={t.apiKey} required={preset.needs_key} {...form.field("api_key")} />
         </>
       )}
       <TextField label={t.model} hint={isLocal(preset) && t.localModelHint} required {...form.field("model")} />

@@ -1,8 +1,7 @@
 import { Plug } from "lucide-react";
-import { useState } from "react";
-import { upload, useAction, useGet } from "@/api";
+import { perform, postForm, useGet } from "@/api";
 import { useCommon } from "@/lib";
-import { Button, confirm, Dialog, FileButton, Loaded, Notice, Page, Tabs } from "@/ui";
+import { AddButton, Dialog, FileButton, Loaded, Notice, Page, Tabs } from "@/ui";
 import { Caps } from "./Caps";
 import { STALE } from "./config";
 import { ModelChooser } from "./ModelChooser";
@@ -16,26 +15,29 @@ export default function ModelsPage() {
   const common = useCommon();
   const config = useGet("/admin/models");
   const local = useModelStatus().data?.local;
-  const [connecting, setConnecting] = useState(false);
-  const importFile = useAction((file: File) => upload("/admin/models/import", file), {
-    refresh: STALE,
-    success: t.imported,
-  });
-  const askToImport = async (file: File) =>
-    (await confirm({ title: t.importTitle, description: t.importHint, action: common.import })) &&
-    importFile.mutate(file);
+  const importFile = (file: File) =>
+    perform(() => postForm("/admin/models/import", { file }), {
+      ask: { title: t.importTitle, description: t.importHint, action: common.import },
+      refresh: STALE,
+      success: t.imported,
+    });
+  const chooser = (close: () => void) => (
+    <Dialog title={t.connect} wide onClose={close}>
+      <ModelChooser doneLabel={t.done} onDone={close} />
+    </Dialog>
+  );
   return (
     <Page
       title={t.title}
       description={t.intro}
       actions={
         <>
-          <FileButton accept=".json" busy={importFile.isPending} onFile={askToImport}>
+          <FileButton accept=".json" onFile={importFile}>
             {common.import} models.json
           </FileButton>
-          <Button variant="primary" icon={Plug} onClick={() => setConnecting(true)}>
+          <AddButton icon={Plug} dialog={chooser}>
             {t.connect}
-          </Button>
+          </AddButton>
         </>
       }
     >
@@ -54,11 +56,6 @@ export default function ModelsPage() {
           />
         )}
       </Loaded>
-      {connecting && (
-        <Dialog title={t.connect} wide onClose={() => setConnecting(false)}>
-          <ModelChooser doneLabel={t.done} onDone={() => setConnecting(false)} />
-        </Dialog>
-      )}
     </Page>
   );
 }

@@ -1,49 +1,21 @@
-import { KeyRound, Pencil, Plus, Trash2 } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { api, useAction } from "@/api";
 import { useCommon, useFormat } from "@/lib";
-import { Badge, Button, Card, confirmDelete, Empty, Inline, List, Menu, Row } from "@/ui";
-import { type Config, type Model, type Provider, useSaveConfig } from "./config";
+import { AddButton, Badge, Button, Card, deleteItem, deletion, Empty, editItem, Inline, List, Menu, Row } from "@/ui";
+import { type Config, type Model, type Provider, STALE, saveConfig } from "./config";
 import { ModelDialog, ProviderDialog } from "./dialogs";
 import { useStrings } from "./strings";
 import { TrialResult } from "./TrialResult";
 
-function EditMenu({
-  name,
-  hint,
-  onEdit,
-  onDelete,
-}: {
-  name: string;
-  hint?: string;
-  onEdit: () => void;
-  onDelete: () => void;
-}) {
-  const t = useStrings();
-  const common = useCommon();
-  return (
-    <Menu
-      label={`${common.actions}: ${name}`}
-      items={[
-        { label: common.edit, icon: Pencil, onSelect: onEdit },
-        {
-          label: common.delete,
-          icon: Trash2,
-          danger: true,
-          onSelect: async () => (await confirmDelete(t.remove(name), hint)) && onDelete(),
-        },
-      ]}
-    />
-  );
-}
-
 function ModelRow({ config, provider, model }: { config: Config; provider: Provider; model: Model }) {
   const t = useStrings();
   const format = useFormat();
-  const save = useSaveConfig(config);
+  const common = useCommon();
   const [editing, setEditing] = useState(false);
   const uses = Object.entries(t.purposes).filter(([purpose]) => config.routing[purpose]?.includes(model.id));
   const purpose = config.routing.embedding?.includes(model.id) ? "embedding" : "chat";
+  const remove = () => saveConfig(config, { models: config.models.filter((other) => other !== model) });
   const test = useAction(() => api.post("/admin/models/test", { body: { provider, model: model.name, purpose } }));
   return (
     <>
@@ -56,10 +28,12 @@ function ModelRow({ config, provider, model }: { config: Config; provider: Provi
             <Button size="sm" busy={test.isPending} onClick={() => test.mutate()}>
               {t.test}
             </Button>
-            <EditMenu
-              name={model.name}
-              onEdit={() => setEditing(true)}
-              onDelete={() => save.mutate({ models: config.models.filter((other) => other !== model) })}
+            <Menu
+              label={`${common.actions}: ${model.name}`}
+              items={[
+                editItem(() => setEditing(true)),
+                deleteItem(remove, { ask: deletion(common.remove(model.name)), refresh: STALE }),
+              ]}
             />
           </>
         }
@@ -73,9 +47,10 @@ function ModelRow({ config, provider, model }: { config: Config; provider: Provi
 
 function ProviderCard({ config, provider }: { config: Config; provider: Provider }) {
   const t = useStrings();
-  const save = useSaveConfig(config);
-  const [dialog, setDialog] = useState<"provider" | "model">();
-  const close = () => setDialog(undefined);
+  const common = useCommon();
+  const [editing, setEditing] = useState(false);
+  const remove = () => saveConfig(config, { providers: config.providers.filter((other) => other !== provider) });
+  const ask = deletion(common.remove(provider.id), t.removeProviderHint);
   const models = config.models.filter((model) => model.provider === provider.id);
   return (
     <Card
@@ -92,14 +67,16 @@ function ProviderCard({ config, provider }: { config: Config; provider: Provider
       description={provider.base_url ?? t.local}
       actions={
         <>
-          <Button size="sm" icon={Plus} onClick={() => setDialog("model")}>
+          <AddButton
+            size="sm"
+            variant="secondary"
+            dialog={(close) => <ModelDialog {...{ config, provider }} onClose={close} />}
+          >
             {t.addModel}
-          </Button>
-          <EditMenu
-            name={provider.id}
-            hint={t.removeProviderHint}
-            onEdit={() => setDialog("provider")}
-            onDelete={() => save.mutate({ providers: config.providers.filter((other) => other !== provider) })}
+          </AddButton>
+          <Menu
+            label={`${common.actions}: ${provider.id}`}
+            items={[editItem(() => setEditing(true)), deleteItem(remove, { ask, refresh: STALE })]}
           />
         </>
       }
@@ -111,25 +88,27 @@ function ProviderCard({ config, provider }: { config: Config; provider: Provider
           ))}
         </List>
       )}
-      {dialog === "provider" && <ProviderDialog {...{ config, provider }} onClose={close} />}
-      {dialog === "model" && <ModelDialog {...{ config, provider }} onClose={close} />}
+      {editing && <ProviderDialog {...{ config, provider }} onClose={() => setEditing(false)} />}
     </Card>
   );
 }
 
 export function Providers({ config }: { config: Config }) {
   const t = useStrings();
-  const [adding, setAdding] = useState(false);
+
   return (
     <>
       {config.providers.length === 0 && <Empty title={t.noModels} />}
       {config.providers.map((provider) => (
         <ProviderCard key={provider.id} {...{ config, provider }} />
       ))}
-      <Button icon={Plus} className="self-start" onClick={() => setAdding(true)}>
+      <AddButton
+        variant="secondary"
+        className="self-start"
+        dialog={(close) => <ProviderDialog config={config} onClose={close} />}
+      >
         {t.addProvider}
-      </Button>
-      {adding && <ProviderDialog config={config} onClose={() => setAdding(false)} />}
+      </AddButton>
     </>
   );
 }

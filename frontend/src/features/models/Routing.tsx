@@ -1,20 +1,21 @@
 import { ArrowUp, X } from "lucide-react";
+import { useAction } from "@/api";
 import { useCommon } from "@/lib";
 import { Card, Grid, IconButton, Select } from "@/ui";
-import { type Config, useSaveConfig } from "./config";
+import { type Config, STALE, saveConfig } from "./config";
 import { useStrings } from "./strings";
 
 export function Routing({ config }: { config: Config }) {
   const t = useStrings();
   const common = useCommon();
-  const save = useSaveConfig(config);
+  const save = useAction((routing: Config["routing"]) => saveConfig(config, { routing }), { refresh: STALE });
   return (
     <>
       <p className="text-sm text-muted">{t.routingIntro}</p>
       <Grid>
         {Object.entries(t.purposes).map(([purpose, [title, description]]) => {
           const chain = config.routing[purpose] ?? [];
-          const setChain = (next: string[]) => save.mutate({ routing: { ...config.routing, [purpose]: next } });
+          const setChain = (next: string[]) => save.mutate({ ...config.routing, [purpose]: next });
           const without = (name: string) => chain.filter((other) => other !== name);
           const unused = config.models
             .filter(({ id }) => !chain.includes(id))

@@ -1,7 +1,7 @@
 import { Gauge } from "lucide-react";
-import { type Schema, usePaged } from "@/api";
+import { type Schema, useAll } from "@/api";
 import { useFormat } from "@/lib";
-import { Card, Chart, Grid, Page, PagedView, Stat, Table } from "@/ui";
+import { Card, Chart, Empty, Gradually, Grid, Loaded, Page, Stat, Table } from "@/ui";
 import { useStrings } from "./strings";
 
 type Usage = Schema<"Usage">;
@@ -33,20 +33,24 @@ function Figures({ rows }: { rows: Usage[] }) {
           data={byDay}
           x="day"
           series={[{ key: "tokens", label: t.tokens }]}
-          formatX={(day) => day.slice(5)}
+          formatX={format.day}
           formatY={(tokens) => format.number(tokens, { notation: "compact" })}
         />
       </Card>
-      <Table
-        items={rows}
-        columns={[
-          { header: t.day, cell: ({ day }) => <span className="whitespace-nowrap">{day}</span> },
-          { header: t.who, cell: ({ username }) => username },
-          { header: t.calls, align: "end", secondary: true, cell: ({ calls }) => format.number(calls) },
-          { header: t.tokens, align: "end", cell: ({ tokens }) => format.number(tokens) },
-          { header: t.cost, align: "end", cell: ({ cost }) => format.money(cost) },
-        ]}
-      />
+      <Gradually items={rows} step={100}>
+        {(shown) => (
+          <Table
+            items={shown}
+            columns={[
+              { header: t.day, cell: ({ day }) => <span className="whitespace-nowrap">{day}</span> },
+              { header: t.who, cell: ({ username }) => username },
+              { header: t.calls, align: "end", secondary: true, cell: ({ calls }) => format.number(calls) },
+              { header: t.tokens, align: "end", cell: ({ tokens }) => format.number(tokens) },
+              { header: t.cost, align: "end", cell: ({ cost }) => format.money(cost) },
+            ]}
+          />
+        )}
+      </Gradually>
     </>
   );
 }
@@ -55,9 +59,9 @@ export default function UsagePage() {
   const t = useStrings();
   return (
     <Page title={t.usage} description={t.usageIntro}>
-      <PagedView list={usePaged("/usage", { query: { limit: 500 } })} empty={{ icon: Gauge, title: t.noUsage }}>
-        {(rows) => <Figures rows={rows} />}
-      </PagedView>
+      <Loaded query={useAll("/usage")}>
+        {(rows) => (rows.length > 0 ? <Figures rows={rows} /> : <Empty icon={Gauge} title={t.noUsage} />)}
+      </Loaded>
     </Page>
   );
 }

@@ -1,9 +1,8 @@
-import { api, type Schema, useAction } from "@/api";
+import { api, type Schema } from "@/api";
 
 export type Config = Schema<"ConfigView">;
 export type Model = Config["models"][number];
 export type Provider = Config["providers"][number];
-export type Purpose = NonNullable<Schema<"ModelChoice">["purpose"]>;
 
 export const STALE = ["/admin/models", "/models"];
 
@@ -17,9 +16,6 @@ export function saveConfig(config: Config, changes: Partial<Schema<"ConfigEdit">
   ]);
   return api.put("/admin/models", { body: { providers, models, routing: Object.fromEntries(chains) } });
 }
-
-export const useSaveConfig = (config: Config) =>
-  useAction((changes: Partial<Schema<"ConfigEdit">>) => saveConfig(config, changes), { refresh: STALE });
 
 /** The list with `item` in place of `old`, or added when there is no old one. */
 export const replacing = <Item>(items: Item[], old: Item | undefined, item: Item) =>

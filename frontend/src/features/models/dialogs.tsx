@@ -1,16 +1,14 @@
-import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import type { Schema } from "@/api";
 import { useCommon } from "@/lib";
 import {
-  Button,
   Checkbox,
-  Disclosure,
   FormDialog,
   Grid,
-  IconButton,
   NumberField,
   OptionalNumberField,
+  PairsField,
+  SecretField,
   TextField,
   useForm,
 } from "@/ui";
@@ -31,23 +29,20 @@ function fieldValue(text: string): unknown {
   }
 }
 
+const mapValues = (table: Record<string, unknown>, map: (value: unknown) => unknown) =>
+  Object.fromEntries(Object.entries(table).map(([name, value]) => [name, map(value)]));
+
 export function ProviderDialog({ config, provider, onClose }: Props & { provider?: Provider }) {
   const t = useStrings();
   const common = useCommon();
   const form = useForm({ id: provider?.id ?? "", base_url: provider?.base_url ?? "", api_key: "", removeKey: false });
-  const [extras, setExtras] = useState(() =>
-    Object.entries(provider?.extra_body ?? {}).map(([name, value]) => ({
-      key: crypto.randomUUID(),
-      name,
-      text: JSON.stringify(value),
-    })),
-  );
+  const [extras, setExtras] = useState(() => mapValues(provider?.extra_body ?? {}, (value) => JSON.stringify(value)));
   const { id, base_url, api_key, removeKey } = form.values;
   const edited: Schema<"ProviderEdit"> = {
     id,
     base_url: base_url || null,
     api_key: removeKey ? "" : api_key || null,
-    extra_body: Object.fromEntries(extras.filter(({ name }) => name).map(({ name, text }) => [name, fieldValue(text)])),
+    extra_body: mapValues(extras, (text) => fieldValue(String(text))),
   };
   const save = () =>
     saveConfig(config, { providers: replacing<Schema<"ProviderEdit">>(config.providers, provider, edited) });
@@ -61,45 +56,14 @@ export function ProviderDialog({ config, provider, onClose }: Props & { provider
         placeholder="https://…/v1"
         {...form.field("base_url")}
       />
-      <TextField
+      <SecretField
         label={t.apiKey}
         hint={provider?.has_key && t.keepKey}
-        type="password"
-        autoComplete="new-password"
         disabled={removeKey}
         {...form.field("api_key")}
       />
       {provider?.has_key && <Checkbox label={t.removeKey} {...form.field("removeKey")} />}
-      <Disclosure title={t.extra} open={extras.length > 0}>
-        <p className="text-xs text-muted">{t.extraHint}</p>
-        {extras.map((extra) => (
-          <div key={extra.key} className="flex items-end gap-2">
-            <TextField
-              label={t.field}
-              value={extra.name}
-              onChange={(name) => setExtras(replacing(extras, extra, { ...extra, name }))}
-            />
-            <TextField
-              label={t.value}
-              className="grow"
-              value={extra.text}
-              onChange={(text) => setExtras(replacing(extras, extra, { ...extra, text }))}
-            />
-            <IconButton
-              icon={X}
-              label={common.delete}
-              onClick={() => setExtras(extras.filter((other) => other !== extra))}
-            />
-          </div>
-        ))}
-        <Button
-          icon={Plus}
-          className="self-start"
-          onClick={() => setExtras([...extras, { key: crypto.randomUUID(), name: "", text: "" }])}
-        >
-          {common.add}
-        </Button>
-      </Disclosure>
+      <PairsField label={t.extra} hint={t.extraHint} value={extras} onChange={setExtras} />
     </FormDialog>
   );
 }

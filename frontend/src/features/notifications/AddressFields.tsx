@@ -2,6 +2,8 @@ import { type Bound, Select, TextField } from "@/ui";
 import { type Address, PARTS, SERVERS } from "./addresses";
 import { useStrings } from "./strings";
 
+const SECRETS = ["password", "token", "key"];
+
 export function AddressFields({ value, onChange }: Bound<Address>) {
   const t = useStrings();
   const placeholders: Record<string, string | undefined> = {
@@ -23,8 +25,7 @@ export function AddressFields({ value, onChange }: Bound<Address>) {
           hint={part === "url" ? t.otherHint : undefined}
           required={part !== "server"}
           placeholder={placeholders[part]}
-          type={["password", "token", "key"].includes(part) ? "password" : "text"}
-          autoComplete="off"
+          {...(SECRETS.includes(part) ? { type: "password", autoComplete: "new-password" } : { autoComplete: "off" })}
           value={value[part]}
           onChange={(text) => onChange({ ...value, [part]: text })}
         />

@@ -1,5 +1,6 @@
 import { useNavigate } from "react-router";
 import { refresh } from "@/api";
+import { shortened } from "@/lib";
 import { useRefreshOn, useSocketEvent } from "@/socket";
 import { toast } from "@/ui";
 import type { Arrival } from "./arrival";
@@ -13,8 +14,7 @@ export default function Arrivals() {
   useSocketEvent<Arrival>("notification", ({ title, text, link, quiet, meta }) => {
     refresh("/notifications");
     if (quiet || meta.reminder_id) return;
-    const whole = `${title}\n${text}`.trim();
-    toast(whole.length > 160 ? `${whole.slice(0, 160)}…` : whole, {
+    toast(shortened(`${title}\n${text}`.trim(), 160), {
       label: t.open,
       run: () => navigate(link || "/notifications"),
     });

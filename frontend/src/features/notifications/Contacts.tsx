@@ -1,18 +1,17 @@
-import { Plus, Send, Trash2, UserRound } from "lucide-react";
-import { useState } from "react";
-import { api, type Schema, useAction, useMe, usePaged } from "@/api";
+import { UserRound } from "lucide-react";
+import { api, usePaged } from "@/api";
+import { useOtherMembers } from "@/features/account/people";
 import { useCommon } from "@/lib";
-import { Button, Card, confirmDelete, FormDialog, IconButton, PagedList, Row, Select, TextField, useForm } from "@/ui";
+import { AddButton, Card, DeleteButton, deletion, FormDialog, PagedList, Row, Select, TextField, useForm } from "@/ui";
 import { AddressFields } from "./AddressFields";
 import { type Address, urlOf } from "./addresses";
 import { useStrings } from "./strings";
-import { useTest } from "./useTest";
+import { TestButton } from "./TestButton";
 
 export function NewContact({ onClose }: { onClose: () => void }) {
   const t = useStrings();
   const common = useCommon();
-  const me = useMe();
-  const members = usePaged("/household/members").items.filter(({ id }) => id !== me.id);
+  const members = useOtherMembers();
   const form = useForm({ name: "", member: "", address: { service: "mail" } as Address });
   const { name, member, address } = form.values;
   const save = () =>
@@ -35,23 +34,15 @@ export function NewContact({ onClose }: { onClose: () => void }) {
 
 export function Contacts() {
   const t = useStrings();
-  const common = useCommon();
-  const [adding, setAdding] = useState(false);
-  const test = useTest();
-  const remove = useAction(
-    async ({ id, name }: Schema<"Contact">) =>
-      (await confirmDelete(t.remove(name), t.removeContact)) &&
-      api.delete("/contacts/{contact_id}", { path: { contact_id: id } }),
-    { refresh: ["/contacts"] },
-  );
+  const remove = (contact_id: string) => api.delete("/contacts/{contact_id}", { path: { contact_id } });
   return (
     <Card
       title={t.tabs.contacts}
       description={t.contactsHint}
       actions={
-        <Button icon={Plus} onClick={() => setAdding(true)}>
+        <AddButton variant="secondary" dialog={(close) => <NewContact onClose={close} />}>
           {t.addContact}
-        </Button>
+        </AddButton>
       }
     >
       <PagedList list={usePaged("/contacts")} empty={{ icon: UserRound, title: t.noContacts }}>
@@ -62,19 +53,17 @@ export function Contacts() {
             description={contact.service ?? t.member}
             actions={
               <>
-                <IconButton
-                  icon={Send}
-                  label={t.test}
-                  busy={test.isPending && test.variables === contact.id}
-                  onClick={() => test.mutate(contact.id)}
+                <TestButton size="sm" label={t.test} contactId={contact.id} />
+                <DeleteButton
+                  ask={deletion(t.remove(contact.name), t.removeContact)}
+                  run={() => remove(contact.id)}
+                  refresh={["/contacts"]}
                 />
-                <IconButton icon={Trash2} label={common.delete} onClick={() => remove.mutate(contact)} />
               </>
             }
           />
         )}
       </PagedList>
-      {adding && <NewContact onClose={() => setAdding(false)} />}
     </Card>
   );
 }

@@ -1,21 +1,21 @@
-import { Globe, Plus, Send, Smartphone, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { Globe, Smartphone } from "lucide-react";
 import { API_ROOT, api, type Schema, useAction, useGet, usePaged } from "@/api";
 import { useCommon } from "@/lib";
 import {
+  ActionButton,
+  AddButton,
   Button,
   Card,
-  CodeBlock,
-  confirmDelete,
-  Form,
+  DeleteButton,
+  deletion,
   FormDialog,
   Grid,
-  IconButton,
   Inline,
   Loaded,
-  Notice,
   PagedList,
   Row,
+  SettingsForm,
+  ShownOnce,
   Switch,
   TextField,
   useForm,
@@ -23,7 +23,7 @@ import {
 import { AddressFields } from "./AddressFields";
 import { type Address, urlOf } from "./addresses";
 import { useStrings } from "./strings";
-import { useTest } from "./useTest";
+import { TestButton } from "./TestButton";
 
 const STALE = { refresh: ["/notifications"] };
 
@@ -63,16 +63,9 @@ function NewAddress({ onClose }: { onClose: () => void }) {
 function Addresses({ pushKey }: { pushKey: string }) {
   const t = useStrings();
   const common = useCommon();
-  const [adding, setAdding] = useState(false);
+
   const targets = usePaged("/notifications/targets");
-  const test = useTest();
-  const enable = useAction(() => subscribe(pushKey), { ...STALE, success: common.saved });
-  const remove = useAction(
-    async ({ id, label }: Schema<"NotificationTarget">) =>
-      (await confirmDelete(t.remove(label))) &&
-      api.delete("/notifications/targets/{target_id}", { path: { target_id: id } }),
-    STALE,
-  );
+  const remove = (target_id: string) => api.delete("/notifications/targets/{target_id}", { path: { target_id } });
   return (
     <Card title={t.addresses} description={t.addressesHint}>
       <PagedList list={targets} empty={{ icon: Smartphone, title: t.noAddresses }}>
@@ -81,29 +74,25 @@ function Addresses({ pushKey }: { pushKey: string }) {
             icon={target.kind === "push" ? Globe : Smartphone}
             title={target.label}
             description={target.service}
-            actions={<IconButton icon={Trash2} label={common.delete} onClick={() => remove.mutate(target)} />}
+            actions={<DeleteButton ask={deletion(t.remove(target.label))} run={() => remove(target.id)} {...STALE} />}
           />
         )}
       </PagedList>
       <Inline>
-        <Button variant="primary" icon={Globe} busy={enable.isPending} onClick={() => enable.mutate()}>
+        <ActionButton variant="primary" icon={Globe} run={() => subscribe(pushKey)} success={common.saved} {...STALE}>
           {t.thisBrowser}
-        </Button>
-        <Button icon={Plus} onClick={() => setAdding(true)}>
+        </ActionButton>
+        <AddButton variant="secondary" dialog={(close) => <NewAddress onClose={close} />}>
           {t.addAddress}
-        </Button>
-        <Button icon={Send} busy={test.isPending} disabled={!targets.items.length} onClick={() => test.mutate(null)}>
-          {t.test}
-        </Button>
+        </AddButton>
+        <TestButton disabled={!targets.items.length}>{t.test}</TestButton>
       </Inline>
-      {adding && <NewAddress onClose={() => setAdding(false)} />}
     </Card>
   );
 }
 
 function Quiet({ hours }: { hours: Schema<"QuietHours"> }) {
   const t = useStrings();
-  const common = useCommon();
   const form = useForm({
     on: !!hours.start,
     start: hours.start?.slice(0, 5) ?? "22:00",
@@ -112,11 +101,7 @@ function Quiet({ hours }: { hours: Schema<"QuietHours"> }) {
   const { on, ...times } = form.values;
   return (
     <Card title={t.quiet} description={t.quietHint}>
-      <Form
-        {...STALE}
-        success={common.saved}
-        onSubmit={() => api.put("/notifications/quiet-hours", { body: on ? times : {} })}
-      >
+      <SettingsForm {...STALE} onSubmit={() => api.put("/notifications/quiet-hours", { body: on ? times : {} })}>
         <Switch label={t.quietOn} {...form.field("on")} />
         {on && (
           <Grid>
@@ -124,7 +109,7 @@ function Quiet({ hours }: { hours: Schema<"QuietHours"> }) {
             <TextField type="time" required label={t.until} {...form.field("end")} />
           </Grid>
         )}
-      </Form>
+      </SettingsForm>
     </Card>
   );
 }
@@ -132,25 +117,25 @@ function Quiet({ hours }: { hours: Schema<"QuietHours"> }) {
 function Token({ exists }: { exists: boolean }) {
   const t = useStrings();
   const issue = useAction(() => api.post("/notifications/token"), STALE);
-  const revoke = useAction(() => api.delete("/notifications/token"), { ...STALE, onSuccess: () => issue.reset() });
+
   const example = (token: string) =>
     `curl ${location.origin}${API_ROOT}/notifications/push \\\n  -H 'Authorization: Bearer ${token}' \\\n  --json '{"text": "Backup finished"}'`;
   return (
     <Card title={t.token} description={t.tokenHint}>
-      {issue.data && (
-        <>
-          <Notice>{t.shownOnce}</Notice>
-          <CodeBlock>{example(issue.data.token)}</CodeBlock>
-        </>
-      )}
+      {issue.data && <ShownOnce>{example(issue.data.token)}</ShownOnce>}
       <Inline>
         <Button busy={issue.isPending} onClick={() => issue.mutate()}>
           {t.newToken}
         </Button>
         {exists && (
-          <Button variant="ghost" onClick={() => revoke.mutate()}>
+          <ActionButton
+            variant="ghost"
+            run={() => api.delete("/notifications/token")}
+            onSuccess={issue.reset}
+            {...STALE}
+          >
             {t.revoke}
-          </Button>
+          </ActionButton>
         )}
       </Inline>
     </Card>

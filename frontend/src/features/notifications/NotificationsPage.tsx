@@ -1,7 +1,7 @@
-import { Bell, CheckCheck, Trash2 } from "lucide-react";
-import { api, type Schema, useAction, useGet, usePaged } from "@/api";
+import { Bell, CheckCheck } from "lucide-react";
+import { api, type Schema, useGet, usePaged } from "@/api";
 import { useCommon } from "@/lib";
-import { Badge, Button, IconButton, Inline, Page, PagedList, Row, Tabs, Time } from "@/ui";
+import { ActionButton, Badge, DeleteButton, Inline, Page, PagedList, Row, Tabs, Time } from "@/ui";
 import { Contacts } from "./Contacts";
 import { Delivery } from "./Delivery";
 import { useStrings } from "./strings";
@@ -27,10 +27,8 @@ function Attempt({ label, status, error, next_at }: Schema<"NotificationDelivery
 function Inbox() {
   const t = useStrings();
   const common = useCommon();
-  const remove = useAction(
-    (id: string) => api.delete("/notifications/{notification_id}", { path: { notification_id: id } }),
-    STALE,
-  );
+  const remove = (notification_id: string) =>
+    api.delete("/notifications/{notification_id}", { path: { notification_id } });
   return (
     <PagedList list={usePaged("/notifications")} empty={{ icon: Bell, title: t.empty, description: t.emptyHint }}>
       {(each) => (
@@ -39,7 +37,7 @@ function Inbox() {
           to={each.link || undefined}
           badges={!each.read_at && !each.sent_to && <Badge tone="info">{t.isNew}</Badge>}
           description={<Time at={each.created_at} />}
-          actions={<IconButton icon={Trash2} label={common.delete} onClick={() => remove.mutate(each.id)} />}
+          actions={<DeleteButton run={() => remove(each.id)} {...STALE} />}
         >
           <p className="text-sm whitespace-pre-wrap wrap-anywhere">{each.text}</p>
           {each.deliveries.map((delivery, index) => (
@@ -55,15 +53,15 @@ function Inbox() {
 export default function NotificationsPage() {
   const t = useStrings();
   const unread = useGet("/notifications/unread").data?.count;
-  const readAll = useAction(() => api.post("/notifications/read"), STALE);
+
   return (
     <Page
       title={t.title}
       actions={
         !!unread && (
-          <Button icon={CheckCheck} onClick={() => readAll.mutate()}>
+          <ActionButton icon={CheckCheck} run={() => api.post("/notifications/read")} {...STALE}>
             {t.readAll}
-          </Button>
+          </ActionButton>
         )
       }
     >

@@ -1,12 +1,11 @@
-import { Trash2 } from "lucide-react";
-import { api, type Schema, useAction, useGet, usePaged } from "@/api";
+import { api, type Schema, useGet, usePaged } from "@/api";
 import { useCommon, useFormat } from "@/lib";
 import {
+  ActionButton,
   Badge,
-  Button,
-  confirmDelete,
+  DeleteButton,
   Disclosure,
-  IconButton,
+  deletion,
   LinkButton,
   Page,
   PagedList,
@@ -24,15 +23,16 @@ function Job({ job }: { job: Schema<"JobEntry"> }) {
   const t = useStrings();
   const common = useCommon();
   const path = { job_id: job.id };
-  const retry = useAction(() => api.post("/admin/jobs/{job_id}/retry", { path }), STALE);
-  const discard = useAction(
-    async () => (await confirmDelete(t.discard(job.kind))) && api.delete("/admin/jobs/{job_id}", { path }),
-    STALE,
-  );
+  const name = t.work[job.kind.split(".")[0] ?? ""] ?? job.kind;
   return (
     <Row
-      title={job.kind}
-      badges={job.running && <Badge tone="info">{t.running}</Badge>}
+      title={name}
+      badges={
+        <>
+          <Badge>{job.kind}</Badge>
+          {job.running && <Badge tone="info">{t.running}</Badge>}
+        </>
+      }
       description={
         <>
           <Time at={job.run_at} as="dateTime" />
@@ -42,10 +42,14 @@ function Job({ job }: { job: Schema<"JobEntry"> }) {
       actions={
         job.dead && (
           <>
-            <Button size="sm" onClick={() => retry.mutate()}>
+            <ActionButton size="sm" run={() => api.post("/admin/jobs/{job_id}/retry", { path })} {...STALE}>
               {common.retry}
-            </Button>
-            <IconButton size="sm" icon={Trash2} label={common.delete} onClick={() => discard.mutate()} />
+            </ActionButton>
+            <DeleteButton
+              ask={deletion(t.discard(name))}
+              run={() => api.delete("/admin/jobs/{job_id}", { path })}
+              {...STALE}
+            />
           </>
         )
       }
@@ -90,10 +94,12 @@ function Logs() {
         <Row
           title={message.split("\n")[0]}
           description={<Time at={at} as="dateTime" />}
-          badges={<Badge tone={level === "WARNING" ? "warning" : "danger"}>{level}</Badge>}
+          badges={
+            <Badge tone={level === "WARNING" ? "warning" : "danger"}>{level === "WARNING" ? t.warning : t.error}</Badge>
+          }
         >
           {message.includes("\n") && (
-            <Disclosure title={common.loadMore}>
+            <Disclosure title={common.details}>
               <pre className="whitespace-pre-wrap text-xs wrap-anywhere">{message}</pre>
             </Disclosure>
           )}

@@ -20,7 +20,7 @@ function Days() {
   return (
     <Loaded query={days}>
       {({ items }) => {
-        const byDay = { data: items, x: "day", formatX: (day: string) => day.slice(5) };
+        const byDay = { data: items, x: "day", formatX: format.day };
         return (
           <>
             <Card title={t.latency}>

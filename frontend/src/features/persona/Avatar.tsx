@@ -1,21 +1,10 @@
 import clsx from "clsx";
-import { type Schema, useBlobUrl, useGet } from "@/api";
+import { useBlobUrl } from "@/api";
 import { type Expression, Rong } from "@/ui";
+import type { CharacterLook } from "./characters";
 import { Mai, Qiu } from "./drawings";
 
-export type Persona = Schema<"Persona">;
-export type CharacterLook = Pick<Persona, "id" | "name" | "tagline" | "drawing" | "portrait_id" | "companion">;
-
 const DRAWINGS = { rong: Rong, qiu: Qiu, mai: Mai };
-const NOT_LOADED: CharacterLook = { id: "", name: "", tagline: "", drawing: null, portrait_id: null, companion: false };
-
-export const usePersonas = () => useGet("/personas", { query: { limit: 500 } }, { staleTime: 300_000 });
-
-/** Who speaks in a conversation: the first character, if it names none or one that was deleted. */
-export function useCharacter(personaId?: string | null): CharacterLook {
-  const all = usePersonas().data?.items;
-  return all?.find(({ id }) => id === personaId) ?? all?.[0] ?? NOT_LOADED;
-}
 
 export function Avatar({
   character,

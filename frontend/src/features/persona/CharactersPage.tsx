@@ -1,15 +1,16 @@
-import { Download, MessageCircle, Pencil, Plus, Trash2 } from "lucide-react";
-import { useState } from "react";
+import { Download, MessageCircle, Pencil } from "lucide-react";
 import { useNavigate } from "react-router";
-import { api, download, useAction, useMe } from "@/api";
+import { api, download, perform, useAction, useMe } from "@/api";
 import { may } from "@/app/feature";
 import { sendFile } from "@/features/files/send";
 import { useCommon } from "@/lib";
 import {
+  AddButton,
   Badge,
   Button,
   Card,
-  confirmDelete,
+  deleteItem,
+  deletion,
   FileButton,
   Grid,
   Inline,
@@ -20,7 +21,8 @@ import {
   PromptDialog,
   toast,
 } from "@/ui";
-import { Avatar, type Persona, usePersonas } from "./Avatar";
+import { Avatar } from "./Avatar";
+import { type Persona, usePersonas } from "./characters";
 import { useStrings } from "./strings";
 import { useStartChat } from "./useStartChat";
 
@@ -30,16 +32,16 @@ function CharacterCard({ persona }: { persona: Persona }) {
   const me = useMe();
   const start = useStartChat();
   const path = { persona_id: persona.id };
-  const remove = useAction(() => api.delete("/personas/{persona_id}", { path }), { refresh: ["/personas"] });
+  const remove = () => api.delete("/personas/{persona_id}", { path });
   const exports = (["png", "json", "charx"] as const).map((format) => ({
     label: t.exportAs(format.toUpperCase()),
     icon: Download,
     onSelect: () =>
-      download("/personas/{persona_id}/export", `${persona.name}.${format}`, { path, query: { format } }).catch(
-        toast.error,
+      perform(() =>
+        download("/personas/{persona_id}/export", `${persona.name}.${format}`, { path, query: { format } }),
       ),
   }));
-  const askToDelete = async () => (await confirmDelete(t.remove(persona.name), t.removeHint)) && remove.mutate();
+
   const mayDelete = !persona.shipped && (me.role === "owner" || persona.created_by === me.id);
   return (
     <Card>
@@ -72,7 +74,11 @@ function CharacterCard({ persona }: { persona: Persona }) {
               label={`${common.actions}: ${persona.name}`}
               items={[
                 ...exports,
-                mayDelete && { label: common.delete, icon: Trash2, danger: true, onSelect: askToDelete },
+                mayDelete &&
+                  deleteItem(remove, {
+                    ask: deletion(common.remove(persona.name), t.removeHint),
+                    refresh: ["/personas"],
+                  }),
               ]}
             />
           </>
@@ -87,7 +93,7 @@ export default function CharactersPage() {
   const common = useCommon();
   const navigate = useNavigate();
   const isAdult = may(useMe(), "adult");
-  const [naming, setNaming] = useState(false);
+
   const importCard = useAction((file: File) => sendFile("/personas/import", file), {
     refresh: ["/personas"],
     onSuccess: ({ name, dropped_assets }) => {
@@ -97,6 +103,17 @@ export default function CharactersPage() {
   });
   const create = async (name: string) =>
     navigate(`/characters/${(await api.post("/personas", { body: { definition: { name } } })).id}`);
+  const askForName = (close: () => void) => (
+    <PromptDialog
+      title={t.newCharacter}
+      label={t.fields.name}
+      maxLength={100}
+      submitLabel={common.create}
+      refresh={["/personas"]}
+      onSubmit={create}
+      onClose={close}
+    />
+  );
   return (
     <Page
       title={t.title}
@@ -112,15 +129,13 @@ export default function CharactersPage() {
             >
               {t.importCard}
             </FileButton>
-            <Button variant="primary" icon={Plus} onClick={() => setNaming(true)}>
-              {t.newCharacter}
-            </Button>
+            <AddButton dialog={askForName}>{t.newCharacter}</AddButton>
           </>
         )
       }
     >
       <Loaded query={usePersonas()}>
-        {({ items }) => (
+        {(items) => (
           <Grid>
             {items.map((persona) => (
               <CharacterCard key={persona.id} persona={persona} />
@@ -128,17 +143,6 @@ export default function CharactersPage() {
           </Grid>
         )}
       </Loaded>
-      {naming && (
-        <PromptDialog
-          title={t.newCharacter}
-          label={t.fields.name}
-          maxLength={100}
-          submitLabel={common.create}
-          refresh={["/personas"]}
-          onSubmit={create}
-          onClose={() => setNaming(false)}
-        />
-      )}
     </Page>
   );
 }

@@ -3,7 +3,8 @@ import { Link } from "react-router";
 import { PRIVATE_PREFIX } from "@/api/auth";
 import type { SlotProps } from "@/app/feature";
 import { Inline } from "@/ui";
-import { Avatar, usePersonas } from "./Avatar";
+import { Avatar } from "./Avatar";
+import { usePersonas } from "./characters";
 import { useStrings } from "./chatStrings";
 import { useStartChat } from "./useStartChat";
 
@@ -13,7 +14,7 @@ const LAST_CHOSEN = `${PRIVATE_PREFIX}character`;
 export default function Picker({ options, setOptions }: SlotProps["newConversation"]) {
   const t = useStrings();
   const start = useStartChat();
-  const all = usePersonas().data?.items ?? [];
+  const all = usePersonas().data ?? [];
   const chosen = all.find(({ id }) => id === localStorage.getItem(LAST_CHOSEN)) ?? all[0];
   // The default character is left unnamed, so that the conversation opens with the person's words and no greeting.
   const named = chosen === all[0] ? undefined : chosen?.id;

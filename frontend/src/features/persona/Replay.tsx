@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { api, type Schema, usePaged } from "@/api";
 import type { SlotProps } from "@/app/feature";
-import { useFormat } from "@/lib";
+import { useCommon, useFormat } from "@/lib";
 import { Badge, Card, CodeBlock, Form, Grid, Markdown, Select, useForm } from "@/ui";
-import { usePersonas } from "./Avatar";
+import { useCharacterOptions } from "./characters";
 import { ModelSelect } from "./ModelSelect";
 import { useStrings } from "./strings";
 
@@ -32,10 +32,11 @@ function Answer({ title, answer }: { title: string; answer: Schema<"ModelAnswer"
 
 export default function Replay({ trace }: SlotProps["trace"]) {
   const t = useStrings();
+  const common = useCommon();
   const form = useForm({ model_id: null as string | null, persona_id: "", version: "" });
   const { model_id, persona_id, version } = form.values;
   const [result, setResult] = useState<Schema<"Replay">>();
-  const characters = usePersonas().data?.items.map(({ id, name }) => ({ value: id, label: name })) ?? [];
+  const characters = useCharacterOptions();
   const versions = usePaged(
     "/personas/{persona_id}/versions",
     { path: { persona_id } },
@@ -48,7 +49,7 @@ export default function Replay({ trace }: SlotProps["trace"]) {
     setResult(await api.post("/traces/{trace_id}/replay", { path: { trace_id: trace.id }, body }));
   return (
     <Card title={t.replay} description={t.replayIntro}>
-      <Form submitLabel={t.run} onSubmit={run}>
+      <Form submitLabel={common.run} onSubmit={run}>
         <Grid columns={3}>
           <ModelSelect placeholder={t.sameModel} {...form.field("model_id")} />
           <Select

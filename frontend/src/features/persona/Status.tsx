@@ -2,7 +2,7 @@ import { PictureInPicture2, Sparkles } from "lucide-react";
 import { Link } from "react-router";
 import type { SlotProps } from "@/app/feature";
 import { Badge, IconButton, toast } from "@/ui";
-import { type CharacterLook, useCharacter } from "./Avatar";
+import { type CharacterLook, useCharacter } from "./characters";
 import { useStrings } from "./chatStrings";
 import { useMood } from "./useMood";
 

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { refresh, useGet } from "@/api";
 import { useSocketEvent } from "@/socket";
 import type { Expression } from "@/ui";
-import type { CharacterLook } from "./Avatar";
+import type { CharacterLook } from "./characters";
 import { useStrings } from "./chatStrings";
 
 const EXPRESSIONS = { cheerful: "happy", calm: "calm", gentle: "concerned" } as const;

@@ -1,12 +1,14 @@
 import { Download, Trash2 } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { api, useAction, useGet, useMe, usePaged } from "@/api";
+import { api, perform, useGet, useMe } from "@/api";
 import { signOut } from "@/app/account";
+import { useUsers } from "@/features/account/people";
 import { useCommon, useFormat } from "@/lib";
 import {
-  Button,
+  ActionButton,
   Card,
-  confirmDelete,
+  DialogButton,
+  deletion,
   FormDialog,
   Inline,
   LinkButton,
@@ -15,6 +17,7 @@ import {
   Page,
   Select,
   TextField,
+  useForm,
 } from "@/ui";
 import { useStrings } from "./strings";
 
@@ -26,24 +29,21 @@ async function downloadPart(index: number) {
 
 function Export() {
   const t = useStrings();
+  const common = useCommon();
   const format = useFormat();
   const latest = useGet("/me/export", undefined, {
     refetchInterval: ({ state }) => state.data?.status === "pending" && 1000,
   });
   const awaited = useRef(false);
-  const download = useAction(downloadPart);
-  const start = useAction(
-    async () => {
-      await api.post("/me/export");
-      awaited.current = true;
-    },
-    { refresh: ["/me/export"] },
-  );
+  const start = async () => {
+    await api.post("/me/export");
+    awaited.current = true;
+  };
   useEffect(() => {
     if (!awaited.current || latest.data?.status !== "ready") return;
     awaited.current = false;
-    if (latest.data.urls?.length === 1) download.mutate(0);
-  }, [latest.data, download.mutate]);
+    if (latest.data.urls?.length === 1) perform(() => downloadPart(0));
+  }, [latest.data]);
 
   return (
     <Card title={t.exportTitle} description={t.exportHint}>
@@ -56,13 +56,13 @@ function Export() {
               <Notice tone="success">{t.madeAt(format.dateTime(created_at))}</Notice>
             )}
             <Inline>
-              <Button variant="primary" busy={start.isPending || status === "pending"} onClick={() => start.mutate()}>
+              <ActionButton variant="primary" busy={status === "pending"} run={start} refresh={["/me/export"]}>
                 {t.exportAll}
-              </Button>
+              </ActionButton>
               {urls.map((url, index) => (
-                <Button key={url} icon={Download} onClick={() => download.mutate(index)}>
-                  {urls.length === 1 ? t.download : t.part(index + 1, urls.length)}
-                </Button>
+                <ActionButton key={url} icon={Download} run={() => downloadPart(index)}>
+                  {urls.length === 1 ? common.download : t.part(index + 1, urls.length)}
+                </ActionButton>
               ))}
             </Inline>
           </>
@@ -72,41 +72,31 @@ function Export() {
   );
 }
 
-function Erase() {
+function EraseDialog({ onClose }: { onClose: () => void }) {
   const t = useStrings();
-  const account = useGet("/me").data;
-  const [confirmation, setConfirmation] = useState<string>();
+  const { has_password, username } = useMe();
+  const form = useForm({ confirmation: "" });
   const erase = async () => {
-    await api.post("/me/erase", { body: { confirmation: confirmation ?? "" } });
+    await api.post("/me/erase", { body: form.values });
     await signOut();
   };
   return (
-    <Card title={t.eraseTitle} description={t.eraseHint}>
-      <Inline>
-        <Button variant="danger" icon={Trash2} onClick={() => setConfirmation("")}>
-          {t.erase}
-        </Button>
-      </Inline>
-      {confirmation !== undefined && account && (
-        <FormDialog
-          danger
-          title={t.eraseTitle}
-          description={t.eraseHint}
-          submitLabel={t.erase}
-          onSubmit={erase}
-          onClose={() => setConfirmation(undefined)}
-        >
-          <TextField
-            required
-            label={account.has_password ? t.password : t.typeUsername(account.username)}
-            type={account.has_password ? "password" : "text"}
-            autoComplete="off"
-            value={confirmation}
-            onChange={setConfirmation}
-          />
-        </FormDialog>
-      )}
-    </Card>
+    <FormDialog
+      danger
+      title={t.eraseTitle}
+      description={t.eraseHint}
+      submitLabel={t.erase}
+      onSubmit={erase}
+      onClose={onClose}
+    >
+      <TextField
+        required
+        label={has_password ? t.password : t.typeUsername(username)}
+        type={has_password ? "password" : "text"}
+        autoComplete="off"
+        {...form.field("confirmation")}
+      />
+    </FormDialog>
   );
 }
 
@@ -114,30 +104,28 @@ function EraseOthers() {
   const t = useStrings();
   const common = useCommon();
   const me = useMe();
-  const users = usePaged("/admin/users", { query: { limit: 500 } });
+
   const [id, setId] = useState("");
-  const options = users.items
+  const options = useUsers()
     .filter((user) => user.id !== me.id)
     .map((user) => ({ value: user.id, label: `${user.display_name} (${user.username})` }));
   const chosen = options.find((option) => option.value === id);
-  const erase = useAction((user_id: string) => api.delete("/admin/users/{user_id}", { path: { user_id } }), {
-    refresh: ["/admin/users", "/household"],
-    success: t.erased,
-  });
+
   if (!options.length) return null;
   return (
     <Card title={t.othersTitle} description={t.othersHint}>
-      <Select label={t.account} placeholder={t.choose} value={id} onChange={setId} options={options} />
-      <Inline>
-        <Button
-          variant="danger"
-          disabled={!chosen}
-          onClick={async () => chosen && (await confirmDelete(t.eraseOther(chosen.label))) && erase.mutate(id)}
-        >
-          {common.delete}
-        </Button>
-        {users.hasMore && <Button onClick={users.loadMore}>{common.loadMore}</Button>}
-      </Inline>
+      <Select label={t.account} placeholder={common.choose} value={id} onChange={setId} options={options} />
+      <ActionButton
+        variant="danger"
+        className="self-start"
+        disabled={!chosen}
+        ask={deletion(t.eraseOther(chosen?.label ?? ""))}
+        run={() => api.delete("/admin/users/{user_id}", { path: { user_id: id } })}
+        refresh={["/admin/users", "/household"]}
+        success={t.erased}
+      >
+        {common.delete}
+      </ActionButton>
     </Card>
   );
 }
@@ -148,7 +136,16 @@ export default function PrivacyPage() {
   return (
     <Page title={t.title} description={t.intro} actions={<LinkButton to="/safety">{t.protocol}</LinkButton>}>
       <Export />
-      <Erase />
+      <Card title={t.eraseTitle} description={t.eraseHint}>
+        <DialogButton
+          variant="danger"
+          icon={Trash2}
+          className="self-start"
+          dialog={(close) => <EraseDialog onClose={close} />}
+        >
+          {t.erase}
+        </DialogButton>
+      </Card>
       {me.is_admin && <EraseOthers />}
     </Page>
   );

@@ -1,8 +1,8 @@
 import { Pause, Play } from "lucide-react";
-import { api, type Schema, useAction, useGet } from "@/api";
+import { api, perform, type Schema, useGet } from "@/api";
 import { useCommon, useFormat } from "@/lib";
-import { Button, Card, Form, Loaded, Menu, Notice, TextField, useForm } from "@/ui";
-import { STALE } from "./actions";
+import { ActionButton, Button, Card, Form, Loaded, Menu, Notice, TextField, useForm } from "@/ui";
+import { cancel, STALE } from "./actions";
 import { type Care, CareFields } from "./fields";
 import { useStrings } from "./strings";
 
@@ -11,11 +11,11 @@ const USUAL_CARE: Care = { wait_minutes: 60, repeats: 1, contact_ids: [] };
 function State({ saved }: { saved: Schema<"Reminder"> }) {
   const t = useStrings();
   const format = useFormat();
-  const pause = useAction((days?: number) => api.post("/reminders/check-in/pause", { query: { days } }), STALE);
-  const resume = { label: t.resume, icon: Play, onSelect: () => pause.mutate(0) };
+  const pause = (days?: number) => perform(() => api.post("/reminders/check-in/pause", { query: { days } }), STALE);
+  const resume = { label: t.resume, icon: Play, onSelect: () => pause(0) };
   const lengths = Object.entries(t.pauses).map(([days, label]) => ({
     label,
-    onSelect: () => pause.mutate(Number(days) || undefined),
+    onSelect: () => pause(Number(days) || undefined),
   }));
   const isAway = Date.parse(saved.due_at) - Date.now() > 25 * 3600_000;
   return saved.status === "paused" ? (
@@ -54,10 +54,7 @@ function Settings({ saved }: { saved: Schema<"Reminder"> | null }) {
     at: saved?.repeat?.times?.[0]?.slice(0, 5) ?? "09:00",
     care: { ...USUAL_CARE, ...saved?.care },
   });
-  const turnOff = useAction(
-    (id: string) => api.delete("/reminders/{reminder_id}", { path: { reminder_id: id } }),
-    STALE,
-  );
+
   const save = async () => {
     if (!form.values.care.contact_ids.length) throw new Error(t.pickContact);
     return api.put("/reminders/check-in", { body: form.values });
@@ -70,9 +67,9 @@ function Settings({ saved }: { saved: Schema<"Reminder"> | null }) {
       submitLabel={saved ? common.save : t.turnOn}
       actions={
         saved && (
-          <Button variant="ghost" onClick={() => turnOff.mutate(saved.id)}>
+          <ActionButton variant="ghost" run={() => cancel(saved.id)} {...STALE}>
             {t.turnOff}
-          </Button>
+          </ActionButton>
         )
       }
     >

@@ -1,4 +1,5 @@
-import { api, type Schema, useMe, usePaged } from "@/api";
+import { api, type Schema, useMe } from "@/api";
+import { peopleOptions, useOtherMembers } from "@/features/account/people";
 import { useFormat } from "@/lib";
 import { Checkbox, FormDialog, Select, Switch, TextField, useForm } from "@/ui";
 import { STALE } from "./actions";
@@ -11,7 +12,7 @@ export function ReminderDialog({ reminder, onClose }: { reminder?: Schema<"Remin
   const t = useStrings();
   const me = useMe();
   const format = useFormat();
-  const members = usePaged("/household/members").items.filter(({ id }) => id !== me.id && me.role === "owner");
+  const members = useOtherMembers();
   const wasDue = reminder ? format.toInput(reminder.due_at) : "";
   const form = useForm({
     text: reminder?.text ?? "",
@@ -44,12 +45,12 @@ export function ReminderDialog({ reminder, onClose }: { reminder?: Schema<"Remin
       <WhenField required={!due} {...form.field("when")} />
       {!when && <TextField type="datetime-local" label={t.orPick} {...form.field("due")} />}
       {reminder?.repeat_text && <Checkbox label={t.keepRepeating(reminder.repeat_text)} {...form.field("repeats")} />}
-      {!reminder && members.length > 0 && (
+      {!reminder && me.role === "owner" && members.length > 0 && (
         <Select
           label={t.forWhom}
           hint={member && needsAck ? t.youAreTold : undefined}
           placeholder={t.me}
-          options={members.map(({ id, display_name }) => ({ value: id, label: display_name }))}
+          options={peopleOptions(members)}
           {...form.field("member")}
         />
       )}

@@ -1,9 +1,25 @@
-import { AlarmClock, Bell, Check, HeartHandshake, History, Pencil, Plus, Timer, X, Zap } from "lucide-react";
+import { AlarmClock, Bell, Check, HeartHandshake, History, Timer, X, Zap } from "lucide-react";
 import { useState } from "react";
-import { api, type Schema, useAction, useGet, useMe, usePaged } from "@/api";
-import { useCommon } from "@/lib";
-import { Badge, Button, Card, CodeBlock, confirm, Inline, Loaded, Menu, Page, PagedList, Row, Tabs, Time } from "@/ui";
-import { STALE, useComplete, useSnooze } from "./actions";
+import { api, perform, type Schema, useGet, usePaged } from "@/api";
+import { useOtherMembers } from "@/features/account/people";
+import {
+  ActionButton,
+  AddButton,
+  Badge,
+  Card,
+  CodeBlock,
+  editItem,
+  Inline,
+  Loaded,
+  Menu,
+  Page,
+  PagedList,
+  Row,
+  Tabs,
+  Time,
+} from "@/ui";
+import { cancel, complete, STALE, snooze } from "./actions";
+import { useAnswerStrings } from "./answerStrings";
 import { CheckIn } from "./CheckIn";
 import { ReminderDialog } from "./ReminderDialog";
 import { useStrings } from "./strings";
@@ -21,24 +37,21 @@ const TONES = {
 
 function Upcoming({ reminder, onEdit }: { reminder: Reminder; onEdit: () => void }) {
   const t = useStrings();
-  const common = useCommon();
-  const me = useMe();
+  const answers = useAnswerStrings();
   const { id, kind, waiting } = reminder;
   const title = reminder.text || t.kinds[kind];
-  const member = usePaged("/household/members").items.find((each) => each.id === reminder.user_id && each.id !== me.id);
-  const [complete, snooze] = [useComplete(), useSnooze()];
-  const cancel = useAction(
-    async () =>
-      (await confirm({ title: t.cancelIt(title), action: t.cancel, danger: true })) &&
-      api.delete("/reminders/{reminder_id}", { path: { reminder_id: id } }),
-    STALE,
-  );
+  const member = useOtherMembers().find((each) => each.id === reminder.user_id);
+  const ask = { title: t.cancelIt(title), action: t.cancel, danger: true };
   const items = [
-    { label: common.edit, icon: Pencil, onSelect: onEdit },
-    { label: t.snooze, icon: AlarmClock, onSelect: () => snooze.mutate(id) },
+    editItem(onEdit),
+    { label: answers.snooze, icon: AlarmClock, onSelect: () => perform(() => snooze(id), STALE) },
     kind === "reminder" &&
-      !waiting && { label: t.doneEarly, icon: Check, onSelect: () => complete.mutate({ id, ahead: true }) },
-    { label: t.cancel, icon: X, danger: true, onSelect: () => cancel.mutate() },
+      !waiting && {
+        label: t.doneEarly,
+        icon: Check,
+        onSelect: () => perform(() => complete(id, { ahead: true }), STALE),
+      },
+    { label: t.cancel, icon: X, danger: true, onSelect: () => perform(() => cancel(id), { ...STALE, ask }) },
   ];
   return (
     <Row
@@ -61,9 +74,9 @@ function Upcoming({ reminder, onEdit }: { reminder: Reminder; onEdit: () => void
       actions={
         <>
           {waiting && (
-            <Button size="sm" variant="primary" busy={complete.isPending} onClick={() => complete.mutate({ id })}>
-              {kind === "check_in" ? t.fine : t.done}
-            </Button>
+            <ActionButton size="sm" variant="primary" run={() => complete(id)} {...STALE}>
+              {kind === "check_in" ? answers.fine : answers.done}
+            </ActionButton>
           )}
           {kind !== "check_in" && <Menu items={items} />}
         </>
@@ -74,7 +87,7 @@ function Upcoming({ reminder, onEdit }: { reminder: Reminder; onEdit: () => void
 
 function Log() {
   const t = useStrings();
-  const complete = useComplete();
+  const { done } = useAnswerStrings();
   return (
     <PagedList list={usePaged("/reminders/log")} empty={{ icon: History, title: t.noLog }}>
       {(each) => (
@@ -96,9 +109,9 @@ function Log() {
           }
           actions={
             each.status === "missed" && (
-              <Button size="sm" onClick={() => complete.mutate({ id: each.reminder_id, occurrence_id: each.id })}>
-                {t.done}
-              </Button>
+              <ActionButton size="sm" run={() => complete(each.reminder_id, { occurrence_id: each.id })} {...STALE}>
+                {done}
+              </ActionButton>
             )
           }
         />
@@ -109,8 +122,6 @@ function Log() {
 
 function Calendar() {
   const t = useStrings();
-  const renew = useAction(() => api.post("/reminders/feed"), STALE);
-  const revoke = useAction(() => api.delete("/reminders/feed"), STALE);
   return (
     <Card title={t.tabs.calendar} description={t.feedHint}>
       <Loaded query={useGet("/reminders/feed")}>
@@ -118,11 +129,13 @@ function Calendar() {
           <>
             {path && <CodeBlock>{location.origin + path}</CodeBlock>}
             <Inline>
-              <Button onClick={() => renew.mutate()}>{path ? t.renewFeed : t.makeFeed}</Button>
+              <ActionButton run={() => api.post("/reminders/feed")} {...STALE}>
+                {path ? t.renewFeed : t.makeFeed}
+              </ActionButton>
               {path && (
-                <Button variant="ghost" onClick={() => revoke.mutate()}>
+                <ActionButton variant="ghost" run={() => api.delete("/reminders/feed")} {...STALE}>
                   {t.turnOff}
-                </Button>
+                </ActionButton>
               )}
             </Inline>
           </>
@@ -134,23 +147,19 @@ function Calendar() {
 
 export default function RemindersPage() {
   const t = useStrings();
-  const [editing, setEditing] = useState<{ reminder?: Reminder }>();
+  const [editing, setEditing] = useState<Reminder>();
   const open = (
     <PagedList
       list={usePaged("/reminders", { query: { shelf: "open" } })}
       empty={{ icon: AlarmClock, title: t.empty, description: t.emptyHint }}
     >
-      {(reminder) => <Upcoming reminder={reminder} onEdit={() => setEditing({ reminder })} />}
+      {(reminder) => <Upcoming reminder={reminder} onEdit={() => setEditing(reminder)} />}
     </PagedList>
   );
   return (
     <Page
       title={t.title}
-      actions={
-        <Button variant="primary" icon={Plus} onClick={() => setEditing({})}>
-          {t.add}
-        </Button>
-      }
+      actions={<AddButton dialog={(close) => <ReminderDialog onClose={close} />}>{t.add}</AddButton>}
     >
       <Tabs
         tabs={[
@@ -160,7 +169,7 @@ export default function RemindersPage() {
           { id: "calendar", label: t.tabs.calendar, content: <Calendar /> },
         ]}
       />
-      {editing && <ReminderDialog {...editing} onClose={() => setEditing(undefined)} />}
+      {editing && <ReminderDialog reminder={editing} onClose={() => setEditing(undefined)} />}
     </Page>
   );
 }

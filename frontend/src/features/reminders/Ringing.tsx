@@ -1,12 +1,13 @@
 import { AlarmClock, X } from "lucide-react";
 import { useState } from "react";
-import { api, refresh } from "@/api";
+import { refresh } from "@/api";
 import type { Arrival } from "@/features/notifications/arrival";
+import { markRead } from "@/features/notifications/markRead";
 import { useCommon } from "@/lib";
 import { useSocketEvent } from "@/socket";
-import { Button, IconButton, Inline } from "@/ui";
-import { useComplete, useSnooze } from "./actions";
-import { useStrings } from "./strings";
+import { ActionButton, IconButton, Inline } from "@/ui";
+import { complete, STALE, snooze } from "./actions";
+import { useAnswerStrings } from "./answerStrings";
 
 const MAX_SHOWN = 3;
 
@@ -25,17 +26,13 @@ function chime(): void {
 }
 
 function Ring({ arrival: { id, kind, text, meta }, onClose }: { arrival: Arrival; onClose: () => void }) {
-  const t = useStrings();
+  const t = useAnswerStrings();
   const common = useCommon();
-  const [complete, snooze] = [useComplete(), useSnooze()];
+
   const reminder = meta.reminder_id ?? "";
   const onSuccess = () => {
     onClose();
-    // At worst it stays unread.
-    api.post("/notifications/{notification_id}/read", { path: { notification_id: id } }).then(
-      () => refresh("/notifications"),
-      () => {},
-    );
+    markRead(id);
   };
   return (
     <div
@@ -48,17 +45,18 @@ function Ring({ arrival: { id, kind, text, meta }, onClose }: { arrival: Arrival
         <IconButton icon={X} size="sm" label={common.close} onClick={onClose} />
       </div>
       <Inline>
-        <Button
+        <ActionButton
           variant="primary"
-          busy={complete.isPending}
-          onClick={() => complete.mutate({ id: reminder, occurrence_id: meta.occurrence_id }, { onSuccess })}
+          run={() => complete(reminder, { occurrence_id: meta.occurrence_id })}
+          onSuccess={onSuccess}
+          {...STALE}
         >
           {kind === "check_in" ? t.fine : t.done}
-        </Button>
+        </ActionButton>
         {kind !== "check_in" && (
-          <Button busy={snooze.isPending} onClick={() => snooze.mutate(reminder, { onSuccess })}>
+          <ActionButton run={() => snooze(reminder)} onSuccess={onSuccess} {...STALE}>
             {t.snooze}
-          </Button>
+          </ActionButton>
         )}
       </Inline>
     </div>

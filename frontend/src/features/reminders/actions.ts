@@ -1,15 +1,10 @@
-import { api, useAction } from "@/api";
+import { api } from "@/api";
 
 export const STALE = { refresh: ["/reminders"] };
 
-type Completing = { id: string; occurrence_id?: string; ahead?: boolean };
+export const complete = (reminder_id: string, query?: { occurrence_id?: string; ahead?: boolean }) =>
+  api.post("/reminders/{reminder_id}/complete", { path: { reminder_id }, query });
 
-export const useComplete = () =>
-  useAction(
-    ({ id, ...query }: Completing) =>
-      api.post("/reminders/{reminder_id}/complete", { path: { reminder_id: id }, query }),
-    STALE,
-  );
+export const snooze = (reminder_id: string) => api.post("/reminders/{reminder_id}/snooze", { path: { reminder_id } });
 
-export const useSnooze = () =>
-  useAction((id: string) => api.post("/reminders/{reminder_id}/snooze", { path: { reminder_id: id } }), STALE);
+export const cancel = (reminder_id: string) => api.delete("/reminders/{reminder_id}", { path: { reminder_id } });

@@ -32,10 +32,9 @@ export const useStrings = defineStrings({
     addContact: "Add a contact",
     waiting: "Waiting",
     paused: "Paused",
-    done: "Done",
-    fine: "I'm fine",
+
     doneEarly: "Mark the next as done",
-    snooze: "Snooze 10 min",
+
     cancel: "Cancel reminder",
     cancelIt: (text: string) => `Cancel “${text}”?`,
     noLog: "Nothing has rung yet",
@@ -85,10 +84,9 @@ export const useStrings = defineStrings({
     addContact: "添加联系人",
     waiting: "等待确认",
     paused: "已暂停",
-    done: "完成",
-    fine: "我很好",
+
     doneEarly: "把下一次标为完成",
-    snooze: "10 分钟后再提醒",
+
     cancel: "取消提醒",
     cancelIt: (text) => `取消“${text}”？`,
     noLog: "还没有响过的提醒",

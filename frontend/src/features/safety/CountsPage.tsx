@@ -1,10 +1,12 @@
 import { useState } from "react";
 import { useGet } from "@/api";
+import { useWords } from "@/lib/words";
 import { LinkButton, Loaded, Page, RadioGroup, Table } from "@/ui";
 import { useStrings } from "./strings";
 
 export default function CountsPage() {
   const t = useStrings();
+  const { concerns } = useWords();
   const thisYear = new Date().getUTCFullYear();
   const [year, setYear] = useState(String(thisYear));
   const counts = useGet("/admin/safety/counts", { query: { year: Number(year) } });
@@ -18,7 +20,7 @@ export default function CountsPage() {
             <Table
               items={categories}
               columns={[
-                { header: t.concern, cell: (row) => t.categories[row.category] },
+                { header: t.concern, cell: (row) => concerns[row.category] },
                 { header: t.crisisReplies, cell: (row) => row.crisis_replies ?? t.fewerThan(step) },
                 { header: t.resourcesOffered, cell: (row) => row.resources_offered ?? t.fewerThan(step) },
               ]}

@@ -1,7 +1,8 @@
 import { ChartSpline } from "lucide-react";
 import { useState } from "react";
 import { type Schema, useGet } from "@/api";
-import { useLanguage } from "@/lib";
+import { useCommon, useFormat } from "@/lib";
+import { useWords } from "@/lib/words";
 import { Card, Chart, Empty, Loaded, Page, Progress, RadioGroup } from "@/ui";
 import { useStrings } from "./strings";
 
@@ -9,7 +10,8 @@ type Days = { days: Schema<"MoodDay">[] };
 
 function Feelings({ days }: Days) {
   const t = useStrings();
-  const totals = Object.entries(t.feelings)
+  const { feelings, neutral } = useWords();
+  const totals = Object.entries({ ...feelings, neutral })
     .map(([feeling, label]) => ({ label, count: days.reduce((sum, day) => sum + (day.feelings[feeling] ?? 0), 0) }))
     .filter(({ count }) => count > 0)
     .sort((a, b) => b.count - a.count);
@@ -31,7 +33,7 @@ function Feelings({ days }: Days) {
 
 function ByDay({ days }: Days) {
   const t = useStrings();
-  const dates = new Intl.DateTimeFormat(useLanguage(), { month: "short", day: "numeric", timeZone: "UTC" });
+  const format = useFormat();
   return (
     <Card title={t.byDay} description={t.scale}>
       <Chart
@@ -41,7 +43,7 @@ function ByDay({ days }: Days) {
         x="day"
         series={[{ key: "valence", label: t.pleasantness }]}
         domain={[-1, 1]}
-        formatX={(day) => dates.format(new Date(day))}
+        formatX={format.day}
       />
     </Card>
   );
@@ -49,14 +51,15 @@ function ByDay({ days }: Days) {
 
 export default function MoodPage() {
   const t = useStrings();
+  const common = useCommon();
   const [period, setPeriod] = useState("30");
   const mood = useGet("/me/mood", { query: { days: Number(period) } }, { staleTime: 0 });
-  const options = [7, 30, 90].map((days) => ({ value: String(days), label: t.days(days) }));
+  const options = [7, 30, 90].map((days) => ({ value: String(days), label: common.days(days) }));
   return (
     <Page
       title={t.mood}
       description={t.moodIntro}
-      actions={<RadioGroup label={t.period} hideLabel value={period} onChange={setPeriod} options={options} />}
+      actions={<RadioGroup label={common.period} hideLabel value={period} onChange={setPeriod} options={options} />}
     >
       <Loaded query={mood}>
         {({ days }) =>

@@ -1,15 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
-import { FileCode, Trash2 } from "lucide-react";
+import { FileCode } from "lucide-react";
 import { useState } from "react";
-import { refresh, useAction, useGet, useMe } from "@/api";
-import { runTool } from "@/features/toolbox/run";
+import { refresh, useGet, useMe } from "@/api";
+import { runTool } from "@/features/tools/tools";
 import { useCommon, useFormat } from "@/lib";
 import {
   Card,
   CodeBlock,
-  confirmDelete,
+  DeleteButton,
+  deletion,
   Form,
-  IconButton,
   LinkButton,
   List,
   Loaded,
@@ -33,6 +33,7 @@ interface Ran {
 
 function Console() {
   const t = useStrings();
+  const common = useCommon();
   const form = useForm({ language: "python", code: "", seconds: 20 });
   const [ran, setRan] = useState<Ran>();
   const run = async () => {
@@ -41,11 +42,15 @@ function Console() {
   };
   return (
     <Card className="[&_[role=alert]]:whitespace-pre-wrap">
-      <Form onSubmit={run} submitLabel={t.run}>
+      <Form onSubmit={run} submitLabel={common.run}>
         <RadioGroup label={t.language} hideLabel options={t.languages} {...form.field("language")} />
         <TextArea label={t.code} hideLabel mono required rows={8} spellCheck={false} {...form.field("code")} />
       </Form>
-      {ran && <output aria-label={t.output}>{<CodeBlock>{ran.stdout + ran.stderr || t.noOutput}</CodeBlock>}</output>}
+      {ran && (
+        <output aria-label={t.output}>
+          <CodeBlock>{ran.stdout + ran.stderr || t.noOutput}</CodeBlock>
+        </output>
+      )}
       {ran?.cut && <Notice>{t.cut}</Notice>}
       {ran?.warning && <Notice tone="warning">{ran.warning}</Notice>}
     </Card>
@@ -58,16 +63,14 @@ function Workspace() {
   const format = useFormat();
   const listing = useQuery({
     queryKey: [FILES],
-    queryFn: () => runTool<{ files: { path: string; size: number }[] }>("host_file", { action: "list" }),
+    queryFn: async () =>
+      (await runTool<{ files: { path: string; size: number }[] }>("host_file", { action: "list" }))?.files ?? [],
   });
-  const remove = useAction(
-    async (path: string) => (await confirmDelete(t.remove(path))) && runTool("host_file", { action: "delete", path }),
-    { refresh: [FILES] },
-  );
+
   return (
     <Card title={t.files} description={t.noFiles}>
       <Loaded query={listing}>
-        {({ files }) =>
+        {(files) =>
           files.length > 0 && (
             <List>
               {files.map(({ path, size }) => (
@@ -77,7 +80,11 @@ function Workspace() {
                   title={path}
                   description={format.bytes(size)}
                   actions={
-                    <IconButton size="sm" icon={Trash2} label={common.delete} onClick={() => remove.mutate(path)} />
+                    <DeleteButton
+                      ask={deletion(common.remove(path))}
+                      run={() => runTool("host_file", { action: "delete", path })}
+                      refresh={[FILES]}
+                    />
                   }
                 />
               ))}
@@ -92,7 +99,7 @@ function Workspace() {
 export default function SandboxPage() {
   const t = useStrings();
   const grants = useMe().is_admin && (
-    <LinkButton size="sm" to="/tools">
+    <LinkButton size="sm" to="/tools?tab=grants">
       {t.grants}
     </LinkButton>
   );

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
-import { type Schema, useGet } from "@/api";
+import type { Schema } from "@/api";
 import { useStrings as useTableStrings } from "@/features/tables/strings";
-import { asText } from "@/features/toolbox/ListEditor";
+import { useToolTitles } from "@/features/tools/tools";
 import { Canvas } from "@/features/workflows/Canvas";
 import { laidOut } from "@/features/workflows/graph";
 import { useStrings as useWorkflowStrings } from "@/features/workflows/strings";
+import { asText } from "@/lib";
 import { Badge, Card, Disclosure, Facts, Inline, Table } from "@/ui";
 import { useStrings } from "./strings";
 
@@ -73,12 +74,12 @@ function PlannedWorkflow({ workflow: { name, description, graph, as_tool } }: { 
 
 function Grants({ grants }: { grants: string[] }) {
   const t = useStrings();
-  const tools = useGet("/tools").data?.items;
+  const titles = useToolTitles();
   return (
     <Card title={t.grants} description={t.grantsHint}>
       <Inline>
         {grants.map((name) => (
-          <Badge key={name}>{tools?.find((tool) => tool.name === name)?.title ?? name}</Badge>
+          <Badge key={name}>{titles[name] ?? name}</Badge>
         ))}
       </Inline>
     </Card>

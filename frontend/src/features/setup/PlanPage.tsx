@@ -1,9 +1,8 @@
-import { Check, Trash2 } from "lucide-react";
+import { Check } from "lucide-react";
 import { useNavigate, useParams } from "react-router";
-import { api, refresh, type Schema, useAction } from "@/api";
+import { api, type Schema } from "@/api";
 import { explain } from "@/api/explain";
-import { useCommon } from "@/lib";
-import { Button, confirmDelete, IconButton, LinkButton, Loaded, Notice, Page, Progress } from "@/ui";
+import { ActionButton, DeleteButton, deletion, LinkButton, Loaded, Notice, Page, Progress } from "@/ui";
 import { Parts } from "./Parts";
 import { usePlan } from "./plan";
 import { Request } from "./Request";
@@ -13,24 +12,28 @@ const CREATED = ["/plans", "/personas", "/tables", "/knowledge", "/skills", "/wo
 
 function PlanView({ stored: { id, status, plan, grants, error, error_code } }: { stored: Schema<"SetupPlan"> }) {
   const t = useStrings();
-  const common = useCommon();
+
   const navigate = useNavigate();
   const path = { plan_id: id };
-  const apply = useAction(() => api.post("/plans/{plan_id}/apply", { path }), { refresh: CREATED });
-  const remove = useAction(async () => {
-    if (!(await confirmDelete(t.remove, t.removeHint))) return;
-    await api.delete("/plans/{plan_id}", { path });
-    await navigate("/plans");
-    await refresh("/plans");
-  });
   const actions = (
     <>
       {status === "ready" && (
-        <Button variant="primary" icon={Check} busy={apply.isPending} onClick={() => apply.mutate()}>
+        <ActionButton
+          variant="primary"
+          icon={Check}
+          run={() => api.post("/plans/{plan_id}/apply", { path })}
+          refresh={CREATED}
+        >
           {t.apply}
-        </Button>
+        </ActionButton>
       )}
-      <IconButton icon={Trash2} label={common.delete} onClick={() => remove.mutate()} />
+      <DeleteButton
+        size="md"
+        ask={deletion(t.remove, t.removeHint)}
+        run={() => api.delete("/plans/{plan_id}", { path })}
+        onSuccess={() => navigate("/plans")}
+        refresh={["/plans"]}
+      />
     </>
   );
   return (

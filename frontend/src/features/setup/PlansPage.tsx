@@ -7,23 +7,21 @@ import { useStrings } from "./strings";
 
 export default function PlansPage() {
   const t = useStrings();
-  const plans = usePaged("/plans");
+
   return (
     <Page title={t.title} description={t.description}>
       <Request />
-      {(plans.items.length > 0 || plans.error) && (
-        <PagedList list={plans}>
-          {({ id, requests, status, created_at }) => (
-            <Row
-              icon={Store}
-              to={`/plans/${id}`}
-              title={<span className="line-clamp-1">{requests[0]}</span>}
-              description={<Time at={created_at} />}
-              actions={<Status status={status} />}
-            />
-          )}
-        </PagedList>
-      )}
+      <PagedList list={usePaged("/plans")} empty={false}>
+        {({ id, requests, status, created_at }) => (
+          <Row
+            icon={Store}
+            to={`/plans/${id}`}
+            title={<span className="line-clamp-1">{requests[0]}</span>}
+            description={<Time at={created_at} />}
+            actions={<Status status={status} />}
+          />
+        )}
+      </PagedList>
     </Page>
   );
 }

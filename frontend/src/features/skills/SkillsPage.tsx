@@ -1,14 +1,15 @@
-import { useQuery } from "@tanstack/react-query";
-import { Lightbulb, Pencil, Plus, Trash2 } from "lucide-react";
+import { Lightbulb } from "lucide-react";
 import { useState } from "react";
-import { api, type Schema, useAction, usePaged } from "@/api";
-import { useCharacterNames, useCharacters } from "@/features/knowledge/characters";
-import { useCommon, useDebounced } from "@/lib";
+import { api, perform, type Schema, usePaged, usePreview } from "@/api";
+import { useCharacterNames, useCharacterOptions } from "@/features/persona/characters";
+import { dotted, useCommon, useDebounced } from "@/lib";
 import {
+  AddButton,
   Badge,
-  Button,
   CheckboxGroup,
-  confirmDelete,
+  deleteItem,
+  deletion,
+  editItem,
   FormDialog,
   Grid,
   Inline,
@@ -29,6 +30,8 @@ import { useStrings } from "./strings";
 type Skill = Schema<"Skill">;
 type Room = "private" | "group";
 
+const STALE = { refresh: ["/skills"] };
+
 const replace = ({ id, ...body }: Skill) => api.put("/skills/{skill_id}", { path: { skill_id: id }, body });
 
 function SkillDialog({ skill, onClose }: { skill?: Skill; onClose: () => void }) {
@@ -40,7 +43,7 @@ function SkillDialog({ skill, onClose }: { skill?: Skill; onClose: () => void })
   const body = { ...form.values, trigger: { ...when.values, room: when.values.room || null } };
   const save = () => (skill ? replace({ ...body, id: skill.id }) : api.post("/skills", { body }));
   return (
-    <FormDialog title={skill?.name ?? t.newSkill} wide onClose={onClose} refresh={["/skills"]} onSubmit={save}>
+    <FormDialog title={skill?.name ?? t.newSkill} wide onClose={onClose} {...STALE} onSubmit={save}>
       <TextField label={common.name} required maxLength={60} {...form.field("name")} />
       <TextArea label={t.instructions} required rows={5} maxLength={4000} {...form.field("instructions")} />
       <Grid>
@@ -49,29 +52,24 @@ function SkillDialog({ skill, onClose }: { skill?: Skill; onClose: () => void })
         <RadioGroup label={t.room} options={t.rooms} {...when.field("room")} />
         <WordsField label={t.speakers} hint={t.speakersHint} {...when.field("speakers")} />
       </Grid>
-      <CheckboxGroup label={t.characters} options={useCharacters()} {...form.field("persona_ids")} />
+      <CheckboxGroup label={t.characters} options={useCharacterOptions()} {...form.field("persona_ids")} />
     </FormDialog>
   );
 }
 
-function SkillRow({ skill, verdict, onEdit }: { skill: Skill; verdict?: Schema<"SkillVerdict">; onEdit: () => void }) {
+function SkillRow({ skill, verdict }: { skill: Skill; verdict?: Schema<"SkillVerdict"> }) {
   const t = useStrings();
   const common = useCommon();
   const users = useCharacterNames()(skill.persona_ids);
-  const toggle = useAction((enabled: boolean) => replace({ ...skill, enabled }), { refresh: ["/skills"] });
-  const remove = useAction(
-    async () =>
-      (await confirmDelete(t.remove(skill.name))) && api.delete("/skills/{skill_id}", { path: { skill_id: skill.id } }),
-    { refresh: ["/skills"] },
-  );
+  const [editing, setEditing] = useState(false);
+  const toggle = (enabled: boolean) => perform(() => replace({ ...skill, enabled }), STALE);
+  const remove = () => api.delete("/skills/{skill_id}", { path: { skill_id: skill.id } });
   const { room, speakers = [], keywords = [], pattern } = skill.trigger;
   return (
     <Row
       icon={Lightbulb}
       title={skill.name}
-      description={[room && t.rooms[room], speakers.join(", "), keywords.join(", "), pattern]
-        .filter(Boolean)
-        .join(" · ")}
+      description={dotted(room && t.rooms[room], speakers.join(", "), keywords.join(", "), pattern)}
       badges={
         <>
           <Badge tone={users ? "neutral" : "warning"}>{users || t.unused}</Badge>
@@ -81,13 +79,14 @@ function SkillRow({ skill, verdict, onEdit }: { skill: Skill; verdict?: Schema<"
       }
       actions={
         <>
-          <Switch hideLabel label={t.enabled(skill.name)} value={skill.enabled} onChange={toggle.mutate} />
+          <Switch hideLabel label={t.enabled(skill.name)} value={skill.enabled} onChange={toggle} />
           <Menu
             items={[
-              { label: common.edit, icon: Pencil, onSelect: onEdit },
-              { label: common.delete, icon: Trash2, danger: true, onSelect: () => remove.mutate() },
+              editItem(() => setEditing(true)),
+              deleteItem(remove, { ...STALE, ask: deletion(common.remove(skill.name)) }),
             ]}
           />
+          {editing && <SkillDialog skill={skill} onClose={() => setEditing(false)} />}
         </>
       }
     />
@@ -97,19 +96,11 @@ function SkillRow({ skill, verdict, onEdit }: { skill: Skill; verdict?: Schema<"
 export default function SkillsPage() {
   const t = useStrings();
   const skills = usePaged("/skills");
-  const [editing, setEditing] = useState<{ skill?: Skill }>();
+
   const trial = useForm({ text: "", speaker: "", room: "private" as Room });
   const body = useDebounced(trial.values);
-  const verdict = useQuery({
-    queryKey: ["/skills/try", body],
-    queryFn: () => api.post("/skills/try", { body }),
-    enabled: !!body.text,
-  });
-  const create = (
-    <Button variant="primary" icon={Plus} onClick={() => setEditing({})}>
-      {t.newSkill}
-    </Button>
-  );
+  const verdict = usePreview("/skills/try", { body }, { enabled: !!body.text });
+  const create = <AddButton dialog={(close) => <SkillDialog onClose={close} />}>{t.newSkill}</AddButton>;
   return (
     <Page title={t.title} description={t.description} actions={create}>
       {skills.items.length > 0 && (
@@ -131,9 +122,8 @@ export default function SkillsPage() {
         </Inline>
       )}
       <PagedList list={skills} empty={{ icon: Lightbulb, title: t.empty, description: t.emptyHint }}>
-        {(skill) => <SkillRow skill={skill} verdict={verdict.data} onEdit={() => setEditing({ skill })} />}
+        {(skill) => <SkillRow skill={skill} verdict={verdict.data} />}
       </PagedList>
-      {editing && <SkillDialog skill={editing.skill} onClose={() => setEditing(undefined)} />}
     </Page>
   );
 }

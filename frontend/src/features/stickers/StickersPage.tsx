@@ -1,12 +1,14 @@
-import { Ban, Pencil, Plus, Sticker as StickerIcon, Trash2 } from "lucide-react";
+import { Ban, Plus, Sticker as StickerIcon } from "lucide-react";
 import { useState } from "react";
-import { api, type Schema, useAction, usePaged } from "@/api";
+import { api, perform, type Schema, useAction, usePaged } from "@/api";
 import { sendFile } from "@/features/files/send";
 import { useCommon } from "@/lib";
 import {
-  Button,
-  confirmDelete,
+  ActionButton,
   Disclosure,
+  deleteItem,
+  deletion,
+  editItem,
   FileButton,
   FormDialog,
   Menu,
@@ -26,6 +28,8 @@ type Sticker = Schema<"Sticker">;
 const STALE = { refresh: ["/stickers"] };
 const at = ({ id }: Sticker) => ({ path: { sticker_id: id } });
 
+const remove = (sticker: Sticker) => api.delete("/stickers/{sticker_id}", at(sticker));
+
 function LabelDialog({ sticker, onClose }: { sticker: Sticker; onClose: () => void }) {
   const t = useStrings();
   const common = useCommon();
@@ -42,20 +46,13 @@ function LabelDialog({ sticker, onClose }: { sticker: Sticker; onClose: () => vo
 
 function Tile({ sticker }: { sticker: Sticker }) {
   const t = useStrings();
-  const common = useCommon();
   const [editing, setEditing] = useState(false);
-  const ban = useAction(
-    async () => (await confirmDelete(t.banTitle)) && api.post("/stickers/{sticker_id}/ban", at(sticker)),
-    STALE,
-  );
-  const remove = useAction(
-    async () => (await confirmDelete(t.remove)) && api.delete("/stickers/{sticker_id}", at(sticker)),
-    STALE,
-  );
+  const ban = () =>
+    perform(() => api.post("/stickers/{sticker_id}/ban", at(sticker)), { ...STALE, ask: deletion(t.banTitle) });
   const items = [
-    { label: common.edit, icon: Pencil, onSelect: () => setEditing(true) },
-    { label: t.ban, icon: Ban, onSelect: () => ban.mutate() },
-    { label: common.delete, icon: Trash2, danger: true, onSelect: () => remove.mutate() },
+    editItem(() => setEditing(true)),
+    { label: t.ban, icon: Ban, onSelect: ban },
+    deleteItem(() => remove(sticker), { ...STALE, ask: deletion(t.remove) }),
   ];
   return (
     <li className="flex flex-col items-center gap-1 rounded-2xl border bg-surface p-3 pb-1">
@@ -72,14 +69,18 @@ function Tile({ sticker }: { sticker: Sticker }) {
 function BanList() {
   const t = useStrings();
   const banned = usePaged("/stickers", { query: { banned: true } });
-  const unban = useAction((sticker: Sticker) => api.delete("/stickers/{sticker_id}", at(sticker)), STALE);
+
   return (
     <PagedList list={banned} empty={{ icon: Ban, title: t.noneBanned }}>
       {(sticker) => (
         <Row
           title={sticker.caption || t.sticker(t.emotions[sticker.emotion])}
           description={sticker.sha256.slice(0, 12)}
-          actions={<Button onClick={() => unban.mutate(sticker)}>{t.unban}</Button>}
+          actions={
+            <ActionButton run={() => remove(sticker)} {...STALE}>
+              {t.unban}
+            </ActionButton>
+          }
         />
       )}
     </PagedList>

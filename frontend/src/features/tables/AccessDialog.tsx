@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { api, type Schema } from "@/api";
-import { useCharacters } from "@/features/knowledge/characters";
+import { useCharacterOptions } from "@/features/persona/characters";
 import { Checkbox, FormDialog, RadioGroup } from "@/ui";
 import { useStrings } from "./strings";
 
@@ -14,7 +14,7 @@ export function AccessDialog({ table, onClose }: { table: Schema<"DataTable">; o
   const save = () => api.put("/tables/{table_id}/grants", { path: { table_id: table.id }, body: grants });
   return (
     <FormDialog title={t.access} description={t.accessHint} onClose={onClose} refresh={["/tables"]} onSubmit={save}>
-      {useCharacters().map(({ value: id, label }) => {
+      {useCharacterOptions().map(({ value: id, label }) => {
         const grant = grants.find(({ persona_id }) => persona_id === id);
         return (
           <div key={id} className="flex flex-col gap-2">

@@ -1,5 +1,5 @@
-import { asText, ListEditor } from "@/features/toolbox/ListEditor";
-import { type Bound, Select, TextField } from "@/ui";
+import { asText, useCommon } from "@/lib";
+import { type Bound, ListEditor, Select, TextField } from "@/ui";
 import { useStrings } from "./strings";
 
 export interface Filter {
@@ -12,32 +12,26 @@ export const needsValue = (operator?: string) => operator !== "empty" && operato
 
 export function FiltersField({ columns, ...bound }: Bound<Filter[]> & { columns: string[] }) {
   const t = useStrings();
+  const common = useCommon();
   return (
     <ListEditor<Filter> label={t.filters} blank={{ column: columns[0] ?? "", operator: "=" }} {...bound}>
-      {({ column, operator, value }, change) => (
+      {(field, { column, operator, value }) => (
         <>
           <Select
             hideLabel
             label={t.column}
             options={[...new Set([...columns, column])].map((name) => ({ value: name, label: name }))}
-            value={column}
-            onChange={(column) => change({ column })}
+            {...field("column")}
           />
-          <Select
-            hideLabel
-            label={t.operator}
-            options={t.operators}
-            value={operator}
-            onChange={(operator) => change({ operator })}
-          />
+          <Select hideLabel label={t.operator} options={t.operators} {...field("operator")} />
           {needsValue(operator) && (
             <TextField
               hideLabel
-              label={t.value}
+              label={common.value}
               className="min-w-40!"
-              placeholder={t.value}
+              placeholder={common.value}
+              {...field("value")}
               value={asText(value)}
-              onChange={(value) => change({ value })}
             />
           )}
         </>

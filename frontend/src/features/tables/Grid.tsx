@@ -1,8 +1,9 @@
 import clsx from "clsx";
-import { ArrowDown, ArrowUp, Trash2 } from "lucide-react";
+import { ArrowDown, ArrowUp } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
-import { api, type Schema, useAction } from "@/api";
-import { confirmDelete, IconButton } from "@/ui";
+import { api, perform, type Schema } from "@/api";
+import { useCommon } from "@/lib";
+import { DeleteButton, deletion } from "@/ui";
 import { CellField, type Column, fromText, isNumeric, toText } from "./cells";
 import { useStrings } from "./strings";
 
@@ -40,27 +41,32 @@ function Editor(props: { column: Column; label: string; initial: string; onDone:
 
 function Cell({ tableId, row, column }: { tableId: string; row: Row; column: Column }) {
   const t = useStrings();
+  const common = useCommon();
+  const [saving, setSaving] = useState<string>();
   const [editing, setEditing] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
   const value = row.values[column.name];
   const stored = toText(column, value);
-  const save = useAction(
-    async (text: string) =>
+  const save = async (text: string) => {
+    const path = { table_id: tableId, row_id: row.id };
+    const patch = async () =>
       api.patch("/tables/{table_id}/rows/{row_id}", {
-        path: { table_id: tableId, row_id: row.id },
+        path,
         body: { values: { [column.name]: fromText(column, text) } },
-      }),
-    { refresh: ROWS },
-  );
+      });
+    setSaving(text);
+    await perform(patch, { refresh: ROWS });
+    setSaving(undefined);
+  };
   const done = (text: string) => {
     setEditing(false);
-    if (text !== stored) save.mutate(text);
+    if (text !== stored) save(text);
     requestAnimationFrame(() => document.activeElement === document.body && button.current?.focus());
   };
   if (editing) return <Editor column={column} label={t.editCell(column.name, row.id)} initial={stored} onDone={done} />;
   const shown =
     typeof value === "boolean"
-      ? t[value ? "yes" : "no"]
+      ? common[value ? "yes" : "no"]
       : column.type === "datetime"
         ? stored.replace("T", " ")
         : stored;
@@ -72,11 +78,11 @@ function Cell({ tableId, row, column }: { tableId: string; row: Row; column: Col
       className={clsx(
         "block h-10 w-full max-w-80 min-w-20 truncate px-3 -outline-offset-2 hover:bg-hover",
         isNumeric(column) ? "ms-auto text-end tabular-nums" : "text-start",
-        save.isPending && "opacity-50",
+        saving !== undefined && "opacity-50",
       )}
       onClick={() => setEditing(true)}
     >
-      {save.isPending ? save.variables : shown}
+      {saving ?? shown}
     </button>
   );
 }
@@ -111,12 +117,8 @@ interface GridProps {
 
 export function Grid({ table, rows, ...ordering }: GridProps) {
   const t = useStrings();
-  const remove = useAction(
-    async ({ id }: Row) =>
-      (await confirmDelete(t.removeRow(id))) &&
-      api.delete("/tables/{table_id}/rows/{row_id}", { path: { table_id: table.id, row_id: id } }),
-    { refresh: ROWS },
-  );
+  const remove = (row_id: number) =>
+    api.delete("/tables/{table_id}/rows/{row_id}", { path: { table_id: table.id, row_id } });
   return (
     <div className="relative max-h-[70dvh] overflow-auto rounded-2xl border bg-surface">
       <table className="w-full text-sm">
@@ -143,7 +145,12 @@ export function Grid({ table, rows, ...ordering }: GridProps) {
                 </td>
               ))}
               <td className="px-1">
-                <IconButton size="sm" icon={Trash2} label={t.removeRow(row.id)} onClick={() => remove.mutate(row)} />
+                <DeleteButton
+                  label={t.removeRow(row.id)}
+                  ask={deletion(t.removeRow(row.id))}
+                  run={() => remove(row.id)}
+                  refresh={ROWS}
+                />
               </td>
             </tr>
           ))}

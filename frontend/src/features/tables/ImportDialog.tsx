@@ -48,7 +48,7 @@ export function ImportDialog({ file, onClose }: { file: File; onClose: () => voi
             ))}
           </Notice>
         )}
-        <Disclosure title={t.options} open={!!imported}>
+        <Disclosure title={common.options} open={!!imported}>
           <Grid>
             <TextField label={t.sheet} placeholder={t.automatic} {...form.field("sheet")} />
             <OptionalNumberField

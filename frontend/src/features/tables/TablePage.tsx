@@ -1,9 +1,23 @@
-import { Columns3, Download, ListFilter, Plus, Trash2, Users } from "lucide-react";
+import { Columns3, Download, ListFilter, Users } from "lucide-react";
 import { useState } from "react";
 import { useNavigate, useParams } from "react-router";
-import { api, download, refresh, type Schema, useAction, useGet, usePaged } from "@/api";
-import { useCommon, useDebounced, useFormat } from "@/lib";
-import { Button, Card, confirmDelete, FormDialog, Inline, Loaded, Menu, Page, PagedView, SearchField } from "@/ui";
+import { api, download, perform, type Schema, useGet, usePaged } from "@/api";
+import { dotted, useCommon, useDebounced, useFormat, useSearch } from "@/lib";
+import {
+  AddButton,
+  Button,
+  Card,
+  DialogButton,
+  deleteItem,
+  deletion,
+  FormDialog,
+  Inline,
+  Loaded,
+  Menu,
+  Page,
+  PagedView,
+  SearchField,
+} from "@/ui";
 import { AccessDialog } from "./AccessDialog";
 import { ColumnsDialog } from "./ColumnsDialog";
 import { CellField, fromText } from "./cells";
@@ -39,16 +53,16 @@ function RowDialog({ table, onClose }: { table: Table; onClose: () => void }) {
 function Rows({ table }: { table: Table }) {
   const t = useStrings();
   const columns = table.columns.map(({ name }) => name);
-  const [search, setSearch] = useState("");
+  const search = useSearch();
   const [filters, setFilters] = useState<Filter[]>([]);
   const [order, setOrder] = useState<Order>({});
   const complete = filters.filter(({ operator, value }) => value || !needsValue(operator));
-  const query = { q: useDebounced(search), filters: useDebounced(JSON.stringify(complete), 400), ...order };
+  const query = { q: search.words, filters: useDebounced(JSON.stringify(complete), 400), ...order };
   const rows = usePaged("/tables/{table_id}/rows", { path: { table_id: table.id }, query });
   return (
     <>
       <Inline>
-        <SearchField className="grow basis-40 sm:max-w-80" value={search} onChange={setSearch} />
+        <SearchField className="grow basis-40 sm:max-w-80" {...search.field} />
         {filters.length === 0 && (
           <Button icon={ListFilter} onClick={() => setFilters([{ column: columns[0] ?? "", operator: "contains" }])}>
             {t.filter}
@@ -72,39 +86,35 @@ function TableView({ table }: { table: Table }) {
   const common = useCommon();
   const format = useFormat();
   const navigate = useNavigate();
-  const [dialog, setDialog] = useState<"row" | "columns" | "access">();
-  const Dialog = dialog && { row: RowDialog, columns: ColumnsDialog, access: AccessDialog }[dialog];
+  const [editing, setEditing] = useState(false);
   const path = { table_id: table.id };
-  const save = useAction(() => download("/tables/{table_id}/export", `${table.name}.csv`, { path }));
-  const remove = useAction(async () => {
-    if (!(await confirmDelete(t.remove(table.name)))) return;
-    await api.delete("/tables/{table_id}", { path });
-    await navigate("/tables");
-    await refresh("/tables");
+  const save = () => perform(() => download("/tables/{table_id}/export", `${table.name}.csv`, { path }));
+  const remove = deleteItem(() => api.delete("/tables/{table_id}", { path }), {
+    ask: deletion(t.remove(table.name)),
+    onSuccess: () => navigate("/tables"),
+    refresh: ["/tables"],
   });
   const actions = (
     <>
-      <Button icon={Users} onClick={() => setDialog("access")}>
+      <DialogButton icon={Users} dialog={(close) => <AccessDialog table={table} onClose={close} />}>
         {t.access}
-      </Button>
-      <Button variant="primary" icon={Plus} onClick={() => setDialog("row")}>
-        {t.addRow}
-      </Button>
+      </DialogButton>
+      <AddButton dialog={(close) => <RowDialog table={table} onClose={close} />}>{t.addRow}</AddButton>
       <Menu
         items={[
-          { label: t.editColumns, icon: Columns3, onSelect: () => setDialog("columns") },
-          { label: common.export, icon: Download, onSelect: () => save.mutate() },
-          { label: common.delete, icon: Trash2, danger: true, onSelect: () => remove.mutate() },
+          { label: t.editColumns, icon: Columns3, onSelect: () => setEditing(true) },
+          { label: common.export, icon: Download, onSelect: save },
+          remove,
         ]}
       />
     </>
   );
-  const description = [t.rows(format.number(table.row_count)), table.description].filter(Boolean).join(" · ");
+  const description = dotted(t.rows(format.number(table.row_count)), table.description);
   return (
     <Page wide back="/tables" title={table.name} description={description} actions={actions}>
       {/* A filter or an order may name a column that has just been changed. */}
       <Rows key={JSON.stringify(table.columns)} table={table} />
-      {Dialog && <Dialog table={table} onClose={() => setDialog(undefined)} />}
+      {editing && <ColumnsDialog table={table} onClose={() => setEditing(false)} />}
     </Page>
   );
 }

@@ -1,9 +1,9 @@
-import { Plus, Table2 } from "lucide-react";
+import { Table2 } from "lucide-react";
 import { useState } from "react";
 import { usePaged } from "@/api";
-import { useCharacterNames } from "@/features/knowledge/characters";
-import { useCommon, useFormat } from "@/lib";
-import { Badge, Button, FileButton, Page, PagedList, Row } from "@/ui";
+import { useCharacterNames } from "@/features/persona/characters";
+import { dotted, useCommon, useFormat } from "@/lib";
+import { AddButton, Badge, FileButton, Page, PagedList, Row } from "@/ui";
 import { ColumnsDialog } from "./ColumnsDialog";
 import { ImportDialog } from "./ImportDialog";
 import { useStrings } from "./strings";
@@ -13,16 +13,14 @@ export default function TablesPage() {
   const common = useCommon();
   const format = useFormat();
   const namesOf = useCharacterNames();
-  const [creating, setCreating] = useState(false);
+
   const [importing, setImporting] = useState<File>();
   const actions = (
     <>
       <FileButton accept=".csv,.tsv,.txt,.xlsx,.xls" onFile={setImporting}>
         {common.import}
       </FileButton>
-      <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
-        {t.newTable}
-      </Button>
+      <AddButton dialog={(close) => <ColumnsDialog onClose={close} />}>{t.newTable}</AddButton>
     </>
   );
   return (
@@ -34,11 +32,11 @@ export default function TablesPage() {
             to={`/tables/${id}`}
             title={name}
             badges={grants.length > 0 && <Badge>{namesOf(grants.map((grant) => grant.persona_id))}</Badge>}
-            description={[t.rows(format.number(row_count)), description].filter(Boolean).join(" · ")}
+            description={dotted(t.rows(format.number(row_count)), description)}
           />
         )}
       </PagedList>
-      {creating && <ColumnsDialog onClose={() => setCreating(false)} />}
+
       {importing && <ImportDialog file={importing} onClose={() => setImporting(undefined)} />}
     </Page>
   );

@@ -1,5 +1,5 @@
 import type { Schema } from "@/api";
-import { asText } from "@/features/toolbox/ListEditor";
+import { asText, useCommon } from "@/lib";
 import { type Bound, Select, TextArea, TextField } from "@/ui";
 import { useStrings } from "./strings";
 
@@ -35,9 +35,9 @@ interface CellFieldProps extends Bound<string> {
 
 /** With a `label` of its own it sits in the grid, and the label is left to screen readers. */
 export function CellField({ column, label, multiline, ...bound }: CellFieldProps) {
-  const t = useStrings();
+  const { yes, no } = useCommon();
   const field = { ...bound, label: label ?? column.name, hideLabel: !!label, required: column.required };
-  if (column.type === "boolean") return <Select {...field} placeholder="" options={{ true: t.yes, false: t.no }} />;
+  if (column.type === "boolean") return <Select {...field} placeholder="" options={{ true: yes, false: no }} />;
   // A one-line field would silently drop the line breaks.
   if (multiline) return <TextArea {...field} />;
   return (

@@ -1,9 +1,8 @@
-import { useState } from "react";
-import { type Bound, Select, TextArea, TextField, WordsField } from "@/ui";
-import { asText, ListEditor, PairsField } from "./ListEditor";
+import { asText, useCommon } from "@/lib";
+import { type Bound, ListEditor, PairsField, Select, TextArea, TextField, useTyped, WordsField } from "@/ui";
 import { useStrings } from "./strings";
 
-export interface JsonSchema {
+interface JsonSchema {
   type?: string | string[];
   description?: string;
   default?: unknown;
@@ -31,7 +30,7 @@ function simplified(schema: JsonSchema, root: JsonSchema) {
 }
 
 /** What was typed, as the most particular type that the schema allows. */
-export function typed(text: string, types: string[]): unknown {
+function typed(text: string, types: string[]): unknown {
   if (text === "") return undefined;
   const isNumber = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/.test(text);
   if (isNumber && types.some((type) => type === "number" || type === "integer")) return Number(text);
@@ -59,14 +58,8 @@ function Scalar({
   hint?: string;
   schema: ReturnType<typeof simplified>;
 }) {
-  // "1.0" on its way to "1.05" must not snap back to "1".
-  const [text, setText] = useState(asText(value));
-  const shown = asText(typed(text, schema.types)) === asText(value) ? text : asText(value);
-  const edit = (next: string) => {
-    setText(next);
-    onChange(typed(next, schema.types));
-  };
-  const field = { label, hint, required, value: shown, onChange: edit, placeholder: asText(schema.default) };
+  const text = useTyped(value, onChange, asText, (next) => typed(next, schema.types));
+  const field = { label, hint, required, ...text, placeholder: asText(schema.default) };
   if ((schema.maxLength ?? 0) > LONG_TEXT) return <TextArea {...field} />;
   return (
     <TextField
@@ -78,6 +71,7 @@ function Scalar({
 
 function Argument({ name, root, depth, ...props }: ArgumentProps) {
   const t = useStrings();
+  const common = useCommon();
   const { value, onChange, required, templates } = props;
   const schema = simplified(props.schema, root);
   const spelled = name.replaceAll("_", " ");
@@ -90,8 +84,8 @@ function Argument({ name, root, depth, ...props }: ArgumentProps) {
 
   if (!templates && (schema.enum || only === "boolean")) {
     const options = schema.enum?.map((each) => ({ value: String(each), label: String(each) })) ?? {
-      true: t.yes,
-      false: t.no,
+      true: common.yes,
+      false: common.no,
     };
     const choose = (text: string) => onChange(typed(text, schema.types));
     return (
@@ -107,7 +101,7 @@ function Argument({ name, root, depth, ...props }: ArgumentProps) {
   if (only === "array" && item.properties && depth < MAX_DEPTH) {
     return (
       <ListEditor<Values> {...labels} value={(value as Values[]) ?? []} onChange={onChange} blank={{}}>
-        {(entry, change) => (
+        {(_, entry, change) => (
           <Fields {...{ root, templates }} schema={item} depth={depth + 1} value={entry} onChange={change} />
         )}
       </ListEditor>

@@ -1,47 +1,29 @@
 import { useState } from "react";
-import { useGet } from "@/api";
-import { Card, CodeBlock, Form, Loaded, Page, Select } from "@/ui";
-import { ArgumentsForm } from "./ArgumentsForm";
-import { runTool } from "./run";
+import { runTool } from "@/features/tools/tools";
+import { useCommon } from "@/lib";
+import { Card, CodeBlock, Form, Page } from "@/ui";
 import { useStrings } from "./strings";
-
-function Trial({ name, parameters }: { name: string; parameters: object }) {
-  const t = useStrings();
-  const [given, setGiven] = useState<Record<string, unknown>>({});
-  const [result, setResult] = useState<string>();
-  const run = async () => {
-    setResult(undefined);
-    setResult(JSON.stringify(await runTool(name, given), null, 2));
-  };
-  return (
-    <>
-      <Form onSubmit={run} submitLabel={t.run}>
-        <ArgumentsForm schema={parameters} value={given} onChange={setGiven} />
-      </Form>
-      <output aria-label={t.result}>{result && <CodeBlock>{result}</CodeBlock>}</output>
-    </>
-  );
-}
+import { ToolCallFields } from "./ToolCallFields";
 
 export default function ToolboxPage() {
   const t = useStrings();
-  const [name, setName] = useState("calculator");
+  const common = useCommon();
+  const [call, setCall] = useState({ tool: "calculator", arguments: {} });
+  const [shown, setShown] = useState<{ tool: string; result?: string }>();
+  const run = async () => {
+    setShown(undefined);
+    setShown({ tool: call.tool, result: JSON.stringify(await runTool(call.tool, call.arguments), null, 2) });
+  };
   return (
     <Page title={t.title} description={t.description}>
-      <Loaded query={useGet("/tools")}>
-        {({ items }) => {
-          const tool = items.find((each) => each.name === name);
-          const options = items
-            .filter(({ allowed }) => allowed)
-            .map(({ name, title }) => ({ value: name, label: title }));
-          return (
-            <Card>
-              <Select label={t.tool} hint={tool?.description} value={name} onChange={setName} options={options} />
-              {tool && <Trial key={name} name={name} parameters={tool.parameters} />}
-            </Card>
-          );
-        }}
-      </Loaded>
+      <Card>
+        <Form onSubmit={run} submitLabel={common.run}>
+          <ToolCallFields tool={call.tool} given={call.arguments} onChange={setCall} />
+        </Form>
+        <output aria-label={t.result}>
+          {shown?.tool === call.tool && shown.result && <CodeBlock>{shown.result}</CodeBlock>}
+        </output>
+      </Card>
     </Page>
   );
 }

@@ -1,14 +1,12 @@
 import { api, type Schema, useGet } from "@/api";
-import { useCommon } from "@/lib";
-import { Card, Form, Loaded, Page, TextField, useForm, WordsField } from "@/ui";
+import { Card, Loaded, Page, SettingsForm, TextField, useForm, WordsField } from "@/ui";
 import { useStrings } from "./strings";
 
 function Hosts({ saved }: { saved: Schema<"AllowedHosts"> }) {
   const t = useStrings();
   const form = useForm({ hosts: saved.hosts ?? [] });
   return (
-    <Form
-      success={useCommon().saved}
+    <SettingsForm
       refresh={["/admin/allowed-hosts"]}
       onSubmit={() => api.put("/admin/allowed-hosts", { body: form.values })}
     >
@@ -19,7 +17,7 @@ function Hosts({ saved }: { saved: Schema<"AllowedHosts"> }) {
         placeholder="nas.local, 192.168.1.5:8080"
         {...form.field("hosts")}
       />
-    </Form>
+    </SettingsForm>
   );
 }
 
@@ -29,11 +27,11 @@ function Services({ saved }: { saved: Schema<"WebServices"> }) {
   const save = () =>
     api.put("/admin/web-services", { body: { ...form.values, searxng_url: form.values.searxng_url || null } });
   return (
-    <Form success={useCommon().saved} refresh={["/admin/web-services"]} onSubmit={save}>
+    <SettingsForm refresh={["/admin/web-services"]} onSubmit={save}>
       <TextField type="url" label={t.searxng} hint={t.searxngHint} {...form.field("searxng_url")} />
       <TextField type="url" label={t.places} required {...form.field("places_url")} />
       <TextField type="url" label={t.forecast} hint={t.forecastHint} required {...form.field("forecast_url")} />
-    </Form>
+    </SettingsForm>
   );
 }
 

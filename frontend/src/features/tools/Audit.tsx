@@ -1,8 +1,9 @@
 import { Wrench } from "lucide-react";
 import { useState } from "react";
 import { type Schema, useGet, usePaged } from "@/api";
-import { useStrings as useHomeStrings } from "@/features/home/strings";
-import { useCommon, useFormat } from "@/lib";
+import { explain } from "@/api/explain";
+import { dotted, useCommon, useFormat } from "@/lib";
+import { useWords } from "@/lib/words";
 import {
   Badge,
   CodeBlock,
@@ -19,6 +20,7 @@ import {
   useForm,
 } from "@/ui";
 import { useStrings } from "./strings";
+import { useToolTitles } from "./tools";
 
 type Status = Schema<"ToolCallRecord">["status"];
 
@@ -31,20 +33,18 @@ const TONES = {
   expired: "neutral",
 } as const;
 
-function useTitles(): Record<string, string> {
-  return Object.fromEntries(useGet("/tools").data?.items.map(({ name, title }) => [name, title]) ?? []);
-}
-
 export function Usage() {
   const t = useStrings();
-  const titles = useTitles();
+  const titles = useToolTitles();
   const format = useFormat();
-  const [days, setDays] = useState<keyof typeof t.periods>("7");
+  const common = useCommon();
+  const [days, setDays] = useState("7");
+  const periods = [1, 7, 30].map((count) => ({ value: String(count), label: common.days(count) }));
   const statistics = useGet("/tools/statistics", { query: { days: Number(days) } });
-  const time = (ms: number | null) => (ms === null ? "–" : format.duration(ms));
+
   return (
     <>
-      <RadioGroup label={t.period} hideLabel options={t.periods} value={days} onChange={setDays} />
+      <RadioGroup label={common.period} hideLabel options={periods} value={days} onChange={setDays} />
       <Loaded query={statistics}>
         {({ items }) =>
           items.length === 0 ? (
@@ -56,8 +56,8 @@ export function Usage() {
                 { header: t.tool, cell: (row) => titles[row.tool] ?? row.tool },
                 { header: t.calls, align: "end", cell: (row) => format.number(row.calls) },
                 { header: t.failures, align: "end", cell: (row) => format.number(row.failures) },
-                { header: t.median, align: "end", cell: (row) => time(row.median_ms) },
-                { header: t.slowest, align: "end", secondary: true, cell: (row) => time(row.p95_ms) },
+                { header: t.median, align: "end", cell: (row) => format.duration(row.median_ms) },
+                { header: t.slowest, align: "end", secondary: true, cell: (row) => format.duration(row.p95_ms) },
               ]}
             />
           )
@@ -71,11 +71,11 @@ export function Calls() {
   const t = useStrings();
   const common = useCommon();
   const format = useFormat();
-  const { causes } = useHomeStrings();
+  const { causes } = useWords();
   const filter = useForm({ tool: "", status: "" as Status | "" });
   const { tool, status } = filter.values;
   const calls = usePaged("/tools/calls", { query: { tool: tool || undefined, status: status || undefined } });
-  const titles = useTitles();
+  const titles = useToolTitles();
   return (
     <>
       <Grid>
@@ -93,18 +93,16 @@ export function Calls() {
           <Row
             title={titles[call.tool] ?? call.tool}
             badges={<Badge tone={TONES[call.status]}>{t.statuses[call.status]}</Badge>}
-            description={[
+            description={dotted(
               call.by,
               call.cause.name ?? causes[call.cause.kind] ?? call.cause.kind,
               call.duration_ms && format.duration(call.duration_ms),
-              call.error_message ?? call.error_code,
-            ]
-              .filter(Boolean)
-              .join(" · ")}
+              call.error_message ? explain(call.error_code, call.error_message) : call.error_code,
+            )}
             actions={<Time at={call.created_at} />}
           >
             {call.arguments != null && (
-              <Disclosure title={t.details}>
+              <Disclosure title={common.details}>
                 <CodeBlock>
                   {JSON.stringify({ [t.arguments]: call.arguments, [t.result]: call.result ?? undefined }, null, 2)}
                 </CodeBlock>

@@ -1,4 +1,5 @@
 import { Check, LoaderCircle, TriangleAlert } from "lucide-react";
+import { explain } from "@/api/explain";
 import type { SlotProps } from "@/app/feature";
 import { Badge, Inline } from "@/ui";
 import { Decision } from "./Decision";
@@ -14,7 +15,7 @@ interface Call {
 function Status({ call }: { call: Call }) {
   if (call.ok === undefined) return <Badge icon={LoaderCircle}>{`${call.title}…`}</Badge>;
   return (
-    <span title={call.error?.message}>
+    <span title={call.error ? explain(call.error.code, call.error.message) : undefined}>
       <Badge icon={call.ok ? Check : TriangleAlert} tone={call.ok ? "neutral" : "warning"}>
         {call.title}
       </Badge>

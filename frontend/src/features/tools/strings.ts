@@ -7,8 +7,6 @@ export const useStrings = defineStrings({
     usage: "Usage",
     calls: "Calls",
     grants: "Permissions",
-    period: "Period",
-    periods: { "1": "A day", "7": "A week", "30": "30 days" },
     tool: "Tool",
     everyTool: "Every tool",
     anyStatus: "Any status",
@@ -16,7 +14,6 @@ export const useStrings = defineStrings({
     median: "Median",
     slowest: "95th percentile",
     noCalls: "No tool has been called",
-    details: "Details",
     arguments: "Arguments",
     result: "Result",
     statuses: {
@@ -54,8 +51,6 @@ export const useStrings = defineStrings({
     usage: "用量",
     calls: "调用",
     grants: "权限",
-    period: "时间范围",
-    periods: { "1": "一天", "7": "一周", "30": "30 天" },
     tool: "工具",
     everyTool: "全部工具",
     anyStatus: "全部状态",
@@ -63,7 +58,6 @@ export const useStrings = defineStrings({
     median: "中位耗时",
     slowest: "95 分位耗时",
     noCalls: "还没有调用过工具",
-    details: "详情",
     arguments: "参数",
     result: "结果",
     statuses: {

@@ -1,8 +1,9 @@
 import { MessageCircle } from "lucide-react";
 import { useParams } from "react-router";
 import { type Schema, useGet } from "@/api";
+import { explain } from "@/api/explain";
 import { Slot } from "@/app/Slot";
-import { useFormat } from "@/lib";
+import { dotted, useFormat } from "@/lib";
 import { Badge, Card, CodeBlock, Disclosure, Grid, LinkButton, Loaded, Notice, Page, Stat } from "@/ui";
 import { useStrings } from "./strings";
 import { Waterfall } from "./Waterfall";
@@ -22,11 +23,11 @@ function Call({ call }: { call: Schema<"ModelCall"> }) {
       description={`${t.tokensInOut(format.number(call.prompt_tokens), format.number(call.completion_tokens))} · ${format.duration(call.end_ms - call.start_ms)}`}
       actions={
         <Badge tone={call.error ? "danger" : call.outcome === "ok" ? "success" : "neutral"}>
-          {call.purpose} · {call.outcome}
+          {dotted(t.purposes[call.purpose] ?? call.purpose, t.outcomes[call.outcome] ?? call.outcome)}
         </Badge>
       }
     >
-      {call.error && <Notice tone="danger">{call.error}</Notice>}
+      {call.error && <Notice tone="danger">{explain(call.outcome, call.error)}</Notice>}
       {call.request ? (
         <>
           <Disclosure title={t.prompt}>

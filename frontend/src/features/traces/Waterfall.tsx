@@ -1,11 +1,9 @@
 import clsx from "clsx";
 import type { Schema } from "@/api";
-import { useFormat } from "@/lib";
+import { asText, useFormat } from "@/lib";
 import { useStrings } from "./strings";
 
 type Span = Schema<"TraceDetail">["spans"][number];
-
-const plain = (value: unknown) => (typeof value === "object" ? JSON.stringify(value) : String(value));
 
 /** Each step as a bar on one time axis, with a line where the first text went out. */
 export function Waterfall({ spans, firstTextMs }: { spans: Span[]; firstTextMs: number | null }) {
@@ -26,7 +24,7 @@ export function Waterfall({ spans, firstTextMs }: { spans: Span[]; firstTextMs: 
             </div>
             <div className="line-clamp-3 text-xs text-muted">
               {Object.entries(detail ?? {})
-                .map(([key, value]) => `${key}: ${plain(value)}`)
+                .map(([key, value]) => `${key}: ${asText(value)}`)
                 .join(" · ")}
             </div>
           </div>

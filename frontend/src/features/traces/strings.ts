@@ -13,6 +13,11 @@ export const useStrings = defineStrings({
     tokens: "Tokens",
     cost: "Cost",
     statuses: { stopped: "Stopped", failed: "Failed" } as Record<string, string>,
+    purposes: { chat: "Chat", fast: "Quick acknowledgement", background: "Background", vision: "Vision" } as Record<
+      string,
+      string
+    >,
+    outcomes: { ok: "Answered", cancelled: "Not needed" } as Record<string, string>,
     steps: "Steps",
     spans: {
       queue: "Waiting",
@@ -40,6 +45,8 @@ export const useStrings = defineStrings({
     tokens: "Token",
     cost: "费用",
     statuses: { stopped: "已停止", failed: "失败" },
+    purposes: { chat: "聊天", fast: "快速回应", background: "后台", vision: "看图" },
+    outcomes: { ok: "已回答", cancelled: "没有用上" },
     steps: "步骤",
     spans: {
       queue: "排队",

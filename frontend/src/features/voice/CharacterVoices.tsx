@@ -1,12 +1,12 @@
-import { Pencil, Volume2 } from "lucide-react";
-import { useEffect, useState } from "react";
-import { api, type Schema, useAction, useGet, usePaged } from "@/api";
+import { Volume2 } from "lucide-react";
+import { useEffect } from "react";
+import { api, perform, type Schema, useGet, usePaged } from "@/api";
 import { useCommon } from "@/lib";
 import {
   Button,
   Card,
+  EditButton,
   FormDialog,
-  IconButton,
   Loaded,
   Notice,
   PagedList,
@@ -65,11 +65,10 @@ function Voices({ settings }: { settings: Settings }) {
   const t = usePageStrings();
   const common = useCommon();
   const characters = usePaged("/personas");
-  const [editing, setEditing] = useState<Character>();
-  const setEdge = useAction((edge: boolean) => save({ ...settings, edge }), { refresh: ["/voice/settings"] });
+  const setEdge = (edge: boolean) => perform(() => save({ ...settings, edge }), { refresh: ["/voice/settings"] });
   return (
     <>
-      <Switch label={t.edge} hint={t.edgeHint} value={settings.edge} onChange={setEdge.mutate} />
+      <Switch label={t.edge} hint={t.edgeHint} value={settings.edge} onChange={setEdge} />
       <PagedList list={characters}>
         {(character) => {
           const { name, speed } = voiceOf(settings, character);
@@ -78,12 +77,16 @@ function Voices({ settings }: { settings: Settings }) {
             <Row
               title={character.name}
               description={`${t.voices[name]} · ${speed}×`}
-              actions={<IconButton icon={Pencil} label={label} onClick={() => setEditing(character)} />}
+              actions={
+                <EditButton
+                  label={label}
+                  dialog={(close) => <VoiceDialog {...{ settings, character }} onClose={close} />}
+                />
+              }
             />
           );
         }}
       </PagedList>
-      {editing && <VoiceDialog settings={settings} character={editing} onClose={() => setEditing(undefined)} />}
     </>
   );
 }

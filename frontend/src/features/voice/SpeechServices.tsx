@@ -1,6 +1,5 @@
 import { api, type Schema, useGet } from "@/api";
-import { useCommon } from "@/lib";
-import { type Bound, Card, Form, Grid, Loaded, Select, TextField, useForm } from "@/ui";
+import { type Bound, Card, Grid, Loaded, Select, SettingsForm, TextField, useForm } from "@/ui";
 import { usePageStrings } from "./pageStrings";
 
 type Endpoint = Schema<"SpeechEndpoint"> | null;
@@ -26,18 +25,14 @@ function EndpointFields({ label, example, value, onChange }: Bound<Endpoint> & {
 
 function ServicesForm({ saved }: { saved: Schema<"SpeechEndpoints"> }) {
   const t = usePageStrings();
-  const common = useCommon();
+
   const form = useForm({ hearing: saved.hearing ?? null, speaking: saved.speaking ?? null, voice: saved.voice ?? "" });
   return (
-    <Form
-      success={common.saved}
-      refresh={["/admin/voice"]}
-      onSubmit={() => api.put("/admin/voice", { body: form.values })}
-    >
+    <SettingsForm refresh={["/admin/voice"]} onSubmit={() => api.put("/admin/voice", { body: form.values })}>
       <EndpointFields label={t.hearing} example="whisper-1" {...form.field("hearing")} />
       <EndpointFields label={t.speaking} example="tts-1" {...form.field("speaking")} />
       {form.values.speaking && <TextField label={t.usualVoice} hint={t.usualVoiceHint} {...form.field("voice")} />}
-    </Form>
+    </SettingsForm>
   );
 }
 

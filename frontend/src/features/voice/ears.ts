@@ -14,7 +14,7 @@ export interface Heard {
   late?: boolean;
 }
 
-export interface Listening {
+interface Listening {
   handsFree: boolean;
   signal: AbortSignal;
   onSpeech: () => void;

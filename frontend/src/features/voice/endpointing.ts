@@ -1,6 +1,6 @@
 /** How long a quiet spell must be before transcription starts on the chance that it is the end, and before it is. */
-export const PAUSE_MS = 200;
-export const END_MS = 800;
+const PAUSE_MS = 200;
+const END_MS = 800;
 
 const ONSET_MS = 120;
 const LEAD_MS = 400;

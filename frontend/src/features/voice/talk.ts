@@ -1,7 +1,7 @@
 /** Listening, from the press of a button to the message. What is heard is sent just as if it had been typed. */
 import type { SlotProps } from "@/app/feature";
 import { toast } from "@/ui";
-import { browserEars, type Heard, serverEars } from "./ears";
+import type { Heard } from "./ears";
 import { holdSpeakers, hush, wakeSpeakers } from "./player";
 import { useVoice, useVoicePreferences } from "./state";
 import { useStrings } from "./strings";
@@ -69,8 +69,10 @@ export async function startListening(mode: "push" | "handsFree"): Promise<void> 
   wakeSpeakers();
   if (!handsFree) interrupt();
   useVoice.setState({ mode, phase: "opening" });
-  const ears = (useVoicePreferences.getState().browserRecognition && browserEars) || serverEars;
   try {
+    const { browserEars, serverEars } = await import("./ears");
+    const ears = (useVoicePreferences.getState().browserRecognition && browserEars) || serverEars;
+    if (signal.aborted) return;
     const end = await ears({ handsFree, signal, onSpeech: holdSpeakers, onUtterance });
     if (signal.aborted) return;
     finish = end;

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from "react";
 import type { ChatProps } from "@/app/feature";
+import { isOpen } from "@/features/chat/engine/turn";
 import { useSocketEvent } from "@/socket";
 import { hush, Reading } from "./player";
 import { clipsOf } from "./sentences";
@@ -29,7 +30,7 @@ export function useSpokenReplies({ session, turn }: ChatProps): void {
   useEffect(() => {
     if (progress.current?.reading.id !== wanted) progress.current?.reading.end();
     if (!turn || turn.id !== wanted) return;
-    const finished = turn.status !== "waiting" && turn.status !== "streaming";
+    const finished = !isOpen(turn);
     if (turn.status === "stopped") return progress.current?.reading.stop();
     const clips = clipsOf(turn.parts, finished);
     let now = progress.current;

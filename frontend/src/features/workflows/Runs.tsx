@@ -1,13 +1,15 @@
 import { History } from "lucide-react";
-import { useEffect, useState } from "react";
-import { api, type Schema, useAction, useGet, usePaged } from "@/api";
+import { useState } from "react";
+import { api, type Schema, useGet, usePaged } from "@/api";
 import { ArgumentsForm } from "@/features/toolbox/ArgumentsForm";
-import { useCommon, useFormat } from "@/lib";
+import { dotted, useCommon, useFormat } from "@/lib";
+import { useWords } from "@/lib/words";
 import {
+  ActionButton,
   Badge,
-  Button,
   CodeBlock,
   Dialog,
+  DialogButton,
   Disclosure,
   Facts,
   Form,
@@ -59,9 +61,7 @@ function RunLog({ workflowId, runId }: { workflowId: string; runId: string }) {
     { path },
     { refetchInterval: ({ state }) => state.data?.status === "running" && POLL_MS },
   );
-  const cancel = useAction(() => api.post("/workflows/{workflow_id}/runs/{run_id}/cancel", { path }), {
-    refresh: ["/workflows/{workflow_id}/runs"],
-  });
+  const cancel = () => api.post("/workflows/{workflow_id}/runs/{run_id}/cancel", { path });
   return (
     <Loaded query={run}>
       {({ status, error, output, steps }) => (
@@ -69,9 +69,9 @@ function RunLog({ workflowId, runId }: { workflowId: string; runId: string }) {
           <Inline>
             <Badge tone={TONES[status]}>{t.status[status]}</Badge>
             {status === "running" && (
-              <Button size="sm" onClick={() => cancel.mutate()}>
+              <ActionButton size="sm" run={cancel} refresh={["/workflows/{workflow_id}/runs"]}>
                 {common.cancel}
-              </Button>
+              </ActionButton>
             )}
           </Inline>
           {error && <Notice tone="danger">{error}</Notice>}
@@ -96,7 +96,7 @@ function RunLog({ workflowId, runId }: { workflowId: string; runId: string }) {
 type Runnable = Pick<Schema<"WorkflowSummary">, "id" | "name" | "inputs">;
 
 export function RunDialog({ workflow: { id, name, inputs }, onClose }: { workflow: Runnable; onClose: () => void }) {
-  const t = useStrings();
+  const common = useCommon();
   const [input, setInput] = useState({});
   const [runId, setRunId] = useState<string>();
   const schema = {
@@ -112,7 +112,7 @@ export function RunDialog({ workflow: { id, name, inputs }, onClose }: { workflo
       {runId ? (
         <RunLog workflowId={id} runId={runId} />
       ) : (
-        <Form onSubmit={start} submitLabel={t.run} refresh={["/workflows/{workflow_id}/runs"]}>
+        <Form onSubmit={start} submitLabel={common.run} refresh={["/workflows/{workflow_id}/runs"]}>
           <ArgumentsForm schema={schema} value={input} onChange={setInput} />
         </Form>
       )}
@@ -122,35 +122,31 @@ export function RunDialog({ workflow: { id, name, inputs }, onClose }: { workflo
 
 export function Runs({ workflowId }: { workflowId: string }) {
   const t = useStrings();
-  const [opened, setOpened] = useState<string>();
-  const [running, setRunning] = useState(false);
+  const { causes } = useWords();
   const runs = usePaged(
     "/workflows/{workflow_id}/runs",
     { path: { workflow_id: workflowId } },
-    { refetchInterval: running && 3 * POLL_MS },
+    { refetchInterval: (items) => items.some(({ status }) => status === "running") && 3 * POLL_MS },
   );
-  useEffect(() => setRunning(runs.items.some(({ status }) => status === "running")), [runs.items]);
+  const log = (runId: string, close: () => void) => (
+    <Dialog title={t.log} wide onClose={close}>
+      <RunLog {...{ workflowId, runId }} />
+    </Dialog>
+  );
   return (
-    <>
-      <PagedList list={runs} empty={{ icon: History, title: t.noRuns }}>
-        {({ id, status, cause, error, started_at }) => (
-          <Row
-            title={<Time at={started_at} as="dateTime" />}
-            badges={<Badge tone={TONES[status]}>{t.status[status]}</Badge>}
-            description={[t.causes[String(cause.kind)] ?? cause.kind, cause.name, error].filter(Boolean).join(" · ")}
-            actions={
-              <Button size="sm" onClick={() => setOpened(id)}>
-                {t.log}
-              </Button>
-            }
-          />
-        )}
-      </PagedList>
-      {opened && (
-        <Dialog title={t.log} wide onClose={() => setOpened(undefined)}>
-          <RunLog workflowId={workflowId} runId={opened} />
-        </Dialog>
+    <PagedList list={runs} empty={{ icon: History, title: t.noRuns }}>
+      {({ id, status, cause, error, started_at }) => (
+        <Row
+          title={<Time at={started_at} as="dateTime" />}
+          badges={<Badge tone={TONES[status]}>{t.status[status]}</Badge>}
+          description={dotted(causes[String(cause.kind)] ?? cause.kind, cause.name, error)}
+          actions={
+            <DialogButton size="sm" dialog={(close) => log(id, close)}>
+              {t.log}
+            </DialogButton>
+          }
+        />
       )}
-    </>
+    </PagedList>
   );
 }

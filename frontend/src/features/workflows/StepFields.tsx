@@ -1,10 +1,9 @@
-import { useGet, usePaged } from "@/api";
+import { useAll } from "@/api";
 import { FiltersField, needsValue } from "@/features/tables/FiltersField";
 import { useStrings as useTableStrings } from "@/features/tables/strings";
-import { ArgumentsForm } from "@/features/toolbox/ArgumentsForm";
-import { asText, PairsField } from "@/features/toolbox/ListEditor";
-import { useCommon } from "@/lib";
-import { Checkbox, NumberField, Select, TextArea, TextField, WordsField } from "@/ui";
+import { ToolCallFields } from "@/features/toolbox/ToolCallFields";
+import { asText, useCommon } from "@/lib";
+import { Checkbox, NumberField, PairsField, Select, TextArea, TextField, WordsField } from "@/ui";
 import type { Kind, Step } from "./graph";
 import { useStrings } from "./strings";
 
@@ -22,7 +21,7 @@ const binder =
 
 function TableFields({ step, change }: Props<"table_query" | "table_insert" | "table_update">) {
   const t = useStrings();
-  const tables = usePaged("/tables", { query: { limit: 200 } }).items;
+  const tables = useAll("/tables").data ?? [];
   const columns = tables.find(({ name }) => name === step.table)?.columns.map(({ name }) => name) ?? [];
   const field = binder(step, change);
   return (
@@ -44,28 +43,6 @@ function TableFields({ step, change }: Props<"table_query" | "table_insert" | "t
         <PairsField label={t.values} names={columns} {...binder(step, change)("values", {})} />
       )}
       <Checkbox label={t.forCaller} {...field("for_caller", false)} />
-    </>
-  );
-}
-
-function ToolFields({ step, change }: Props<"tool">) {
-  const t = useStrings();
-  const tools = useGet("/tools").data?.items.filter(({ allowed, name }) => allowed || name === step.tool) ?? [];
-  const tool = tools.find(({ name }) => name === step.tool);
-  const options = tools.map(({ name, title }) => ({ value: name, label: title }));
-  return (
-    <>
-      <Select
-        label={t.tool}
-        hint={tool?.description}
-        placeholder=""
-        options={options}
-        value={step.tool}
-        onChange={(name) => change({ tool: name, arguments: {} })}
-      />
-      {tool && (
-        <ArgumentsForm key={tool.name} templates schema={tool.parameters} {...binder(step, change)("arguments", {})} />
-      )}
     </>
   );
 }
@@ -107,7 +84,7 @@ export function StepFields({ step, change }: Props<Kind>) {
     case "http_post":
       return <HttpFields step={step} change={change} />;
     case "tool":
-      return <ToolFields step={step} change={change} />;
+      return <ToolCallFields templates tool={step.tool} given={step.arguments} onChange={change} />;
     case "condition":
       return <ConditionFields step={step} change={change} />;
     case "llm":

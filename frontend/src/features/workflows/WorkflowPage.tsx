@@ -1,16 +1,17 @@
-import { Play, Trash2 } from "lucide-react";
-import { useEffect, useState } from "react";
+import { Play } from "lucide-react";
+import { useState } from "react";
 import { useNavigate, useParams } from "react-router";
-import { api, refresh, type Schema, useAction, useGet } from "@/api";
-import { ListEditor } from "@/features/toolbox/ListEditor";
-import { useCommon } from "@/lib";
+import { api, type Schema, useGet } from "@/api";
+import { unsavedDraft, useCommon, useUnsaved } from "@/lib";
 import {
+  ActionButton,
   Badge,
-  Button,
   Card,
   Checkbox,
-  confirmDelete,
+  deleteItem,
+  deletion,
   type FormState,
+  ListEditor,
   Loaded,
   Menu,
   Page,
@@ -38,30 +39,12 @@ function Settings({ form }: { form: FormState<Draft> }) {
         blank={{ name: "", type: "text", required: true }}
         {...form.field("inputs")}
       >
-        {(input, change) => (
+        {(field, { required = true }) => (
           <>
-            <TextField
-              hideLabel
-              label={t.inputName}
-              placeholder={common.name}
-              value={input.name}
-              onChange={(name) => change({ name })}
-            />
-            <Select
-              hideLabel
-              label={t.inputType}
-              options={t.inputTypes}
-              value={input.type}
-              onChange={(type) => change({ type })}
-            />
-            <TextField
-              hideLabel
-              label={t.inputAbout}
-              placeholder={t.inputAbout}
-              value={input.description}
-              onChange={(description) => change({ description })}
-            />
-            <Checkbox label={t.required} value={input.required ?? true} onChange={(required) => change({ required })} />
+            <TextField hideLabel label={t.inputName} placeholder={common.name} {...field("name")} />
+            <Select hideLabel label={t.inputType} options={t.inputTypes} {...field("type")} />
+            <TextField hideLabel label={t.inputAbout} placeholder={t.inputAbout} {...field("description")} />
+            <Checkbox label={common.required} {...field("required")} value={required} />
           </>
         )}
       </ListEditor>
@@ -71,20 +54,11 @@ function Settings({ form }: { form: FormState<Draft> }) {
   );
 }
 
-/** Edits that are not saved are kept for this tab, so that leaving the page, say to add a table, loses nothing. */
-const unsaved = new Map<string, Draft>();
-
 function useDraft({ id, name, description, inputs, enabled, as_tool, graph }: Schema<"Workflow">) {
   const [saved, setSaved] = useState<Draft>({ name, description, inputs, enabled, as_tool, graph: laidOut(graph) });
-  const form = useForm(unsaved.get(id) ?? saved);
+  const form = useForm(unsavedDraft<Draft>(id) ?? saved);
   const isDirty = form.values !== saved;
-  useEffect(() => {
-    if (!isDirty) return void unsaved.delete(id);
-    unsaved.set(id, form.values);
-    const warn = (event: Event) => event.preventDefault();
-    window.addEventListener("beforeunload", warn);
-    return () => window.removeEventListener("beforeunload", warn);
-  }, [id, isDirty, form.values]);
+  useUnsaved(id, form.values, isDirty);
   const save = async () => {
     await api.put("/workflows/{workflow_id}", { path: { workflow_id: id }, body: form.values });
     setSaved(form.values);
@@ -98,24 +72,22 @@ function WorkflowView({ workflow }: { workflow: Schema<"Workflow"> }) {
   const navigate = useNavigate();
   const { form, isDirty, save } = useDraft(workflow);
   const [running, setRunning] = useState(false);
-  const saving = useAction(save, { refresh: ["/workflows", "/tools"], success: common.saved });
-  const run = useAction(async () => isDirty && save(), { refresh: ["/workflows"], onSuccess: () => setRunning(true) });
-  const remove = useAction(async () => {
-    if (!(await confirmDelete(t.remove(workflow.name)))) return;
-    await api.delete("/workflows/{workflow_id}", { path: { workflow_id: workflow.id } });
-    await navigate("/workflows");
-    await refresh("/workflows");
+  const remove = deleteItem(() => api.delete("/workflows/{workflow_id}", { path: { workflow_id: workflow.id } }), {
+    ask: deletion(t.remove(workflow.name)),
+    onSuccess: () => navigate("/workflows"),
+    refresh: ["/workflows"],
   });
+  const stale = { refresh: ["/workflows", "/tools"] };
   const actions = (
     <>
       {isDirty && <Badge tone="warning">{t.unsaved}</Badge>}
-      <Button icon={Play} busy={run.isPending} onClick={() => run.mutate()}>
-        {t.run}
-      </Button>
-      <Button variant="primary" disabled={!isDirty} busy={saving.isPending} onClick={() => saving.mutate()}>
+      <ActionButton icon={Play} run={async () => isDirty && save()} onSuccess={() => setRunning(true)} {...stale}>
+        {common.run}
+      </ActionButton>
+      <ActionButton variant="primary" disabled={!isDirty} run={save} success={common.saved} {...stale}>
         {common.save}
-      </Button>
-      <Menu items={[{ label: common.delete, icon: Trash2, danger: true, onSelect: () => remove.mutate() }]} />
+      </ActionButton>
+      <Menu items={[remove]} />
     </>
   );
   return (

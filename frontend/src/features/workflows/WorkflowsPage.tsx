@@ -1,9 +1,8 @@
-import { Play, Plus, Workflow } from "lucide-react";
-import { useState } from "react";
+import { Play, Workflow } from "lucide-react";
 import { useNavigate } from "react-router";
-import { api, type Schema, usePaged } from "@/api";
+import { api, usePaged } from "@/api";
 import { useCommon } from "@/lib";
-import { Badge, Button, FormDialog, Page, PagedList, Row, TextField, useForm } from "@/ui";
+import { AddButton, Badge, DialogButton, FormDialog, Page, PagedList, Row, TextField, useForm } from "@/ui";
 import { RunDialog } from "./Runs";
 import { useStrings } from "./strings";
 
@@ -33,13 +32,7 @@ function NewDialog({ onClose }: { onClose: () => void }) {
 export default function WorkflowsPage() {
   const t = useStrings();
   const common = useCommon();
-  const [creating, setCreating] = useState(false);
-  const [running, setRunning] = useState<Schema<"WorkflowSummary">>();
-  const create = (
-    <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
-      {t.newWorkflow}
-    </Button>
-  );
+  const create = <AddButton dialog={(close) => <NewDialog onClose={close} />}>{t.newWorkflow}</AddButton>;
   return (
     <Page title={t.title} description={t.description} actions={create}>
       <PagedList list={usePaged("/workflows")} empty={{ icon: Workflow, title: t.empty, description: t.emptyHint }}>
@@ -57,15 +50,13 @@ export default function WorkflowsPage() {
               )
             }
             actions={
-              <Button size="sm" icon={Play} onClick={() => setRunning(workflow)}>
-                {t.run}
-              </Button>
+              <DialogButton size="sm" icon={Play} dialog={(close) => <RunDialog workflow={workflow} onClose={close} />}>
+                {common.run}
+              </DialogButton>
             }
           />
         )}
       </PagedList>
-      {creating && <NewDialog onClose={() => setCreating(false)} />}
-      {running && <RunDialog workflow={running} onClose={() => setRunning(undefined)} />}
     </Page>
   );
 }

@@ -13,7 +13,7 @@ export interface Turn extends LiveTurn {
   settled?: boolean;
 }
 
-export const FIRST_SEQ = 1;
+const FIRST_SEQ = 1;
 
 export const newTurn = (id: string): Turn => ({
   id,

@@ -6,8 +6,10 @@ import { ReplyBubbles } from "@/features/chat/Bubbles";
 import { sendMessage, useChatState } from "@/features/chat/chat";
 import { useStrings as useChatStrings } from "@/features/chat/strings";
 import { threadQuery } from "@/features/chat/thread";
+import { dotted } from "@/lib";
 import { Badge, IconButton, TextField, toast } from "@/ui";
-import { Avatar, useCharacter } from "../Avatar";
+import { Avatar } from "../Avatar";
+import { useCharacter } from "../characters";
 import { useMood } from "../useMood";
 
 /** The companion of the latest conversation, small enough for a corner of the screen. */
@@ -38,7 +40,7 @@ export default function Desk() {
             <h1 className="truncate font-display text-lg font-semibold">{character.name}</h1>
             <Badge>{t.ai}</Badge>
           </div>
-          <p className="text-xs text-muted">{[mood?.words, mood?.pastime].filter(Boolean).join(" · ")}</p>
+          <p className="text-xs text-muted">{dotted(mood?.words, mood?.pastime)}</p>
         </div>
       </div>
       <div aria-live="polite" aria-busy={!!live} className="min-h-0 grow overflow-y-auto text-sm">

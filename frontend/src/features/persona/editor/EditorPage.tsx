@@ -1,41 +1,28 @@
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { useParams } from "react-router";
-import { api, refresh, useAction, useGet } from "@/api";
-import { useCommon } from "@/lib";
+import { api, refresh, useAction, useGet, useMe } from "@/api";
+import { GrantList } from "@/features/tools/GrantList";
+import { unsavedDraft, useCommon, useUnsaved } from "@/lib";
 import { Button, Card, Loaded, Page, Tabs, useForm } from "@/ui";
 import { ModelSelect } from "../ModelSelect";
 import { useStrings } from "../strings";
-import { Grants } from "./Grants";
 import { Lore } from "./Lore";
 import { Preview } from "./Preview";
 import { Basics, Day, Speech } from "./sections";
 import type { Definition, Detail } from "./types";
 import { Versions } from "./Versions";
 
-/** Unsaved work, by character and version, so that a look at another page does not lose it. */
-const drafts = new Map<string, Definition>();
-
 const draftKey = ({ id, version }: Detail) => `${id} ${version}`;
-
-function useUnsaved(persona: Detail, definition: Definition, changed: boolean) {
-  const key = draftKey(persona);
-  useEffect(() => {
-    if (!changed) return void drafts.delete(key);
-    drafts.set(key, definition);
-    const warn = (event: Event) => event.preventDefault();
-    window.addEventListener("beforeunload", warn);
-    return () => window.removeEventListener("beforeunload", warn);
-  }, [key, definition, changed]);
-}
 
 function Editor({ persona }: { persona: Detail }) {
   const t = useStrings();
   const common = useCommon();
-  const form = useForm(drafts.get(draftKey(persona)) ?? persona.definition);
+  const isOwner = useMe().role === "owner";
+  const form = useForm(unsavedDraft<Definition>(draftKey(persona)) ?? persona.definition);
   const [modelId, setModelId] = useState(persona.model_id);
   const definition = form.values;
   const changed = modelId !== persona.model_id || JSON.stringify(definition) !== JSON.stringify(persona.definition);
-  useUnsaved(persona, definition, changed);
+  useUnsaved(draftKey(persona), definition, changed);
   const save = useAction(
     () =>
       api.put("/personas/{persona_id}", {
@@ -54,7 +41,9 @@ function Editor({ persona }: { persona: Detail }) {
       <Card>
         <ModelSelect placeholder={t.usualModel} hint={t.modelHint} value={modelId} onChange={setModelId} />
       </Card>
-      <Grants personaId={persona.id} />
+      <Card title={t.tools} description={isOwner ? t.toolsHint : t.ownerOnly}>
+        {isOwner && <GrantList subject="character" subjectId={persona.id} />}
+      </Card>
     </>
   );
   const contents = {

@@ -1,18 +1,21 @@
-import { BookOpen, Pencil, Plus, Trash2 } from "lucide-react";
+import { BookOpen, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useAction } from "@/api";
 import { sendFile } from "@/features/files/send";
 import { useCommon } from "@/lib";
 import {
+  AddButton,
   Badge,
   type Bound,
-  Button,
   Card,
   Checkbox,
   Disclosure,
+  EditButton,
   Empty,
   FileButton,
   FormDialog,
+  fieldsOf,
+  Gradually,
   Grid,
   IconButton,
   List,
@@ -71,7 +74,7 @@ function EntryDialog({
       <TextArea label={t.content} rows={6} required {...form.field("content")} />
       <Switch label={t.constant} {...form.field("constant")} />
       {!form.values.constant && <WordsField label={t.keys} hint={t.keysHint} required {...form.field("keys")} />}
-      <Disclosure title={t.options}>
+      <Disclosure title={common.options}>
         <Grid>
           <WordsField label={t.secondary} {...form.field("secondary_keys")} />
           <Select label={t.rule} options={t.rules} {...form.field("secondary_rule")} />
@@ -84,18 +87,41 @@ function EntryDialog({
   );
 }
 
+/** `replace` takes what is to stand in the entry's place, which may be nothing. */
+function EntryRow({ entry, replace }: { entry: LoreEntry; replace: (...entries: LoreEntry[]) => void }) {
+  const t = useStrings().lore;
+  const common = useCommon();
+  const title = entry.name || entry.keys.join(", ") || t.entry;
+  return (
+    <Row
+      title={title}
+      badges={entry.constant && <Badge tone="info">{t.constant}</Badge>}
+      description={<span className="line-clamp-2">{entry.content}</span>}
+      actions={
+        <>
+          <Switch
+            label={title}
+            hideLabel
+            value={entry.enabled}
+            onChange={(enabled) => replace({ ...entry, enabled })}
+          />
+          <EditButton dialog={(close) => <EntryDialog entry={entry} onSave={replace} onClose={close} />} />
+          <IconButton icon={Trash2} size="sm" label={common.delete} onClick={() => replace()} />
+        </>
+      }
+    />
+  );
+}
+
 export function Lore({ value: book, onChange }: Bound<Lorebook>) {
   const t = useStrings().lore;
   const common = useCommon();
-  const [editing, setEditing] = useState<LoreEntry>();
   const [search, setSearch] = useState("");
-  const [shown, setShown] = useState(PAGE);
   const change = (changes: Partial<Lorebook>) => onChange({ ...book, ...changes });
+  const field = fieldsOf(book, change);
   const put = (old: LoreEntry, ...entry: LoreEntry[]) =>
-    change({
-      entries:
-        old === BLANK ? [...entry, ...book.entries] : book.entries.flatMap((other) => (other === old ? entry : other)),
-    });
+    change({ entries: book.entries.flatMap((other) => (other === old ? entry : other)) });
+  const add = (entry: LoreEntry) => change({ entries: [entry, ...book.entries] });
   const importBook = useAction((file: File) => sendFile("/personas/lorebooks", file), {
     onSuccess: (read) => {
       change(book.entries.length > 0 ? { entries: [...book.entries, ...read.entries] } : read);
@@ -115,9 +141,13 @@ export function Lore({ value: book, onChange }: Bound<Lorebook>) {
           <FileButton size="sm" accept=".json,.png,.charx" busy={importBook.isPending} onFile={importBook.mutate}>
             {t.import}
           </FileButton>
-          <Button size="sm" icon={Plus} onClick={() => setEditing(BLANK)}>
+          <AddButton
+            size="sm"
+            variant="secondary"
+            dialog={(close) => <EntryDialog entry={BLANK} onSave={add} onClose={close} />}
+          >
             {t.add}
-          </Button>
+          </AddButton>
         </>
       }
     >
@@ -125,61 +155,23 @@ export function Lore({ value: book, onChange }: Bound<Lorebook>) {
       {found.length === 0 ? (
         <Empty icon={BookOpen} title={search ? common.empty : t.empty} />
       ) : (
-        <List>
-          {found.slice(0, shown).map(([place, entry]) => {
-            const title = entry.name || entry.keys.join(", ") || t.entry;
-            return (
-              <Row
-                key={place}
-                title={title}
-                badges={entry.constant && <Badge tone="info">{t.constant}</Badge>}
-                description={<span className="line-clamp-2">{entry.content}</span>}
-                actions={
-                  <>
-                    <Switch
-                      label={title}
-                      hideLabel
-                      value={entry.enabled}
-                      onChange={(enabled) => put(entry, { ...entry, enabled })}
-                    />
-                    <IconButton icon={Pencil} size="sm" label={common.edit} onClick={() => setEditing(entry)} />
-                    <IconButton icon={Trash2} size="sm" label={common.delete} onClick={() => put(entry)} />
-                  </>
-                }
-              />
-            );
-          })}
-        </List>
+        <Gradually items={found} step={PAGE}>
+          {(shown) => (
+            <List>
+              {shown.map(([place, entry]) => (
+                <EntryRow key={place} entry={entry} replace={(...others) => put(entry, ...others)} />
+              ))}
+            </List>
+          )}
+        </Gradually>
       )}
-      {found.length > shown && (
-        <Button variant="ghost" onClick={() => setShown(shown + PAGE)}>
-          {common.loadMore}
-        </Button>
-      )}
-      <Disclosure title={t.options}>
+      <Disclosure title={common.options}>
         <Grid>
-          <NumberField
-            label={t.scanDepth}
-            min={1}
-            max={20}
-            step={1}
-            value={book.scan_depth}
-            onChange={(scan_depth) => change({ scan_depth })}
-          />
-          <NumberField
-            label={t.budget}
-            min={0}
-            max={30_000}
-            step={1}
-            value={book.token_budget}
-            onChange={(token_budget) => change({ token_budget })}
-          />
+          <NumberField label={t.scanDepth} min={1} max={20} step={1} {...field("scan_depth")} />
+          <NumberField label={t.budget} min={0} max={30_000} step={1} {...field("token_budget")} />
         </Grid>
-        <Switch label={t.recursive} value={book.recursive} onChange={(recursive) => change({ recursive })} />
+        <Switch label={t.recursive} {...field("recursive")} />
       </Disclosure>
-      {editing && (
-        <EntryDialog entry={editing} onSave={(entry) => put(editing, entry)} onClose={() => setEditing(undefined)} />
-      )}
     </Card>
   );
 }

@@ -1,6 +1,6 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
-import { api } from "@/api";
+import { api, usePreview } from "@/api";
 import { OwnBubble, ReplyBubbles } from "@/features/chat/Bubbles";
 import { useDebounced, useFormat } from "@/lib";
 import { Card, CodeBlock, Disclosure, Form, Notice, TextField } from "@/ui";
@@ -22,12 +22,7 @@ export function Preview({
   const [message, setMessage] = useState("");
   const [tried, setTried] = useState<{ message: string; reply: string }>();
   const settled = { definition: useDebounced(definition, 500), message: useDebounced(message, 500) };
-  const { data, error } = useQuery({
-    queryKey: ["preview", settled],
-    queryFn: () => api.post("/personas/preview", { body: settled }),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  const { data, error } = usePreview("/personas/preview", { body: settled }, { placeholderData: keepPreviousData });
   const tryIt = async () => {
     const { text } = await api.post("/personas/try", { body: { definition, message, model_id: modelId } });
     setTried({ message, reply: text });

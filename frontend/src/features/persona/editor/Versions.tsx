@@ -1,8 +1,7 @@
 import { History } from "lucide-react";
-import { useState } from "react";
 import { api, useGet, usePaged } from "@/api";
-import { useFormat } from "@/lib";
-import { Badge, Button, FormDialog, Loaded, PagedList, Row } from "@/ui";
+import { dotted, useFormat } from "@/lib";
+import { Badge, DialogButton, FormDialog, Loaded, PagedList, Row } from "@/ui";
 import { Diff } from "../Diff";
 import { useStrings } from "../strings";
 import type { Detail } from "./types";
@@ -32,33 +31,26 @@ function RestoreDialog({ path, onClose }: { path: { persona_id: string; number: 
 export function Versions({ persona }: { persona: Detail }) {
   const t = useStrings();
   const format = useFormat();
-  const [chosen, setChosen] = useState<number>();
+
   const path = { persona_id: persona.id };
   return (
-    <>
-      <PagedList list={usePaged("/personas/{persona_id}/versions", { path })}>
-        {({ number, cause, author, created_at }) => (
-          <Row
-            icon={History}
-            title={t.version(number)}
-            description={[t.causes[cause], author, created_at && format.dateTime(created_at)]
-              .filter(Boolean)
-              .join(" · ")}
-            actions={
-              number === persona.version ? (
-                <Badge tone="success">{t.current}</Badge>
-              ) : (
-                <Button size="sm" onClick={() => setChosen(number)}>
-                  {t.compare}
-                </Button>
-              )
-            }
-          />
-        )}
-      </PagedList>
-      {chosen !== undefined && (
-        <RestoreDialog path={{ ...path, number: chosen }} onClose={() => setChosen(undefined)} />
+    <PagedList list={usePaged("/personas/{persona_id}/versions", { path })}>
+      {({ number, cause, author, created_at }) => (
+        <Row
+          icon={History}
+          title={t.version(number)}
+          description={dotted(t.causes[cause], author, created_at && format.dateTime(created_at))}
+          actions={
+            number === persona.version ? (
+              <Badge tone="success">{t.current}</Badge>
+            ) : (
+              <DialogButton size="sm" dialog={(close) => <RestoreDialog path={{ ...path, number }} onClose={close} />}>
+                {t.compare}
+              </DialogButton>
+            )
+          }
+        />
       )}
-    </>
+    </PagedList>
   );
 }

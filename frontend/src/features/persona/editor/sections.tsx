@@ -2,6 +2,7 @@ import { Image, Plus, Trash2 } from "lucide-react";
 import { api, useAction } from "@/api";
 import { sendFile } from "@/features/files/send";
 import { useCommon } from "@/lib";
+import { useWords } from "@/lib/words";
 import {
   type Bound,
   Button,
@@ -62,7 +63,7 @@ export function Basics({ form, persona }: { form: DefinitionForm; persona: Detai
       <TextArea {...text("background")} rows={7} hint={t.placeholders} />
       <TextArea {...text("voice")} rows={6} />
       <TextArea {...text("scenario")} />
-      <Disclosure title={t.more}>
+      <Disclosure title={useCommon().more}>
         <TextField {...text("nickname")} maxLength={100} />
         <TextArea {...text("instructions")} />
         <TextArea {...text("closing_instructions")} hint={t.instructionsHint} />
@@ -122,7 +123,7 @@ export function Speech({ form }: { form: DefinitionForm }) {
         <WordsField label={t.fields.forbidden_words} hint={t.forbiddenHint} {...form.field("forbidden_words")} />
       </Card>
       <Card title={t.fields.tones} description={t.tonesHint}>
-        <TableFields labels={t.tones} {...form.field("tones")} />
+        <TableFields labels={{ ...useWords().feelings, task: t.task }} {...form.field("tones")} />
       </Card>
       <Card title={t.fields.phrases} description={t.phrasesHint}>
         <Grid>

@@ -1,6 +1,6 @@
 import { PictureInPicture2 } from "lucide-react";
 import { API_ROOT, api, useAction, useGet } from "@/api";
-import { Badge, Button, Card, CodeBlock, Loaded, Switch, toast } from "@/ui";
+import { ActionButton, Badge, Card, Loaded, ShownOnce, Switch } from "@/ui";
 import { openDesk } from "../desk/open";
 import { useStrings } from "./strings";
 
@@ -23,9 +23,9 @@ export function DeskSettings() {
         title={t.deskWindow}
         description={t.deskHint}
         actions={
-          <Button icon={PictureInPicture2} onClick={() => openDesk().catch(toast.error)}>
+          <ActionButton icon={PictureInPicture2} run={openDesk}>
             {t.openDesk}
-          </Button>
+          </ActionButton>
         }
       />
       <Loaded query={useGet("/companion/desk")}>
@@ -33,12 +33,7 @@ export function DeskSettings() {
           <Card>
             <Switch label={t.activity} hint={t.activityHint} value={enabled} onChange={toggle.mutate} />
             {activity && <Badge tone="info">{t.activities[activity]}</Badge>}
-            {toggle.data && (
-              <>
-                <p className="text-sm">{t.tokenHint}</p>
-                <CodeBlock>{example(toggle.data.token)}</CodeBlock>
-              </>
-            )}
+            {toggle.data && <ShownOnce hint={t.tokenHint}>{example(toggle.data.token)}</ShownOnce>}
           </Card>
         )}
       </Loaded>

@@ -1,10 +1,24 @@
 import { Sparkles } from "lucide-react";
 import { useState } from "react";
 import { api, type Schema, useAction, useGet, usePaged } from "@/api";
-import { useCommon } from "@/lib";
 import { useSocketEvent } from "@/socket";
-import { Badge, Button, Card, Facts, Form, Inline, LinkButton, Loaded, PagedView, TextArea, Time, toast } from "@/ui";
-import { Avatar, useCharacter } from "../Avatar";
+import {
+  ActionButton,
+  Badge,
+  Button,
+  Card,
+  Facts,
+  Inline,
+  LinkButton,
+  Loaded,
+  PagedView,
+  SettingsForm,
+  TextArea,
+  Time,
+  toast,
+} from "@/ui";
+import { Avatar } from "../Avatar";
+import { useCharacter } from "../characters";
 import { Diff } from "../Diff";
 import { useStrings } from "./strings";
 
@@ -72,24 +86,23 @@ function Reflection({ note }: { note: Note }) {
 
 function ImpressionForm({ saved }: { saved: string }) {
   const t = useStrings();
-  const common = useCommon();
+
   const [text, setText] = useState(saved);
   return (
-    <Form
+    <SettingsForm
       disabled={text === saved}
-      success={common.saved}
       refresh={["/companion/impression"]}
       onSubmit={() => api.put("/companion/impression", { body: { text } })}
     >
       <TextArea label={t.impression} hint={t.impressionHint} maxLength={600} value={text} onChange={setText} />
-    </Form>
+    </SettingsForm>
   );
 }
 
 export function Reflections() {
   const t = useStrings();
   const [reflecting, setReflecting] = useState(false);
-  const reflect = useAction(() => api.post("/companion/reflect"));
+
   useSocketEvent("background_thinking", ({ about, status }) => {
     if (about !== "reflection") return;
     setReflecting(status === "started");
@@ -97,14 +110,9 @@ export function Reflections() {
   });
   return (
     <>
-      <Button
-        icon={Sparkles}
-        className="self-end"
-        busy={reflect.isPending || reflecting}
-        onClick={() => reflect.mutate()}
-      >
+      <ActionButton icon={Sparkles} className="self-end" busy={reflecting} run={() => api.post("/companion/reflect")}>
         {reflecting ? t.reflecting : t.reflectNow}
-      </Button>
+      </ActionButton>
       <PagedView
         list={usePaged("/companion/notes", { query: { reflections: true, limit: 5 } })}
         empty={{ icon: Sparkles, title: t.noReflections, description: t.noReflectionsHint }}

@@ -3,43 +3,26 @@ import { Link } from "react-router";
 import { useGet, usePaged } from "@/api";
 import { useFormat } from "@/lib";
 import { Badge, Card, Grid, Loaded, Notice, PagedList, Row, Slider, Switch, Time } from "@/ui";
-import { useSettings } from "./settings";
+import { settingFields, useSettings } from "./settings";
 import { useStrings } from "./strings";
 
 export function Speaking() {
   const t = useStrings();
   const format = useFormat();
-  const { query, change } = useSettings();
+
   const now = useGet("/companion/heartbeat").data;
   return (
     <>
-      <Loaded query={query}>
+      <Loaded query={useSettings()}>
         {(settings) => (
           <Card>
-            <Switch
-              label={t.speakFirst}
-              hint={t.speakFirstHint}
-              value={settings.speak_first}
-              onChange={(speak_first) => change({ speak_first })}
-            />
+            <Switch label={t.speakFirst} hint={t.speakFirstHint} {...settingFields(settings)("speak_first")} />
             {settings.speak_first && (
               <>
-                <Switch label={t.followUp} value={settings.follow_up} onChange={(follow_up) => change({ follow_up })} />
+                <Switch label={t.followUp} {...settingFields(settings)("follow_up")} />
                 <Grid>
-                  <Slider
-                    label={t.dailyLimit}
-                    min={1}
-                    max={5}
-                    value={settings.daily_limit}
-                    onChange={(daily_limit) => change({ daily_limit })}
-                  />
-                  <Slider
-                    label={t.checkIn}
-                    max={30}
-                    format={t.days}
-                    value={settings.check_in_days}
-                    onChange={(check_in_days) => change({ check_in_days })}
-                  />
+                  <Slider label={t.dailyLimit} min={1} max={5} {...settingFields(settings)("daily_limit")} />
+                  <Slider label={t.checkIn} max={30} format={t.days} {...settingFields(settings)("check_in_days")} />
                 </Grid>
                 <p className="text-xs text-muted">
                   {t.quiet}{" "}

@@ -1,9 +1,10 @@
 import { Bookmark, NotebookPen } from "lucide-react";
-import { api, type Schema, useAction, useGet, usePaged } from "@/api";
+import { api, type Schema, useGet, usePaged } from "@/api";
 import { useFormat } from "@/lib";
-import { Button, Card, confirmDelete, List, Loaded, PagedList, Row, Switch, Time } from "@/ui";
-import { Avatar, useCharacter } from "../Avatar";
-import { useSettings } from "./settings";
+import { ActionButton, Card, deletion, List, Loaded, PagedList, Row, Switch, Time } from "@/ui";
+import { Avatar } from "../Avatar";
+import { useCharacter } from "../characters";
+import { settingFields, useSettings } from "./settings";
 import { useStrings } from "./strings";
 
 function Thought({ note }: { note: Schema<"CompanionNote"> }) {
@@ -26,9 +27,7 @@ function Threads() {
   const t = useStrings();
   const format = useFormat();
   const threads = useGet("/companion/threads").data?.items ?? [];
-  const drop = useAction((thread_id: string) => api.delete("/companion/threads/{thread_id}", { path: { thread_id } }), {
-    refresh: ["/companion"],
-  });
+  const drop = (thread_id: string) => api.delete("/companion/threads/{thread_id}", { path: { thread_id } });
   if (threads.length === 0) return null;
   return (
     <Card title={t.threads}>
@@ -40,9 +39,9 @@ function Threads() {
             title={text}
             description={ask_at && t.askAt(format.dateTime(ask_at))}
             actions={
-              <Button size="sm" onClick={() => drop.mutate(id)}>
+              <ActionButton size="sm" run={() => drop(id)} refresh={["/companion"]}>
                 {t.drop}
-              </Button>
+              </ActionButton>
             }
           />
         ))}
@@ -53,20 +52,12 @@ function Threads() {
 
 export function Thoughts() {
   const t = useStrings();
-  const { query, change } = useSettings();
-  const erase = useAction(() => api.delete("/companion/notes"), { refresh: ["/companion"] });
+
   return (
     <>
       <Card>
-        <Loaded query={query}>
-          {({ thinking }) => (
-            <Switch
-              label={t.thinking}
-              hint={t.thinkingHint}
-              value={thinking}
-              onChange={(thinking) => change({ thinking })}
-            />
-          )}
+        <Loaded query={useSettings()}>
+          {(settings) => <Switch label={t.thinking} hint={t.thinkingHint} {...settingFields(settings)("thinking")} />}
         </Loaded>
       </Card>
       <Threads />
@@ -76,13 +67,15 @@ export function Thoughts() {
       >
         {(note) => <Thought note={note} />}
       </PagedList>
-      <Button
+      <ActionButton
         variant="ghost"
         className="self-end"
-        onClick={async () => (await confirmDelete(t.eraseTitle)) && erase.mutate()}
+        ask={deletion(t.eraseTitle)}
+        run={() => api.delete("/companion/notes")}
+        refresh={["/companion"]}
       >
         {t.erase}
-      </Button>
+      </ActionButton>
     </>
   );
 }

@@ -1,14 +1,21 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useCommon } from "@/lib";
-import { type Bound, Button, IconButton, TextField } from "@/ui";
-import { useStrings } from "./strings";
+import { useCommon } from "@/lib/common";
+import { asText } from "@/lib/text";
+import { Button, IconButton } from "./Button";
+import { fieldsOf } from "./Form";
+import { type Bound, SecretField, TextField } from "./fields";
 
-interface ListEditorProps<Item> extends Bound<Item[]> {
+interface ListEditorProps<Item extends object> extends Bound<Item[]> {
   label: string;
   hint?: ReactNode;
   blank: Item;
-  children: (item: Item, change: (changes: Partial<Item>) => void) => ReactNode;
+  /** The fields of one line. */
+  children: (
+    field: ReturnType<typeof fieldsOf<Item>>,
+    item: Item,
+    change: (changes: Partial<Item>) => void,
+  ) => ReactNode;
 }
 
 /** A line of fields for each item, with buttons to add and remove lines. */
@@ -21,6 +28,7 @@ export function ListEditor<Item extends object>({
   children,
 }: ListEditorProps<Item>) {
   const common = useCommon();
+  const line = (item: Item, change: (changes: Partial<Item>) => void) => children(fieldsOf(item, change), item, change);
   return (
     <fieldset className="flex min-w-0 flex-col gap-2">
       <legend className="mb-1.5 text-sm font-medium">{label}</legend>
@@ -28,16 +36,14 @@ export function ListEditor<Item extends object>({
         // biome-ignore lint/suspicious/noArrayIndexKey: a line has no identity but its place
         <div key={index} className="flex items-start gap-1">
           <div className="flex min-w-0 grow flex-wrap items-center gap-2 *:min-w-0 *:grow *:basis-24">
-            {children(item, (changes) =>
-              onChange(value.map((each, at) => (at === index ? { ...each, ...changes } : each))),
-            )}
+            {line(item, (changes) => onChange(value.with(index, { ...item, ...changes })))}
           </div>
           <IconButton
             icon={X}
             size="sm"
             className="mt-1"
             label={common.delete}
-            onClick={() => onChange(value.filter((_, at) => at !== index))}
+            onClick={() => onChange(value.toSpliced(index, 1))}
           />
         </div>
       ))}
@@ -56,9 +62,6 @@ export function ListEditor<Item extends object>({
   );
 }
 
-export const asText = (value: unknown) =>
-  value == null ? "" : typeof value === "object" ? JSON.stringify(value) : String(value);
-
 interface PairsProps extends Bound<Record<string, unknown> | undefined, Record<string, unknown>> {
   label: string;
   hint?: ReactNode;
@@ -68,7 +71,8 @@ interface PairsProps extends Bound<Record<string, unknown> | undefined, Record<s
 
 /** An object, edited as names and values. Give it a `key` if it is reused for another object. */
 export function PairsField({ value = {}, onChange, names, secret, ...labels }: PairsProps) {
-  const t = useStrings();
+  const common = useCommon();
+  const ValueField = secret ? SecretField : TextField;
   // Kept apart from the object, which cannot hold a name that is still empty or half typed into a duplicate.
   const [pairs, setPairs] = useState(() => Object.entries(value).map(([name, held]) => ({ name, held })));
   const edit = (next: typeof pairs) => {
@@ -77,24 +81,15 @@ export function PairsField({ value = {}, onChange, names, secret, ...labels }: P
   };
   return (
     <ListEditor {...labels} value={pairs} onChange={edit} blank={{ name: "", held: "" }}>
-      {({ name, held }, change) => (
+      {(field, { held }) => (
         <>
-          <TextField
+          <TextField hideLabel label={common.name} placeholder={common.name} suggestions={names} {...field("name")} />
+          <ValueField
             hideLabel
-            label={t.entryName}
-            placeholder={t.entryName}
-            suggestions={names}
-            value={name}
-            onChange={(name) => change({ name })}
-          />
-          <TextField
-            hideLabel
-            label={t.entryValue}
-            placeholder={t.entryValue}
-            type={secret ? "password" : "text"}
-            autoComplete={secret ? "new-password" : "off"}
+            label={common.value}
+            placeholder={common.value}
+            {...field("held")}
             value={asText(held)}
-            onChange={(held) => change({ held })}
           />
         </>
       )}

@@ -1,0 +1,22 @@
+import { type Schema, useAll } from "@/api";
+import { optionsOf } from "@/ui";
+
+export type Persona = Schema<"Persona">;
+export type CharacterLook = Pick<Persona, "id" | "name" | "tagline" | "drawing" | "portrait_id" | "companion">;
+
+const NOT_LOADED: CharacterLook = { id: "", name: "", tagline: "", drawing: null, portrait_id: null, companion: false };
+
+export const usePersonas = () => useAll("/personas", { staleTime: 300_000 });
+
+/** Who speaks in a conversation: the first character, if it names none or one that was deleted. */
+export function useCharacter(personaId?: string | null): CharacterLook {
+  const all = usePersonas().data;
+  return all?.find(({ id }) => id === personaId) ?? all?.[0] ?? NOT_LOADED;
+}
+
+export const useCharacterOptions = () => optionsOf(usePersonas().data);
+
+export function useCharacterNames() {
+  const all = usePersonas().data ?? [];
+  return (ids: string[]) => all.flatMap(({ id, name }) => (ids.includes(id) ? name : [])).join(", ");
+}
