@@ -8,7 +8,7 @@ from cdk_nag import AwsSolutionsChecks
 
 from infra_cdk.app_stack import AppStack
 from infra_cdk.data_stack import DataStack
-from infra_cdk.options import ASSEMBLY, Options, saved_context
+from infra_cdk.options import ASSEMBLY, options_in, saved_context
 
 # The templates point at the bundle instead of a copy, which is also how SAM finds the code.
 ASSETS_IN_PLACE = {"aws:cdk:disable-asset-staging": True, "aws:cdk:enable-asset-metadata": True}
@@ -17,8 +17,7 @@ ASSETS_IN_PLACE = {"aws:cdk:disable-asset-staging": True, "aws:cdk:enable-asset-
 def synthesise(directory: Path) -> None:
     """Fails on any finding of cdk-nag that has not been accepted with a reason."""
     app = App(outdir=str(directory), context=saved_context() | ASSETS_IN_PLACE, analytics_reporting=False)
-    chosen = {name: app.node.try_get_context(name) for name in Options.model_fields}
-    options = Options.model_validate({name: value for name, value in chosen.items() if value is not None})
+    options = options_in(app.node.get_all_context())
     data = DataStack(app, options)
     for stack in (data, AppStack(app, options, data)):
         # A DependsOn that CDK adds although a reference implies it.

@@ -15,7 +15,7 @@ import botocore.session
 
 from infra_cdk import tools
 from infra_cdk.names import Names
-from infra_cdk.options import ASSEMBLY, ROOT, Options, saved_context
+from infra_cdk.options import ASSEMBLY, ROOT, options_in, saved_context
 
 
 def command(template: Path, function_name: str, event: Path, settings: Mapping[str, str]) -> list[str]:
@@ -31,7 +31,7 @@ def command(template: Path, function_name: str, event: Path, settings: Mapping[s
 
 
 def main(function: str, event: Path) -> int:
-    deployment = Options.model_validate(saved_context()).name
+    deployment = options_in(saved_context()).name
     function_name = Names(deployment).of(function)
     client: Any = botocore.session.get_session().create_client("lambda")
     try:

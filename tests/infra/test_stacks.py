@@ -4,11 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from pydantic import ValidationError
 
 from banyan_app.aws.deployment import Deployment
 from infra_cdk import deploy
-from infra_cdk.options import Options
+from infra_cdk.options import options_in
 from tests.infra.offline import offline
 from tests.infra.templates import listed
 
@@ -145,10 +144,12 @@ def test_every_answer_from_cloudfront_has_security_headers_and_the_api_is_never_
         ({"settings": {"BANYAN_LLM_API_KEY": "k"}}, "readable in the template"),
         ({"settings": {"PATH": "/"}}, "not a Banyan setting"),
         ({"domain": "chat.example.com"}, "go together"),
+        ({"settings": {"BANYAN_SLOW_JOBS_AT_ONCE": 0}}, "slow_jobs_at_once: Input should be greater"),
+        ({"alarm-email": "me@example.com"}, "Did you mean alarm_email"),
         ({"egress": "none"}, "'instance' or 'gateway'"),
         ({"emulator": "https://example.com:4566"}, "should match"),
     ],
 )
 def test_a_bad_option_is_refused_with_its_cause(chosen, cause):
-    with pytest.raises(ValidationError, match=cause):
-        Options.model_validate(chosen)
+    with pytest.raises(SystemExit, match=cause):
+        options_in(chosen)
