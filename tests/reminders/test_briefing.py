@@ -1,7 +1,13 @@
+import json
 from datetime import time
 
 from banyan.features.briefing import service
 from banyan.features.briefing.models import BriefingSettings
+from banyan.features.memory import facts
+from banyan.features.memory.models import NewFact
+from banyan.features.toolbox.web import SERVICES
+from banyan.kernel.allowed_hosts import ALLOWED_HOSTS, AllowedHosts
+from tests.website import website
 
 
 def test_it_is_worded_by_the_model_or_plain_and_comes_once_a_day(en, model):
@@ -24,3 +30,22 @@ def test_it_is_worded_by_the_model_or_plain_and_comes_once_a_day(en, model):
     service.save(en.host, en.person, BriefingSettings(enabled=False))
     en.wait(hours=6)
     assert en.wait(hours=18) == []
+
+
+def test_it_holds_every_dose_of_the_day_the_weather_and_open_threads(en):
+    en.say("remind me every day at 1pm and 9pm to take my pills")
+    facts.remember(en.host, en.person, NewFact(text="I mean to mend the gate", kind="plan"))
+    day = {"time": ["2025-03-04"], "weather_code": [61], "temperature_2m_min": [2], "temperature_2m_max": [9]}
+    now = {"weather_code": 61, "temperature_2m": 4, "relative_humidity_2m": 90, "wind_speed_10m": 12}
+    answers = {
+        "places_url": {"results": [{"name": "Leeds", "latitude": 53, "longitude": -1}]},
+        "forecast_url": {"current": now, "daily": day | {"precipitation_probability_max": [70]}},
+    }
+    service.save(en.host, en.person, BriefingSettings(place="Leeds"))
+    with website() as site:
+        ALLOWED_HOSTS.save(en.host.db, AllowedHosts(hosts=[site.host]))
+        urls = {name: site.page(f"/{name}", json.dumps(answer)) for name, answer in answers.items()}
+        SERVICES.save(en.host.db, SERVICES.read(en.host.db).model_copy(update=urls))
+        said = en.say("my briefing")
+    for line in ("1:00 pm take my pills", "9:00 pm take my pills", "70% chance of rain", "mend the gate"):
+        assert line in said

@@ -84,3 +84,13 @@ def test_silence_after_a_check_in_is_an_alarm_unless_it_is_paused(en, family):
     en.say("pause my check-in for 2 days")
     en.news(first)
     assert [a_day(1420) for _ in range(3)] == [(0, 0), (0, 0), (1, 1)]
+
+
+def test_an_owners_own_words_never_touch_a_parents_dose(en):
+    parent = en.still.person(household_id=en.person.household_id)
+    new = NewReminder(text="take your pills", when="daily at 11am", user_id=parent.id)
+    service.create(en.host, en.host.db, en.person, new)
+    en.say("I took my pills")
+    en.say("cancel all my reminders")
+    en.wait(hours=1)
+    assert len(en.news(parent)) == 1

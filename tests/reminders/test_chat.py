@@ -1,7 +1,10 @@
 import threading
 
+from banyan.features.accounts import users
 from banyan.features.reminders import firing, store
+from banyan.features.tools.executor import execute
 from banyan.kernel import job_runner
+from banyan.kernel.tool import Caller, Cause
 
 
 def test_it_is_read_back_fires_once_and_enters_the_conversation(zh, model):
@@ -86,3 +89,41 @@ def test_the_model_has_the_same_abilities(en, model):
     (row,) = store.listing(en.host.db, en.person.id, "open", None, 9)
     assert row["repeat"]["weekdays"] == [0, 1, 2, 3, 4]
     assert "every weekday at 3:00 pm" in model.prompt
+
+
+def test_morning_and_evening_are_told_apart(en):
+    for half in ("am", "pm"):
+        en.tool("reminder_create", text="feed the hens", when=f"every day at 7{half}")
+    assert "Which one?" in en.say("cancel my 7 o'clock reminder")
+    assert "Cancelled: every day at 7:00 pm" in en.say("cancel my 7pm reminder")
+    assert "no such reminder" in en.say("cancel my 7pm reminder")
+
+
+def test_turning_off_an_alarm_that_rings_keeps_tomorrows(en):
+    en.say("wake me up every day at 11am")
+    en.wait(hours=1)
+    en.say("turn off the alarm")
+    assert len(en.wait(days=1)) == 1
+
+
+def test_nothing_is_said_to_be_done_that_was_not(en):
+    made = en.tool("reminder_create", text="stretch", when="every day at 3pm")
+    caller = Caller.acting(en.host, en.person, Cause("page"))
+    assert not execute(caller, "reminder_update", {"id": made["id"], "action": "complete"}).ok
+
+
+def test_a_repeat_follows_its_person_to_another_zone(en):
+    en.say("remind me every day at 8pm to feed the cat")
+    users.change(en.host, en.host.db, users.get(en.host.db, en.person.id), {"timezone": "America/Los_Angeles"})
+    assert [len(en.wait(hours=hours)) for hours in (10, 3)] == [0, 1]
+
+
+def test_a_reminder_that_cannot_fire_holds_up_no_other(en):
+    for text in ("broken", "far off", "sound"):
+        en.tool("reminder_create", text=text, when="in 1 minute")
+    far_off = {"unit": "day", "times": ["09:00"], "start": "9999-12-31"}
+    for text, repeat in (("broken", {"unit": "never"}), ("far off", far_off)):
+        en.host.db.run("UPDATE reminders SET repeat = %(repeat)s WHERE text = %(text)s", text=text, repeat=repeat)
+    assert len(en.wait(minutes=1)) == 2
+    en.host.db.run("UPDATE reminders SET repeat = NULL")
+    assert "broken" in en.wait(minutes=5)[0]

@@ -37,6 +37,8 @@ class Reading:
     """Why the person should be asked before anything is set."""
     relative: bool = False
     names_day: bool = False
+    bare_hour: bool = False
+    """The words leave open which side of noon it is."""
 
 
 def read_time(text: str, now: datetime, region: str = "") -> Reading | None:
@@ -50,9 +52,9 @@ def read_time(text: str, now: datetime, region: str = "") -> Reading | None:
         return Reading(None, False, phrase.spans, doubt="vague")
     there = now.astimezone(ZoneInfo(parts.zone)) if parts.zone else now
     relative = bool(parts.from_now or parts.given == {"offset"})
-    blank = Reading(
-        None, bool(parts.clock), phrase.spans, relative=relative, names_day=bool(parts.given & days.NAMES_A_DAY)
-    )
+    bare_hour = bool(parts.clock and not (parts.clock.exact or parts.period))
+    names_day = bool(parts.given & days.NAMES_A_DAY)
+    blank = Reading(None, bool(parts.clock), phrase.spans, relative=relative, names_day=names_day, bare_hour=bare_hour)
     try:
         reading = _repeating(phrase, blank, there, region) if parts.every else _once(phrase, blank, there, region)
     except (ValueError, OverflowError):

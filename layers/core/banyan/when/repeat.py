@@ -11,6 +11,7 @@ from banyan.when.calendars import DAY
 
 Unit = Literal["second", "day", "week", "month", "year"]
 MIN_INTERVAL_S = 60
+_LAST_YEAR = 2200
 _DAYS_IN = {"day": 1, "week": 7, "month": 31, "year": 366}
 
 
@@ -63,6 +64,8 @@ class Repeat(BaseModel):
             due = datetime.fromtimestamp(origin + steps * self.interval, moment.tzinfo)
             return due if not self.until or due.date() <= self.until else None
         day = max(moment.date(), self.start or date.min)
+        if day.year > _LAST_YEAR:
+            return None
         # A fifth Friday or a leap month's neighbour can be over a year away.
         horizon = day + (_DAYS_IN[self.unit] * self.interval * (7 if self.nth else 1) + 400) * DAY
         while day <= min(horizon, self.until or horizon):

@@ -1,6 +1,14 @@
+from banyan.features.accounts.users import MOVED
 from banyan.features.briefing import service
+from banyan.kernel.events import Subscription
 from banyan.kernel.feature import Feature
 
 
 def build() -> Feature:
-    return Feature("briefing", commands=(service.answer,), jobs=(service.JOB,), daily=(service.sweep,))
+    return Feature(
+        "briefing",
+        commands=(service.answer,),
+        jobs=(service.JOB,),
+        subscriptions=(Subscription(MOVED, service.on_moved),),
+        daily=(service.sweep,),
+    )

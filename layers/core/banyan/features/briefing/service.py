@@ -1,6 +1,7 @@
 import re
 from datetime import datetime, timedelta
 
+from banyan.features.accounts import people
 from banyan.features.briefing.gathering import gather
 from banyan.features.briefing.models import Briefing, BriefingSection, BriefingSettings
 from banyan.features.notifications import outbox
@@ -8,6 +9,7 @@ from banyan.features.notifications.models import Note
 from banyan.kernel import clock, jobs
 from banyan.kernel.db import Db
 from banyan.kernel.errors import BanyanError
+from banyan.kernel.events import Event
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.jobs import Job, JobKind
@@ -45,10 +47,25 @@ def save(host: Host, person: Person, settings: BriefingSettings) -> None:
             id=person.id,
             settings=settings.model_dump(mode="json"),
         )
-        if due := _next(settings, person):
-            jobs.enqueue(host, tx, JOB.name, at=due, key=person.id, user_id=person.id)
-        else:
-            jobs.cancel(tx, JOB.name, person.id)
+        _schedule(host, tx, person)
+
+
+def _schedule(host: Host, db: Db, person: Person) -> None:
+    if due := _next(settings_of(db, person.id), person):
+        jobs.enqueue(host, db, JOB.name, at=due, key=person.id, user_id=person.id)
+    else:
+        jobs.cancel(db, JOB.name, person.id)
+
+
+def on_moved(host: Host, db: Db, event: Event) -> None:
+    if person := people.get(db, str(event.user_id)):
+        _schedule(host, db, person)
+
+
+def _try_tomorrow(host: Host, job: Job) -> None:
+    """One day's failure must not be the last briefing."""
+    if person := people.get(host.db, str(job.user_id)):
+        _schedule(host, host.db, person)
 
 
 def _next(settings: BriefingSettings, person: Person) -> datetime | None:
@@ -84,7 +101,7 @@ def _was_due_today(settings: BriefingSettings, person: Person) -> bool:
     return now.time() >= settings.at and settings.repeat.falls_on(now.date(), person.region)
 
 
-JOB = JobKind("briefing.send", _run, lease_s=300, slow=True)
+JOB = JobKind("briefing.send", _run, lease_s=300, slow=True, on_dead=_try_tomorrow)
 
 
 def plain(sections: list[BriefingSection]) -> str:
@@ -123,10 +140,8 @@ def keep(db: Db, person: Person, briefing: Briefing, key: str | None = None) -> 
 
 
 def listing(db: Db, user_id: str, before: str | None, limit: int) -> list[Briefing]:
-    sql = (
-        "SELECT content FROM briefings WHERE user_id = %(id)s AND coalesce"
-        "(id < %(before)s, true) ORDER BY id DESC LIMIT %(limit)s"
-    )
+    sql = """SELECT content FROM briefings WHERE user_id = %(id)s AND coalesce(id < %(before)s, true)
+             ORDER BY id DESC LIMIT %(limit)s"""
     return [Briefing(**row["content"]) for row in db.rows(sql, id=user_id, before=before, limit=limit)]
 
 

@@ -71,7 +71,7 @@ def _send(caller: Caller, arguments: Send) -> dict[str, str]:
 
 _SEND = Tool(
     "channel_send",
-    "Queue a message for a chat on one of the household's channels.",
+    Phrase("给渠道里的一个会话发消息。", "Queue a message for a chat on one of the household's channels."),
     Send,
     _send,
     effect="send",
@@ -87,7 +87,7 @@ def _device_tools() -> list[Tool[Any]]:
     return [
         Tool(
             f"wecom_{number}",
-            f"On the WeCom device: {command.title.en}.",
+            Phrase(f"在企业微信设备上{command.title.zh}。", f"On the WeCom device: {command.title.en}."),
             command.arguments,
             partial(_command, number),
             effect="send",

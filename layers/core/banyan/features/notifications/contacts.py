@@ -10,8 +10,12 @@ from banyan.kernel.errors import InvalidError, found
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
 
 MAX_CONTACTS = 20
+_TOO_MANY = Phrase(
+    "每人最多有 {most} 位联系人，请先移除一位。", "One person may have {most} contacts. Remove one first."
+)
 _SELECT = """SELECT c.*, t.service FROM contacts c LEFT JOIN notification_targets t ON t.contact_id = c.id
     WHERE c.user_id = %(user_id)s"""
 
@@ -32,7 +36,7 @@ def add(host: Host, person: Person, new: NewContact) -> Contact:
         found(_member(host.db, person, new.member_id), "member of the household")
     with host.db.transaction() as tx:
         if len(listing(tx, person.id)) >= MAX_CONTACTS:
-            raise InvalidError(f"One person may have {MAX_CONTACTS} contacts. Remove one first.")
+            raise InvalidError(_TOO_MANY.filled(most=MAX_CONTACTS))
         tx.run(
             "INSERT INTO contacts (id, user_id, name, member_id) VALUES (%(id)s, %(user_id)s, %(name)s, %(member_id)s)",
             id=contact_id,

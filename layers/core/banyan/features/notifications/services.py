@@ -15,12 +15,17 @@ from typing import TYPE_CHECKING, Any
 from banyan.features.notifications.errors import BLOCKED, UNREACHABLE, DeliveryError
 from banyan.kernel import outbound
 from banyan.kernel.errors import InvalidError
+from banyan.kernel.text import Phrase
 
 if TYPE_CHECKING:
     from apprise import AppriseAsset, NotifyBase
 
 # These act on the server itself: its desktop, log or USB ports.
 _ON_THIS_MACHINE = frozenset({"dbus", "glib", "gnome", "macosx", "windows", "syslog", "blink1", "swiftdialog"})
+_UNSUPPORTED = Phrase(
+    "这不是受支持的服务地址，例如 ntfy://topic 或 mailtos://…",
+    "This is not an address of a supported service, such as ntfy://topic or mailtos://…",
+)
 
 
 @dataclass
@@ -69,7 +74,7 @@ def _service(url: str) -> "NotifyBase":
 
     service = Apprise.instantiate(url, asset=_asset())
     if not service or not service.enabled or type(service).__module__.split(".")[2] in _ON_THIS_MACHINE:
-        raise InvalidError("This is not an address of a supported service, such as ntfy://topic or mailtos://…")
+        raise InvalidError(_UNSUPPORTED)
     service.socket_connect_timeout, service.socket_read_timeout = 5, 10
     return service
 

@@ -14,7 +14,9 @@ def _notify(caller: Caller, new: OutsideNotification) -> dict[str, str]:
 # For workflows. In a chat the reply itself reaches the person, so the model is not offered it.
 NOTIFY = Tool(
     "notify",
-    "Send the person a notification, in the app and at every address that they have added.",
+    Phrase(
+        "给自己发一条通知。", "Send the person a notification, in the app and at every address that they have added."
+    ),
     OutsideNotification,
     _notify,
     effect="change",

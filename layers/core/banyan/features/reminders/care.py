@@ -18,7 +18,6 @@ from banyan.when.wording import say_time
 UNANSWERED = "reminder.unanswered"
 DONE = "reminder.done"
 """Both carry reminder_id, kind and text. The first comes when the repeats are used up, contacts or no."""
-_BATCH = 20
 _MISSED = Phrase(
     "{name}还没有确认“{what}”（{when}）。请联系一下。",
     "{name} has not confirmed “{what}”, due {when}. Please check on them.",
@@ -30,25 +29,22 @@ _SILENT = Phrase(
 _ALL_CLEAR = Phrase("{name}已经确认了“{what}”。", "{name} has now confirmed “{what}”.")
 
 
-def follow_up(host: Host, now: datetime) -> int:
-    """Take each occurrence that is due one step further."""
-    for count in range(_BATCH):
-        with host.db.transaction() as tx:
-            row = tx.row(
-                """SELECT r.*, to_jsonb(o) AS occurrence FROM reminders r
-                       JOIN reminder_occurrences o ON o.reminder_id = r.id
-                   WHERE o.next_at <= %(now)s ORDER BY o.next_at LIMIT 1 FOR UPDATE SKIP LOCKED""",
-                now=now,
-            )
-            if not row:
-                return count
-            _step(host, tx, Reminder(**row), row["occurrence"])
-    return _BATCH
+def follow_up(host: Host, occurrence_id: str, now: datetime, db: Db) -> bool:
+    """Take an occurrence that is due one step further. False if somebody else has it."""
+    row = db.row(
+        """SELECT r.*, to_jsonb(o) AS occurrence FROM reminders r JOIN reminder_occurrences o ON o.reminder_id = r.id
+           WHERE o.id = %(id)s AND o.next_at <= %(now)s FOR UPDATE SKIP LOCKED""",
+        id=occurrence_id,
+        now=now,
+    )
+    if row:
+        _step(host, db, Reminder(**row), row["occurrence"])
+    return bool(row)
 
 
 def _step(host: Host, db: Db, reminder: Reminder, occurrence: Row) -> None:
     person, care = people.get(db, reminder.user_id), reminder.care
-    if not person or not (care or occurrence["snoozed"]):
+    if not person or reminder.kind == "action" or not (care or occurrence["snoozed"]):
         store.update_occurrence(db, occurrence["id"], next_at=None, status="delivered")
         return
     if reminder.kind == "check_in" and _has_spoken(db, person, occurrence["fired_at"]):

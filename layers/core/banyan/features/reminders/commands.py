@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
+from banyan.features.reminders.models import Kind
 from banyan.when.folding import fold, without
 
 if TYPE_CHECKING:
     from banyan.when.reading import Reading
 
-Kind = Literal["reminder", "timer", "alarm", "action"]
 MAX_COMMAND = 300
 DEFAULT_SNOOZE = timedelta(minutes=10)
 
@@ -42,6 +42,8 @@ class Show:
 @dataclass(frozen=True)
 class Cancel:
     which: Which
+    silences: bool = False
+    """As in "turn off the alarm", which ends the ringing if there is any, and not tomorrow's alarm."""
 
 
 @dataclass(frozen=True)
@@ -226,7 +228,9 @@ def _about_existing(folded: str, now: datetime, region: str) -> Command | None:
         if (match := _form(name).fullmatch(folded)) and not re.search(
             "提醒我|remind me|不要|别|怎么|如何|[吗没]", _said(match, "a")
         ):
-            return Cancel(_which(match, now, region))
+            which = _which(match, now, region)
+            is_off = bool(re.search("stop|turn off|关|停", folded))
+            return Cancel(which, silences=is_off and bool(which.kind) and not (which.when or which.every))
     for name in ("move", "move_last"):
         if (match := _form(name).fullmatch(folded)) and re.search(
             r"\b(?:move|change|resch|push|postp|shift|make (?:it|that))|[改换挪调迟前后][到成为至]", folded

@@ -1,4 +1,6 @@
+from banyan.features.accounts.users import MOVED
 from banyan.features.reminders import actions, chat, check_in, firing, service, tools
+from banyan.kernel.events import Subscription
 from banyan.kernel.feature import Feature, Stage
 
 
@@ -11,5 +13,6 @@ def build() -> Feature:
         tools=(tools.CREATE, tools.LIST, tools.UPDATE),
         stages=(Stage("review", check_in.heard_from, wanted=check_in.is_answered_by),),
         jobs=(firing.JOB, actions.JOB),
+        subscriptions=(Subscription(MOVED, service.on_moved),),
         daily=(service.sweep,),
     )

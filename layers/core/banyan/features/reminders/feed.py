@@ -22,10 +22,8 @@ def token(host: Host, user_id: str) -> str | None:
 
 
 def renew(db: Db, user_id: str) -> None:
-    sql = (
-        "INSERT INTO reminder_feeds (id, user_id) VALUES (%(id)s, %(user_id)s) ON CONFLICT "
-        "(user_id) DO UPDATE SET id = excluded.id"
-    )
+    sql = """INSERT INTO reminder_feeds (id, user_id) VALUES (%(id)s, %(user_id)s)
+             ON CONFLICT (user_id) DO UPDATE SET id = excluded.id"""
     db.run(sql, id=new_id(), user_id=user_id)
 
 

@@ -1,6 +1,8 @@
 """Delivers what is due. An occurrence, its notification and the next due time commit together, so each fires once."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 
 from pydantic_core import to_jsonable_python
 
@@ -8,37 +10,81 @@ from banyan.features.notifications import outbox
 from banyan.features.reminders import actions, care, schedule, wording
 from banyan.features.reminders.models import Reminder
 from banyan.kernel import clock, jobs
-from banyan.kernel.db import Db, Row
+from banyan.kernel.db import DatabaseDownError, Db, Row
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.jobs import Job, JobKind
+from banyan.kernel.logs import log_failure
 from banyan.kernel.person import Person, person_json
 
-_BATCH = 100
+_BATCH, _FOLLOW_UPS = 100, 20
+_AFTER_FAILURE = timedelta(minutes=5)
 # A reminder that is being edited is skipped, and looked at again after this.
 _LOCKED_WAIT = timedelta(milliseconds=200)
 
 
 def _run(host: Host, _: Job) -> datetime | None:
     now = clock.now()
-    with host.db.transaction() as tx:
-        fired = _fire(host, tx, now)
-    followed = care.follow_up(host, now)
+    fired, followed = _fire_batch(host, now), _follow_up(host, now)
     if not host.db.value(_ANY_DUE, now=now):
         return None
     return clock.now() if fired or followed else clock.now() + _LOCKED_WAIT
 
 
 JOB = JobKind(schedule.JOB, _run, lease_s=15, max_attempts=9)
-_ANY_DUE = """SELECT EXISTS (SELECT FROM reminders WHERE status = 'scheduled' AND due_at <= %(now)s)
-    OR EXISTS (SELECT FROM reminder_occurrences WHERE next_at <= %(now)s)"""
+_DUE = "FROM reminders WHERE status = 'scheduled' AND due_at <= %(now)s"
+_TO_FOLLOW = "FROM reminder_occurrences WHERE next_at <= %(now)s"
+_ANY_DUE = f"SELECT EXISTS (SELECT {_DUE}) OR EXISTS (SELECT {_TO_FOLLOW})"
 
 
-def _fire(host: Host, db: Db, now: datetime) -> int:
+def _fire_batch(host: Host, now: datetime) -> int:
+    due = [row["id"] for row in host.db.rows(f"SELECT id {_DUE} ORDER BY due_at LIMIT {_BATCH}", now=now)]
+    if not due:
+        return 0
+    if (fired := _attempt(host, partial(_fire, host, due, now))) is not None:
+        return fired
+    # Everybody's reminders share this job, so one that cannot fire must not take its batch with it.
+    for reminder_id in due:
+        if _attempt(host, partial(_fire, host, [reminder_id], now)) is None:
+            _put_off(host, "reminders", "due_at", reminder_id)
+    return len(due)
+
+
+def _follow_up(host: Host, now: datetime) -> int:
+    followed = 0
+    for row in host.db.rows(f"SELECT id {_TO_FOLLOW} ORDER BY next_at LIMIT {_FOLLOW_UPS}", now=now):
+        if (stepped := _attempt(host, partial(care.follow_up, host, row["id"], now))) is None:
+            _put_off(host, "reminder_occurrences", "next_at", row["id"])
+        followed += stepped or 0
+    return followed
+
+
+def _attempt(host: Host, work: Callable[[Db], int]) -> int | None:
+    """In a transaction of its own. None if it failed."""
+    try:
+        with host.db.transaction() as tx:
+            return work(tx)
+    except DatabaseDownError:
+        raise
+    except Exception as error:  # noqa: BLE001 - whatever is wrong with one reminder, the others must ring
+        log_failure("reminder", error)
+        return None
+
+
+def _put_off(host: Host, table: str, column: str, row_id: str) -> None:
+    now = clock.now()
+    sql = f"UPDATE {table} SET {column} = %(again)s WHERE id = %(id)s AND {column} <= %(now)s"
+    with host.db.transaction() as tx:
+        tx.run(sql, id=row_id, now=now, again=now + _AFTER_FAILURE)
+        schedule.wake(host, tx, now + _AFTER_FAILURE)
+
+
+def _fire(host: Host, ids: list[str], now: datetime, db: Db) -> int:
     rows = db.rows(
         f"""SELECT r.*, {person_json("u")} AS person, u.disabled FROM reminders r JOIN users u ON u.id = r.user_id
-            WHERE status = 'scheduled' AND due_at <= %(now)s
-                ORDER BY due_at LIMIT {_BATCH} FOR UPDATE OF r SKIP LOCKED""",
+            WHERE r.id = ANY(%(ids)s::uuid[]) AND status = 'scheduled' AND due_at <= %(now)s
+            ORDER BY due_at FOR UPDATE OF r SKIP LOCKED""",
+        ids=ids,
         now=now,
     )
     fired, notes = [], []

@@ -88,6 +88,9 @@ def show(turn: Turn, command: Show) -> str:
 
 
 def cancel(turn: Turn, command: Cancel) -> str:
+    for rang in _ringing(turn) if command.silences else ():
+        if rang.kind == command.which.kind and command.which.words in rang.text.lower():
+            return _mark(turn, rang.reminder_id)
     chosen = _chosen(turn, command.which)
     if isinstance(chosen, str):
         return chosen

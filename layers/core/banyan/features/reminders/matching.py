@@ -31,4 +31,6 @@ def _falls_then(reminder: Reminder, which: Which, person: Person) -> bool:
     dues = [due.astimezone(person.zone) for due in schedule.occurrences(reminder, person, at + timedelta(days=1), 400)]
     if which.when.names_day and not any(due.date() == at.date() for due in dues):
         return False
-    return not which.when.has_clock or any((due.hour % 12, due.minute) == (at.hour % 12, at.minute) for due in dues)
+    hours = 12 if which.when.bare_hour else 24
+    clocks = {(due.hour % hours, due.minute) for due in dues if not which.when.names_day or due.date() == at.date()}
+    return not which.when.has_clock or (at.hour % hours, at.minute) in clocks

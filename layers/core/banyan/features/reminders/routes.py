@@ -130,4 +130,5 @@ def complete_reminder(
     host: CurrentHost, me: Me, reminder_id: Id, occurrence_id: Id | None = None, ahead: bool = False
 ) -> Reminder:
     """Acknowledges what has fired. With `ahead`, a repeating reminder's next occurrence is done before it rings."""
-    return service.complete(host, me, reminder_id, occurrence_id, ahead)
+    service.complete(host, me, reminder_id, occurrence_id, ahead)
+    return store.get(host.db, me.id, reminder_id)

@@ -36,10 +36,10 @@ def resolve(timing: ReminderTiming, person: Person) -> tuple[datetime, Repeat | 
     if repeat and not due:
         due = repeat.after(now, person.region)
     if not due or due.year > now.year + _YEARS_AHEAD or due.year < now.year - 1:
-        raise InvalidError(DOUBTS["no_such_date"].say(person.language), "unclear_time")
+        raise InvalidError(DOUBTS["no_such_date"], "unclear_time")
     # A minute's grace, because "in 5 seconds" was counted from when it was said.
     if due.timestamp() < now.timestamp() - 60:
-        raise InvalidError(DOUBTS["past"].say(person.language), "unclear_time")
+        raise InvalidError(DOUBTS["past"], "unclear_time")
     return due, repeat
 
 
@@ -54,7 +54,7 @@ def _read(words: str, person: Person) -> tuple[datetime | None, Repeat | None]:
         return exact if exact.tzinfo else exact.replace(tzinfo=person.zone), None
     reading = read_time(words, person.now(), person.region)
     if not reading or reading.doubt:
-        raise InvalidError(DOUBTS[reading.doubt if reading else None].say(person.language), "unclear_time")
+        raise InvalidError(DOUBTS[reading.doubt if reading else None], "unclear_time")
     return reading.at, reading.repeat
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from banyan.features.accounts import people
 from banyan.features.notifications import contacts
@@ -11,12 +12,21 @@ from banyan.features.reminders.models import Kind, NewReminder, Reminder, Remind
 from banyan.kernel import clock
 from banyan.kernel.db import Db
 from banyan.kernel.errors import ConflictError, InvalidError, found
+from banyan.kernel.events import Event
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
 
 MAX_SCHEDULED = 1000
 ANSWERABLE_FOR = timedelta(hours=12)
+_TOO_MANY = Phrase(
+    "每人最多有 {most} 条待办提醒，请先取消一些。", "One person may have {most} reminders waiting. Cancel some first."
+)
+_CLOSED = Phrase(
+    "这条提醒已经结束，不能推迟。请给它一个新的时间。",
+    "That reminder is closed, so it cannot be snoozed. Give it a new time.",
+)
 
 
 def create(
@@ -39,11 +49,15 @@ def create(
         updated_at=clock.now(),
     )  # fmt: skip
     with db.transaction() as tx:
-        if store.count_scheduled(tx, recipient.id) >= MAX_SCHEDULED:
-            raise InvalidError(f"One person may have {MAX_SCHEDULED} reminders waiting. Cancel some first.")
+        _check_room(tx, recipient.id)
         store.insert(tx, reminder)
         schedule.wake(host, tx, due)
     return reminder
+
+
+def _check_room(db: Db, user_id: str) -> None:
+    if store.count_scheduled(db, user_id) >= MAX_SCHEDULED:
+        raise InvalidError(_TOO_MANY.filled(most=MAX_SCHEDULED))
 
 
 def _recipient(db: Db, person: Person, user_id: str | None) -> Person:
@@ -68,12 +82,16 @@ def change(host: Host, person: Person, reminder_id: str, wanted: ReminderChange)
         reminder = store.get(tx, person.id, reminder_id)
         changes: dict[str, object] = {} if wanted.text is None else {"text": wanted.text}
         if "care" in wanted.model_fields_set:
+            if wanted.care and reminder.kind == "action":
+                raise InvalidError("A device action cannot need acknowledging.")
             if wanted.care != reminder.care:
                 _check_contacts(tx, reminder.set_by or person.id, wanted.care)
             changes["care"] = wanted.care and wanted.care.model_dump()
         if "repeat" in wanted.model_fields_set:
             changes["repeat"] = None
         if wanted.when or wanted.due_at or wanted.repeat:
+            if reminder.status != "scheduled":
+                _check_room(tx, reminder.user_id)
             due, repeat = schedule.resolve(wanted, _owner_of(tx, person, reminder))
             changes |= {"due_at": due, "status": "scheduled"} | (
                 {"repeat": repeat.model_dump(mode="json")} if repeat else {}
@@ -101,28 +119,34 @@ def snooze(host: Host, person: Person, reminder_id: str, delay: timedelta) -> Re
         elif reminder.status == "scheduled":
             until = store.update(tx, reminder_id, due_at=max(reminder.due_at, now) + delay).due_at
         else:
-            raise ConflictError("That reminder is closed, so it cannot be snoozed. Give it a new time.")
+            raise ConflictError(_CLOSED)
         schedule.wake(host, tx, until)
     return reminder.model_copy(update={"due_at": until})
 
 
 def complete(
     host: Host, person: Person, reminder_id: str, occurrence_id: str | None = None, ahead: bool = False
-) -> Reminder:
-    """Acknowledge what has fired. Otherwise a single reminder is closed, and a repeat skips its next if `ahead`."""
-    now = clock.now()
+) -> bool:
+    """Acknowledge what has fired. Otherwise a single reminder is closed, and a repeat skips its next if `ahead`.
+
+    False if there was nothing to complete.
+    """
     with host.db.transaction() as tx:
         reminder = store.get(tx, person.id, reminder_id)
-        owner = _owner_of(tx, person, reminder)
-        occurrence = store.unanswered(tx, reminder_id, now - ANSWERABLE_FOR, occurrence_id)
-        if occurrence and not (ahead and not occurrence["next_at"] and reminder.status == "scheduled"):
+        owner, is_scheduled = _owner_of(tx, person, reminder), reminder.status == "scheduled"
+        occurrence = store.unanswered(tx, reminder_id, clock.now() - ANSWERABLE_FOR, occurrence_id)
+        if occurrence and not (ahead and is_scheduled and not occurrence["next_at"]):
             care.acknowledge(host, tx, reminder, owner, occurrence)
-        elif reminder.status == "scheduled" and not occurrence_id and (ahead or not reminder.repeat):
-            return _complete_ahead(host, tx, reminder, owner)
-        return store.update(tx, reminder_id, status="done") if reminder.status == "delivered" else reminder
+        elif is_scheduled and not occurrence_id and (ahead or not reminder.repeat):
+            _complete_ahead(host, tx, reminder, owner)
+        elif reminder.status != "delivered":
+            return False
+        if reminder.status == "delivered":
+            store.update(tx, reminder_id, status="done")
+    return True
 
 
-def _complete_ahead(host: Host, db: Db, reminder: Reminder, owner: Person) -> Reminder:
+def _complete_ahead(host: Host, db: Db, reminder: Reminder, owner: Person) -> None:
     db.run(
         """INSERT INTO reminder_occurrences (id, reminder_id, user_id, due_at, status, done_at)
            VALUES (%(id)s, %(reminder_id)s, %(user_id)s, %(due_at)s, 'done', %(now)s)""",
@@ -132,10 +156,24 @@ def _complete_ahead(host: Host, db: Db, reminder: Reminder, owner: Person) -> Re
         due_at=reminder.due_at,
         now=clock.now(),
     )
-    if not (upcoming := schedule.following(reminder, owner, reminder.due_at)):
-        return store.update(db, reminder.id, status="done")
-    schedule.wake(host, db, upcoming)
-    return store.update(db, reminder.id, due_at=upcoming)
+    if upcoming := schedule.following(reminder, owner, reminder.due_at):
+        schedule.wake(host, db, upcoming)
+        store.update(db, reminder.id, due_at=upcoming)
+    else:
+        store.update(db, reminder.id, status="done")
+
+
+def on_moved(host: Host, db: Db, event: Event) -> None:
+    """Eight every morning is eight in the new zone from the very next one, or that day would have it twice."""
+    if not (person := people.get(db, str(event.user_id))):
+        return
+    before = ZoneInfo(event.data["timezone"])
+    for reminder in store.own_open(db, person.id):
+        if reminder.status == "scheduled" and reminder.repeat and reminder.repeat.times:
+            due = reminder.due_at.astimezone(before).replace(tzinfo=person.zone)
+            sql = "UPDATE reminders SET due_at = %(due)s WHERE id = %(id)s AND due_at = %(was)s"
+            db.run(sql, id=reminder.id, due=due, was=reminder.due_at)
+            schedule.wake(host, db, due)
 
 
 def sweep(host: Host) -> None:

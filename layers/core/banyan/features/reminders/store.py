@@ -4,7 +4,7 @@ from typing import Literal
 from banyan.features.notifications.inbox import OUTCOME
 from banyan.features.reminders.models import Reminder, ReminderOccurrence
 from banyan.kernel import clock
-from banyan.kernel.db import Db, Row, assignments
+from banyan.kernel.db import Db, Row, assignments, cursor_params
 from banyan.kernel.errors import found
 
 Shelf = Literal["open", "closed", "all"]
@@ -43,17 +43,22 @@ def update(db: Db, reminder_id: str, **changes: object) -> Reminder:
 
 def listing(db: Db, user_id: str, shelf: Shelf, cursor: str | None, limit: int) -> list[Row]:
     """Soonest first, except that closed ones are latest first."""
-    at, _, after = (cursor or "").partition("|")
     beyond, direction = ("<", "DESC") if shelf == "closed" else (">", "")
     return db.rows(
         f"""SELECT r.*, {_WAITING} AS waiting FROM reminders r
-            WHERE {_MINE} AND {_SHELVES[shelf]} AND coalesce((due_at, id) {beyond} (%(at)s, %(after)s), true)
+            WHERE {_MINE} AND {_SHELVES[shelf]}
+              AND coalesce((due_at, id) {beyond} (%(cursor_at)s, %(cursor_id)s), true)
             ORDER BY due_at {direction}, id {direction} LIMIT %(limit)s""",
         user_id=user_id,
-        at=at or None,
-        after=after or None,
+        **cursor_params(cursor),
         limit=limit,
     )
+
+
+def own_open(db: Db, user_id: str) -> list[Reminder]:
+    """Without those that the person set for others: "I took my pills" must never tick off a parent's dose."""
+    sql = f"SELECT * FROM reminders r WHERE user_id = %(id)s AND {_OPEN} ORDER BY due_at, id"
+    return [Reminder(**row) for row in db.rows(sql, id=user_id)]
 
 
 def count_scheduled(db: Db, user_id: str) -> int:
@@ -105,8 +110,6 @@ def update_occurrence(db: Db, occurrence_id: str, **changes: object) -> None:
 
 
 def stop_following(db: Db, reminder_id: str) -> None:
-    sql = (
-        "UPDATE reminder_occurrences SET next_at = NULL, status = 'cancelled' WHERE reminder_id = %"
-        "(id)s AND next_at IS NOT NULL"
-    )
+    sql = """UPDATE reminder_occurrences SET next_at = NULL, status = 'cancelled'
+             WHERE reminder_id = %(id)s AND next_at IS NOT NULL"""
     db.run(sql, id=reminder_id)

@@ -1,6 +1,7 @@
 """Reminders as tools. Direct commands come through here too, so that grants, the audit and retries treat them alike."""
 
-from datetime import timedelta
+from collections.abc import Callable
+from datetime import datetime, time, timedelta
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -8,16 +9,16 @@ from pydantic.json_schema import SkipJsonSchema
 
 from banyan.features.reminders import check_in, schedule, service, store, wording
 from banyan.features.reminders.models import NewReminder, Reminder, ReminderCare, ReminderChange, Text, Words
-from banyan.kernel.errors import InvalidError, found
+from banyan.kernel.errors import ConflictError, InvalidError, found
 from banyan.kernel.ids import Id
 from banyan.kernel.text import Phrase
-from banyan.kernel.tool import Caller, Tool
+from banyan.kernel.tool import A, Caller, Effect, Tool
 from banyan.when.repeat import Repeat
 from banyan.when.wording import say_time
 
 PERMISSION = "reminders"
 _WHEN = "The time in words, such as 'tomorrow 3pm', 'in 20 minutes' or '每个工作日8点'; or local ISO 8601"
-_LISTED = 50
+_LISTED, _TIMES_A_DAY = 50, 6
 _SAID = {
     "cancel": Phrase("已取消：{what}。", "Cancelled: {what}."),
     "complete": Phrase("记下了，已完成：{what}。", "Marked as done: {what}."),
@@ -27,6 +28,9 @@ _SAID = {
     ),
     "resume": Phrase("下一次报平安是{when}。", "The next check-in is {when}."),
 }
+_NOTHING_TO_COMPLETE = Phrase(
+    "这条提醒没有等待确认的记录，所以没有改动。", "Nothing of it is waiting, so nothing was marked."
+)
 _NO_UNLOCKING = Phrase(
     "开锁需要当场确认，不能定时。", "Unlocking has to be confirmed at the time, so it cannot be scheduled."
 )
@@ -61,7 +65,7 @@ class Updating(BaseModel):
     minutes: float = Field(10, gt=0, le=525_600, description="To snooze")
     days: int | None = Field(None, ge=1, le=3660, description="To pause")
     repeat: SkipJsonSchema[Repeat | None] = None
-    ahead: SkipJsonSchema[bool] = False
+    ahead: bool = Field(False, description="To complete a repeat's next occurrence before it rings")
 
 
 def _timing(caller: Caller, when: str | None, repeat: Repeat | None) -> dict[str, Any]:
@@ -73,7 +77,7 @@ def _timing(caller: Caller, when: str | None, repeat: Repeat | None) -> dict[str
 
 def _create(caller: Caller, wanted: Creating) -> dict[str, object]:
     if any(each.field == "locked" and each.value is not True for each in wanted.devices):
-        raise InvalidError(_NO_UNLOCKING.say(caller.language))
+        raise InvalidError(_NO_UNLOCKING)
     if wanted.devices and not caller.in_private_web_chat:
         # They would later run with the person's own grants.
         raise InvalidError("Device actions can be scheduled only in the person's own chat.")
@@ -94,8 +98,7 @@ def _create(caller: Caller, wanted: Creating) -> dict[str, object]:
 
 def visible(caller: Caller) -> list[Reminder]:
     """Open reminders. Where others can hear, only those that were set in that conversation."""
-    rows = store.listing(caller.host.db, caller.person.id, "open", None, service.MAX_SCHEDULED)
-    return [reminder for row in rows if _may_see(caller, reminder := Reminder(**row))]
+    return [each for each in store.own_open(caller.host.db, caller.person.id) if _may_see(caller, each)]
 
 
 def _may_see(caller: Caller, reminder: Reminder) -> bool:
@@ -103,17 +106,26 @@ def _may_see(caller: Caller, reminder: Reminder) -> bool:
 
 
 def _list(caller: Caller, wanted: Listing) -> dict[str, object]:
-    person, now = caller.person, caller.person.now()
+    person = caller.person
+    midnight = datetime.combine(person.now(), time(), person.zone)
+    dues = [(each.due_at, each) for each in visible(caller)]
+    if wanted.today:
+        tomorrow = midnight + timedelta(days=1)
+        dues = [
+            (due, each)
+            for _, each in dues
+            if each.status == "scheduled"
+            for due in schedule.occurrences(each, person, tomorrow, _TIMES_A_DAY)
+            if due < tomorrow
+        ]
     listed = [
         {"id": each.id, "text": wording.subject(each, person), "kind": each.kind, "when": wording.when(each, person)}
-        | {"next": each.due_at.astimezone(person.zone).isoformat(timespec="seconds"), "status": each.status}
-        for each in visible(caller)
-        if not wanted.today or (each.status == "scheduled" and each.due_at.astimezone(person.zone).date() == now.date())
+        | {"next": due.astimezone(person.zone).isoformat(timespec="seconds"), "status": each.status}
+        for due, each in sorted(dues, key=lambda pair: pair[0])[:_LISTED]
     ]
-    midnight = now.replace(hour=0, minute=0, second=0)
     log = store.log(caller.host.db, person.id, None, _LISTED, midnight, own=True) if caller.private else []
     fired = [{"id": each.reminder_id, "log": wording.log_line(each, person)} for each in log if each.kind != "action"]
-    return {"reminders": listed[:_LISTED], "count": len(listed), "fired_today": fired}
+    return {"reminders": listed, "count": len(dues), "fired_today": fired}
 
 
 def _update(caller: Caller, wanted: Updating) -> dict[str, object]:
@@ -126,7 +138,8 @@ def _update(caller: Caller, wanted: Updating) -> dict[str, object]:
     if action == "snooze":
         reminder = service.snooze(host, person, wanted.id, timedelta(minutes=wanted.minutes))
     elif action == "complete":
-        service.complete(host, person, wanted.id, ahead=wanted.ahead)
+        if not service.complete(host, person, wanted.id, ahead=wanted.ahead):
+            raise ConflictError(_NOTHING_TO_COMPLETE)
     elif action == "cancel":
         service.cancel(host, person, wanted.id)
     else:
@@ -138,16 +151,43 @@ def _update(caller: Caller, wanted: Updating) -> dict[str, object]:
     }
 
 
-CREATE = Tool(
-    "reminder_create", "Set a reminder, timer, alarm or delayed device action. Tell the person the time "
-    "that comes back.",
-    Creating, _create, "change", "everyone", Phrase("设置提醒", "Set a reminder"), permission=PERMISSION,
-)  # fmt: skip
-LIST = Tool(
-    "reminder_list", "The person's reminders, and today's log of which were confirmed (medication).",
-    Listing, _list, "read", "everyone", Phrase("查看提醒", "List reminders"), permission=PERMISSION,
-)  # fmt: skip
-UPDATE = Tool(
-    "reminder_update", "Change, snooze, complete or cancel a reminder from reminder_list.",
-    Updating, _update, "change", "everyone", Phrase("修改提醒", "Change a reminder"), permission=PERMISSION,
-)  # fmt: skip
+def _tool(
+    name: str,
+    title: Phrase,
+    description: Phrase,
+    arguments: type[A],
+    run: Callable[[Caller, A], object],
+    effect: Effect,
+) -> Tool[A]:
+    return Tool(name, description, arguments, run, effect, "everyone", title, permission=PERMISSION)
+
+
+CREATE = _tool(
+    "reminder_create",
+    Phrase("设置提醒", "Set a reminder"),
+    Phrase(
+        "设置提醒、计时器、闹钟，或定时操作设备。",
+        "Set a reminder, timer, alarm or delayed device action. Tell the person the time that comes back.",
+    ),
+    Creating,
+    _create,
+    "change",
+)
+LIST = _tool(
+    "reminder_list",
+    Phrase("查看提醒", "List reminders"),
+    Phrase(
+        "查看提醒和今天的确认记录。", "The person's reminders, and today's log of which were confirmed (medication)."
+    ),
+    Listing,
+    _list,
+    "read",
+)
+UPDATE = _tool(
+    "reminder_update",
+    Phrase("修改提醒", "Change a reminder"),
+    Phrase("修改、推迟、完成或取消提醒。", "Change, snooze, complete or cancel a reminder from reminder_list."),
+    Updating,
+    _update,
+    "change",
+)
