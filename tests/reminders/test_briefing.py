@@ -5,8 +5,7 @@ from banyan.features.briefing import service
 from banyan.features.briefing.models import BriefingSettings
 from banyan.features.memory import facts
 from banyan.features.memory.models import NewFact
-from banyan.features.toolbox.web import SERVICES
-from banyan.kernel.allowed_hosts import ALLOWED_HOSTS, AllowedHosts
+from banyan.features.toolbox.web import SERVICES, WebServices
 from tests.website import website
 
 
@@ -43,9 +42,11 @@ def test_it_holds_every_dose_of_the_day_the_weather_and_open_threads(en):
     }
     service.save(en.host, en.person, BriefingSettings(place="Leeds"))
     with website() as site:
-        ALLOWED_HOSTS.save(en.host.db, AllowedHosts(hosts=[site.host]))
-        urls = {name: site.page(f"/{name}", json.dumps(answer)) for name, answer in answers.items()}
-        SERVICES.save(en.host.db, SERVICES.read(en.host.db).model_copy(update=urls))
+        urls = {
+            name: site.page(f"/{name}", json.dumps(answer), content_type="application/json")
+            for name, answer in answers.items()
+        }
+        SERVICES.save(en.host.db, WebServices(**urls))
         said = en.say("my briefing")
     for line in ("1:00 pm take my pills", "9:00 pm take my pills", "70% chance of rain", "mend the gate"):
         assert line in said

@@ -63,6 +63,18 @@ def cases(table):
     remind me on Saturday to book a table for Monday at 8pm | 02-14 09:00:00
     remind me at 6 about tomorrow's trip | 02-12 18:00:00
     remind me 20 minutes before my 5pm class | 02-12 16:40:00
+    Saturday 6p | 02-14 18:00:00
+    Sunday 6:45 - 8pm | 02-15 18:45:00
+    between 1 and 3 pm on Tuesday | 02-17 13:00:00
+    away 6-9 June | 06-06 09:00:00
+    next week's Wednesday | 02-18 09:00:00
+    the second Friday next month | 03-13 09:00:00
+    3 working days after Tuesday | 02-20 09:00:00
+    the eve of Easter | 04-04 09:00:00
+    8pm UTC-5 | 02-13 09:00:00
+    pay invoice 1234 on Monday at 10 | 02-16 10:00:00
+    后天晚上7.45 | 02-14 19:45:00
+    端午节后第一个周二 | 06-23 09:00:00
     """),
 )
 def test_reads(text, expected):
@@ -85,6 +97,13 @@ def test_other_numbers_and_words_are_not_times(text):
     today at 8am | past
     next month | vague
     twice a day at 8 | vague
+    Friday at 6:85 | vague
+    Satruday at 4 | vague
+    at 3 or 4 | vague
+    tomorrow and Sunday at 2 | vague
+    order a size 8 tomorrow | vague
+    every hour on Saturday | vague
+    后天26点 | vague
     umpteen days after Friday | vague
     Monday, March 4 | weekday_mismatch
     at 2pm and 6pm | several
@@ -134,6 +153,11 @@ def following(text, count, now=THURSDAY):
     first Friday of every month | 03-06 09:00, 04-03 09:00, 05-01 09:00 | every month on the 1st Friday at 9:00 am
     every 90 minutes | 02-12 12:30, 02-12 14:00, 02-12 15:30 | every 1 hour 30 minutes
     every 3 hours from 9am to 3pm | 02-12 12:00, 02-12 15:00, 02-13 09:00 | every day at 9:00 am, 12:00 pm, 3:00 pm
+    every day at 7am starting Sunday | 02-15 07:00, 02-16 07:00, 02-17 07:00 | every day at 7:00 am
+    从下周二开始每天晚上九点 | 02-17 21:00, 02-18 21:00, 02-19 21:00 | 每天晚上9:00
+    every weekend except Sunday | 02-14 09:00, 02-21 09:00, 02-28 09:00 | every Saturday at 9:00 am
+    every Friday in March | 03-06 09:00, 03-13 09:00, 03-20 09:00 | every Friday at 9:00 am until March 31
+    every hour until 1pm | 02-12 12:00, 02-12 13:00 | on February 12 at 12:00 pm, 1:00 pm
     every day at 8pm for 2 days | 02-12 20:00, 02-13 20:00 | every day at 8:00 pm until February 13
     """),
 )
@@ -165,7 +189,7 @@ def test_reading_back_gives_the_whole_date():
 
 WORDS = (
     "每 下 周 月 年 点 半 后 前 天 农历 初 十 两 零 百 万 号 第 个 工作日 春节 0 31 99 9999 : / . - at in "
-    "every last of may monday pm days years from half to"
+    "every last of may monday pm days years from half to starting until except for hours next week utc + 从 除了 到"
 )
 
 

@@ -99,7 +99,8 @@ _FIXED = {
     "veterans": (11, 11), "double_twelve": (12, 12), "christmas_eve": (12, 24), "christmas": (12, 25),
     "boxing": (12, 26), "new_year_eve": (12, 31), "groundhog": (2, 2), "white_day": (3, 14),
     "reading": (4, 23), "environment": (6, 5), "epiphany": (1, 6), "cinco": (5, 5), "flag": (6, 14), "canada": (7, 1),
-    "bastille": (7, 14), "bonfire": (11, 5), "kwanzaa": (12, 26),
+    "bastille": (7, 14), "bonfire": (11, 5), "kwanzaa": (12, 26), "orthodox_christmas": (1, 7),
+    "orthodox_new_year": (1, 14),
 }  # fmt: skip
 _LUNAR = {
     "spring": (1, 1), "lantern": (1, 15), "dragon_head": (2, 2), "dragon_boat": (5, 5), "qixi": (7, 7),
@@ -110,12 +111,16 @@ _LUNAR = {
 _FLOATING = {
     "king": (1, 0, 3, 0), "presidents": (2, 0, 3, 0), "mothers": (5, 6, 2, 0), "memorial": (5, 0, -1, 0),
     "fathers": (6, 6, 3, 0), "labor": (9, 0, 1, 0), "columbus": (10, 0, 2, 0), "thanksgiving": (11, 3, 4, 0),
-    "black_friday": (11, 3, 4, 1), "cyber_monday": (11, 3, 4, 4),
+    "black_friday": (11, 3, 4, 1), "cyber_monday": (11, 3, 4, 4), "small_business": (11, 3, 4, 2),
+    "giving_tuesday": (11, 3, 4, 5),
 }  # fmt: skip
 _FROM_EASTER = {
     "shrove": -47, "ash": -46, "palm": -7, "maundy": -3, "good_friday": -2, "easter": 0,
-    "orthodox_easter": 0, "easter_monday": 1,
+    "easter_monday": 1, "holy_saturday": -1, "trinity": 56, "corpus_christi": 60,
     "ascension": 39, "pentecost": 49, "whit_monday": 50,
+}  # fmt: skip
+_FROM_ORTHODOX_EASTER = {
+    "clean_monday": -48, "lazarus": -8, "orthodox_good_friday": -2, "orthodox_easter": 0, "orthodox_easter_monday": 1,
 }  # fmt: skip
 _PUBLISHED = {
     "eid_fitr": ("SA", "Eid al-Fitr"), "eid_adha": ("SA", "Eid al-Adha"), "diwali": ("IN", "Diwali"),
@@ -134,7 +139,7 @@ _REGIONAL: dict[tuple[str, str], Callable[[int], date]] = {
     ("national", "SG"): lambda year: date(year, 8, 9),
     ("thanksgiving", "CA"): lambda year: nth_weekday(year, 10, 0, 2),
 }
-FESTIVALS = frozenset([*_FIXED, *_LUNAR, *_FLOATING, *_FROM_EASTER, *_PUBLISHED, *SOLAR_TERMS])
+FESTIVALS = frozenset([*_FIXED, *_LUNAR, *_FLOATING, *_FROM_EASTER, *_FROM_ORTHODOX_EASTER, *_PUBLISHED, *SOLAR_TERMS])
 
 
 @lru_cache(maxsize=256)
@@ -150,5 +155,7 @@ def festival(name: str, year: int, region: str) -> date:
         month, weekday, n, after = _FLOATING[name]
         return nth_weekday(year, month, weekday, n) + after * DAY
     if name in _FROM_EASTER:
-        return _easter(year, _FROM_EASTER[name], orthodox=name == "orthodox_easter")
+        return _easter(year, _FROM_EASTER[name])
+    if name in _FROM_ORTHODOX_EASTER:
+        return _easter(year, _FROM_ORTHODOX_EASTER[name], orthodox=True)
     return _published(year, *_PUBLISHED[name]) if name in _PUBLISHED else _solar_term(year, name)

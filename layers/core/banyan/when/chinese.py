@@ -106,6 +106,10 @@ def _weekdays(match: Match) -> Parts:
     return _of_week(match, parts)
 
 
+def _excepted(match: Match) -> Parts:
+    return Parts(except_on=tuple(_weekday(name) for name in re.findall(_NAME, match["names"])) or (5, 6))
+
+
 def _of_week(match: Match, parts: Parts) -> Parts:
     if match["every"]:
         return replace(parts, every=("week", 2 if "隔" in match["every"] else 1))
@@ -203,6 +207,7 @@ RULES = [
         rf"[二三四五]?十[一二三四五六七八九]?)(?!{_COUNTERS})))?",
         _clock,
     ),
+    rule("(?<![周期拜十])(?=两三|三四|四五|五六|六七|七八|八九)(?P<h>.).点钟?", _clock),
     rule(rf"差(?P<short>{_MINUTES})(?:分钟?|(?P<quarters>刻)钟?)到?(?P<h>{ZH_HOUR})点钟?", _clock),
     rule(rf"(?P<h>{ZH_HOUR})点差(?P<short>{_MINUTES})(?:分钟?|(?P<quarters>刻)钟?)?", _clock),
     rule("(?P<far>大*)(?P<day>[今明后昨前])(?P<part>天|儿个?|日)(?<!前日)", _named_day),
@@ -247,6 +252,12 @@ RULES = [
     rule(rf"{_EVERY_OR_WHICH}周?周末", lambda m: _of_week(m, Parts(weekdays=(5, 6) if m["every"] else (5,)))),
     rule(rf"{_WHICH}{_WEEK}", lambda m: Parts(week_shift=_shift(m["which"]))),
     rule(rf"{_NTH}{_WEEK}(?P<name>{_NAME})", lambda m: Parts(nth=_counted(m), weekdays=(_weekday(m["name"]),))),
+    rule(
+        rf"[之以]?后的?{_NTH}{_WEEK}(?P<name>{_NAME})",
+        lambda m: Parts(seek=(_weekday(m["name"]), "after", _counted(m))),
+        weak=True,
+    ),
+    rule(rf"除了?{_WEEK}(?P<names>末|{_NAME}(?:[、和]?{_WEEK}?{_NAME}){{0,5}})(?:[以之]?外)?", _excepted),
     rule(rf"{_NTH}工作日", lambda m: Parts(nth=_counted(m), day_kind="workday")),
     rule(rf"{_NTH}天", lambda m: Parts(days=(_counted(m),)), weak=True),
     rule(rf"{_NTH}周(?!{_NAME})", lambda m: Parts(week_of_month=_counted(m)), weak=True),

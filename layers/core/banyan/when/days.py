@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 
 from dateutil.relativedelta import relativedelta
@@ -19,10 +20,12 @@ _YEARS_AHEAD = 9
 
 def candidates(parts: Parts, today: date, region: str) -> Iterator[date]:
     """Some may be past. There are none if the date does not exist."""
-    if parts.day_shift is not None and not (parts.days or parts.festival):
+    if parts.workdays_ahead is not None:
+        for day in candidates(replace(parts, workdays_ahead=None), today, region):
+            if day >= today:
+                yield _workdays_from(day, parts.workdays_ahead, region)
+    elif parts.day_shift is not None and not (parts.days or parts.festival):
         yield today + _shift(parts) + parts.day_shift * DAY
-    elif parts.workdays_ahead is not None:
-        yield _workdays_from(today, parts.workdays_ahead, region)
     elif parts.festival or parts.day_of_year or (parts.lunar and parts.days):
         for year in _years(parts, today):
             yield from _in_year(parts, year, region)

@@ -16,15 +16,16 @@ _FOLD = (
     | {code: code + 32 for code in range(ord("A"), ord("Z") + 1)}
     | {code + 0xFEE0: code + 32 for code in range(ord("A"), ord("Z") + 1)}
     | str.maketrans(_TRADITIONAL + _COMMAND_TRADITIONAL, _SIMPLIFIED + _COMMAND_SIMPLIFIED)
+    | str.maketrans("俩仨", "两三")
     | str.maketrans("’‘–—∶\u3000\u00a0\u202f\t\n\r", "''--:      ")
 )
 _LEADS_UP = re.compile(
-    r"(?:\b(?:at (?:about|around)|starting(?: at| on| from)?|at|on(?<!turn on)(?<!switch on)|by|around|between"
-    r"|from) +|@ ?)?"
+    r"(?:\b(?:at (?:about|around)|(?:starting|beginning)(?: at| on| from)?"
+    r"|at|on(?<!turn on)(?<!switch on)|by|around|between|from) +|@ ?)?"
     r"(?:\bthe +)?(?:(?<!现)在|从|大约|大概|等到|到了){0,2}$",
     re.ASCII | re.IGNORECASE,
 )
-_TRAILS = re.compile("^(?:左右|的时候|的時候|以后|之后|之前|钟)+")
+_TRAILS = re.compile("^(?:左右|的时候|的時候|以后|之后|之前|钟|开始(?= )|起(?= ))+")
 
 
 def fold(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
+from datetime import tzinfo
 from enum import Enum
 from functools import cached_property
 from typing import Literal
@@ -10,6 +11,13 @@ from typing import Literal
 from dateutil.relativedelta import relativedelta
 
 from banyan.when.repeat import Unit
+
+Doubt = Literal["past", "no_such_date", "weekday_mismatch", "vague", "several", "too_often"]
+
+
+class DoubtError(Exception):
+    def __init__(self, doubt: Doubt) -> None:
+        self.doubt = doubt
 
 
 class Period(Enum):
@@ -68,12 +76,14 @@ class Parts:
     clock: Clock | None = None
     same_time: bool | None = None
     """Of day, as now."""
-    zone: str | None = None
+    zone: tzinfo | None = None
     offset: relativedelta | None = None
     """From the rest of the phrase, or from now if there is no more."""
     from_now: relativedelta | None = None
     workdays_ahead: int | None = None
     every: tuple[Unit, int] | None = None
+    except_on: tuple[int, ...] | None = None
+    """Weekdays that a repeat leaves out."""
     lasting: relativedelta | None = None
 
     @cached_property

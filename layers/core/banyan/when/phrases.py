@@ -4,32 +4,31 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 
-from banyan.when import digits
+from banyan.when import digits, leftovers
 from banyan.when.parts import Parts, Piece, Rule, scan
 
 _GLUE = re.compile(
     r"(?:[ ,.@()-]|的|在|于|大约|大概|约|那天|当天|这天|开始|起|从|"
-    r"\b(?:at|on|of|the|in|by|around|about|for|approximately|sharp|from|starting|say|next|this)\b)*",
+    r"\b(?:at|on|of|the|in|by|around|about|for|approximately|sharp|from|starting|say|next|this"
+    r"|exactly|precisely|roughly|approx|no later than)\b)*",
     re.ASCII,
 )
 _FILLER = re.compile(rf"(?:{_GLUE.pattern[3:-2]}|[?!。]|左右|吧|\b(?:right|exactly|due|please)\b)*", re.ASCII)
 _AND = re.compile(r" ?(?:[,、&]|,? ?and|和|及|以及|与|跟|还有)? ?(?:at |on )?(?:the )?")
 _THROUGH = re.compile(r" ?(?:[-~到至]|to|till?|until|through) ?")
-_UNTIL = re.compile(r"(?:\b(?:until|till|through)(?: the)? |直到|一直到|截止到?)$", re.ASCII)
+_UNTIL = re.compile(r"(?:\b(?:until|till|through)(?: the)? |直到|一直到|截止到?|(?<![等点半])到)$", re.ASCII)
 _ASKS_BEFORE = re.compile(
     r"(?:(?:remind|wake|tell|ping|alert|notify) (?:me|us)(?: up)?|提醒我|叫我)(?: at| on| in|在|于)?(?: the)? ?$"
 )
 _ASKS_AFTER = re.compile(r"(?:的时候|左右|钟|[ ,])*(?:请|记得|你|再|要)*(?:提醒|叫|喊|通知|remind|wake)")
 _TOPIC_BEFORE = re.compile(r"\b(?:for|about|of|my|our|is|are|due)(?: the)? $", re.ASCII)
 _TOPIC_AFTER = re.compile(r"'s|的(?!时候)")
-_MORE_BEFORE = re.compile(
-    r"\b(?:minute|hour|day|week|month|year)s? (?:after|before|from|of) (?:the )?$|[\d一二三四五六七八九十][年月]的?$",
+_SINCE = re.compile(r"(?:\b(?:starting|beginning|from|as of)(?: from| on| in)?(?: the)? |从)$", re.ASCII)
+_ALTERNATIVE = re.compile(r"(?:[ ,、和或者]|\b(?:at|on|and|or)\b)*", re.ASCII)
+_LEADS_TO_A_TIME = re.compile(
+    r"(?:^|[,.?!:;@]|\b(?:me|us|up|is|it|be|back|say|for|about|approximately|from|to|and|or|by|after|before|meet))\W*$",
     re.ASCII,
 )
-_MORE_AFTER = re.compile(
-    r" (?:after|before) (?:next|last)\b|的?[前后]的?第?[\d一二两三四五六七八九十]+个?[天周月]", re.ASCII
-)
-_TIMES_A_DAY = re.compile(r"(?:twice|times) (?:a day|daily|every day)|[每一][天日].{0,6}[两三四2-9]次")
 _TIME_OF_DAY = frozenset({"clock", "period"})
 _PLACES_A_DAY = frozenset({"day_shift", "days", "day_of_year", "weekdays", "festival", "workdays_ahead", "from_now"})
 _SAYS_WHEN = _PLACES_A_DAY | _TIME_OF_DAY | {"offset", "every", "same_time", "week_shift", "month_shift"}
@@ -43,8 +42,9 @@ class Phrase:
     """More times or days of a list: 早上八点和晚上八点."""
     through: Parts | None = None
     """The end of a range."""
+    since: Parts | None = None
     until: Parts | None = None
-    """The last day of a repeat."""
+    """Where a repeat begins and ends."""
     cut_short: bool = False
     """Words beside it look like more of the time, and were not understood."""
 
@@ -71,7 +71,9 @@ def find(text: str, day_first: bool) -> Phrase | None:
     sure = [group for group in groups if group.parts.given & _SAYS_WHEN and _is_sure(text, group)]
     if not sure:
         return None
-    main = max(sure, key=lambda group: _standing(text, group))
+    repeats = next((group.parts for group in sure if group.parts.every), Parts())
+    leading = [group for group in sure if group.parts.every or not _begins_a_repeat(text, group, repeats)]
+    main = max(leading, key=lambda group: _standing(text, group))
     # In 八点和十点提醒我 the verb is beside the last of a list, and the list is read from its first.
     for earlier in reversed(groups[: groups.index(main)]):
         if not _listed(text, Phrase(earlier.parts, ()), main, earlier.end):
@@ -81,26 +83,62 @@ def find(text: str, day_first: bool) -> Phrase | None:
     for group in groups:
         if group is not main:
             phrase = _extended(text, phrase, group)
-    if _TIMES_A_DAY.search(text) and not phrase.also:
-        return replace(phrase, cut_short=True)
-    unread = _MORE_BEFORE.search(text, 0, main.start) or _MORE_AFTER.match(text, main.end)
-    return replace(phrase, cut_short=bool(unread) and len(phrase.spans) == 1 and not main.parts.every)
+    return replace(phrase, cut_short=_is_cut_short(text, phrase, groups))
+
+
+def _is_cut_short(text: str, phrase: Phrase, groups: list[Piece]) -> bool:
+    if leftovers.are_beside(text, phrase.spans) or (leftovers.count_times_a_day(text) and not phrase.also):
+        return True
+    left_out = (group for group in groups if not any(start <= group.start < end for start, end in phrase.spans))
+    # In "tomorrow and Friday" or "lands 7 tomorrow", the other may be as much the time as the one that was taken.
+    return any(
+        _ALTERNATIVE.fullmatch(text[min(end, group.end) : max(start, group.start)])
+        for group in left_out
+        if not _is_topic(text, group) and group.parts.given & _SAYS_WHEN - {"period"}
+        if _is_sure(text, group) or (group.parts.clock and not phrase.parts.clock)
+        for start, end in phrase.spans
+    )
 
 
 def _group(text: str, pieces: list[Piece]) -> list[Piece]:
     groups: list[Piece] = []
     has_day = any(piece.parts.given & {"days", "nth", "week_of_month"} for piece in pieces)
-    # With no day to go with it, May is a person.
-    for piece in (each for each in pieces if has_day or not (each.weak and each.parts.month)):
+    repeats = any(piece.parts.every for piece in pieces)
+    for piece in pieces:
+        if piece.weak and piece.parts.month and not (has_day or (repeats and text.endswith("in ", 0, piece.start))):
+            # With no day to go with it, May is a person.
+            continue
         last = groups[-1] if groups else None
-        joined = last.parts.joined(piece.parts) if last and _GLUE.fullmatch(text, last.end, piece.start) else None
-        if last and joined and not _opens_a_topic(text, last, piece):
+        joined = last.parts.joined(piece.parts) if last and _are_neighbours(text, last, piece) else None
+        if last and joined and not (repeats and _begins_a_repeat(text, piece if last.parts.every else last, joined)):
             # Two ordinary words rarely make a whole date by chance: "sat 9", "second tuesday".
             weak = last.weak and piece.weak and not (joined.given & _PLACES_A_DAY or joined.period)
             groups[-1] = Piece(last.start, piece.end, joined, weak)
         else:
             groups.append(piece)
     return groups
+
+
+def _are_neighbours(text: str, last: Piece, piece: Piece) -> bool:
+    if text[last.end : piece.start] == "'s " and last.parts.given <= {
+        "week_shift",
+        "month_shift",
+        "year_shift",
+        "month",
+    }:
+        return True
+    is_a_number = last.weak and last.parts.given == {"clock"} and not piece.parts.period
+    if is_a_number and not _LEADS_TO_A_TIME.search(text, 0, last.start):
+        # In "pay invoice 1234 on Friday" it need not be a time.
+        return False
+    return bool(_GLUE.fullmatch(text, last.end, piece.start)) and not _opens_a_topic(text, last, piece)
+
+
+def _begins_a_repeat(text: str, group: Piece, whole: Parts) -> bool:
+    """In "every day starting Monday", Monday is not one of the days that it repeats on."""
+    names_a_day = group.parts.given & (_PLACES_A_DAY | {"week_shift", "month_shift"})
+    is_marked = _SINCE.search(text, 0, group.start) or text.startswith(("开始", "起"), group.end)
+    return bool(whole.every and names_a_day and is_marked and len(group.parts.weekdays or ()) < 2)
 
 
 def _opens_a_topic(text: str, last: Piece, piece: Piece) -> bool:
@@ -136,6 +174,10 @@ def _extended(text: str, phrase: Phrase, group: Piece) -> Phrase:
     end = max((end for _, end in phrase.spans if end <= group.start), default=None)
     if end is not None and (listed := _listed(text, phrase, group, end)):
         return replace(listed, spans=(*phrase.spans, (end, group.end)))
+    if _begins_a_repeat(text, group, phrase.parts):
+        clock, period = phrase.parts.clock or group.parts.clock, phrase.parts.period or group.parts.period
+        parts, since = replace(phrase.parts, clock=clock, period=period), replace(group.parts, clock=None, period=None)
+        return replace(phrase, parts=parts, since=since, spans=spans)
     if phrase.parts.every and (until := _UNTIL.search(text, 0, group.start)):
         return replace(phrase, until=group.parts, spans=(*phrase.spans, (until.start(), group.end)))
     if _completes(text, phrase.parts, group, later=end is not None) and (joined := phrase.parts.joined(group.parts)):
@@ -149,9 +191,8 @@ def _extended(text: str, phrase: Phrase, group: Piece) -> Phrase:
 def _listed(text: str, phrase: Phrase, group: Piece, end: int) -> Phrase | None:
     given, between = group.parts.given, text[end : group.start]
     ranged = _THROUGH.fullmatch(between) or (between == " and " and "between" in text)
-    if ranged and phrase.parts.clock and "clock" in given and given <= _TIME_OF_DAY | {"every"}:
-        parts = replace(phrase.parts, every=group.parts.every or phrase.parts.every)
-        return replace(phrase, parts=parts, through=group.parts)
+    if ranged and phrase.parts.clock and group.parts.clock:
+        return _ranged(phrase, group.parts)
     same_kind = (given & _TIME_OF_DAY and phrase.parts.given & _TIME_OF_DAY) or (group.parts.days and phrase.parts.days)
     if same_kind and given <= _TIME_OF_DAY | {"days", "every", "lunar"} and _AND.fullmatch(between):
         parts = replace(phrase.parts, every=phrase.parts.every or group.parts.every)
@@ -161,10 +202,27 @@ def _listed(text: str, phrase: Phrase, group: Piece, end: int) -> Phrase | None:
     return None
 
 
+def _ranged(phrase: Phrase, end: Parts) -> Phrase | None:
+    """What follows the end is said of the start too: "7:30 to 9pm on Monday"."""
+    start, finish = phrase.parts.clock, end.clock
+    assert start
+    assert finish
+    if not (parts := phrase.parts.joined(replace(end, clock=None, period=None))):
+        return None
+    if not (start.exact or parts.period) and start.hour % 12 <= finish.hour % 12 and (end.period or finish.exact):
+        hour = start.hour % 12 + finish.hour // 12 * 12
+        parts = (
+            replace(parts, period=end.period)
+            if end.period
+            else replace(parts, clock=replace(start, hour=hour, exact=True))
+        )
+    return replace(phrase, parts=parts, through=Parts(clock=finish, period=end.period))
+
+
 def _completes(text: str, main: Parts, group: Piece, later: bool) -> bool:
     """Whether a phrase elsewhere in the sentence supplies what the main one lacks."""
     given = group.parts.given
-    if given == {"lasting"}:
+    if given in ({"lasting"}, {"except_on"}):
         return main.every is not None
     if given == {"offset"} and group.weak:
         return bool(re.search("提[前早]|remind", text)) and not main.from_now

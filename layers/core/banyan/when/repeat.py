@@ -11,6 +11,7 @@ from banyan.when.calendars import DAY
 
 Unit = Literal["second", "day", "week", "month", "year"]
 MIN_INTERVAL_S = 60
+MOST_TIMES = 96
 _LAST_YEAR = 2200
 _DAYS_IN = {"day": 1, "week": 7, "month": 31, "year": 366}
 
@@ -28,7 +29,7 @@ class Repeat(BaseModel):
     interval: int = Field(1, ge=1, le=366 * 86400)
     start: date | None = Field(None, description="No earlier than this day, from which the interval is counted")
     until: date | None = Field(None, description="The last day")
-    times: tuple[time, ...] = Field((), max_length=96)
+    times: tuple[time, ...] = Field((), max_length=MOST_TIMES)
     weekdays: tuple[Annotated[int, Field(ge=0, le=6)], ...] = Field((), max_length=7, description="Monday is 0")
     days: tuple[Annotated[int, Field(ge=-31, le=31)], ...] = Field((), max_length=31, description="-1 is the last")
     month: int | None = Field(None, ge=1, le=12)

@@ -27,9 +27,9 @@ def say_clock(at: time, language: str) -> str:
 def say_day(day: date, today: date, language: str) -> str:
     near, weekday = _NEAR_DAYS[language].get((day - today).days), _WEEKDAYS[language][day.weekday()]
     if language == "zh":
-        full = f"{f'{day.year}年' if day.year != today.year else ''}{day.month}月{day.day}日"
+        full = f"{f'{day.year}年' if day.year != today.year else ''}{_month_and_day(day, language)}"
         return f"{near}（{full}周{weekday}）" if near else f"{full}（周{weekday}）"
-    full = f"{weekday}, {_MONTHS.split()[day.month - 1]} {day.day}{f', {day.year}' if day.year != today.year else ''}"
+    full = f"{weekday}, {_month_and_day(day, language)}{f', {day.year}' if day.year != today.year else ''}"
     return f"{near} ({full})" if near else f"on {full}"
 
 
@@ -61,11 +61,17 @@ def say_weekdays(days: Iterable[int], language: str) -> str:
 def say_repeat(repeat: Repeat, language: str) -> str:
     clocks = [say_clock(at, language) for at in repeat.times]
     clocks = [*clocks[:2], "…", clocks[-1]] if len(clocks) > 6 else clocks
+    last = _month_and_day(repeat.until, language) if repeat.until else ""
+    one_day = bool(clocks and last and repeat.until == repeat.start)
     if language == "zh":
-        until = f"，到{repeat.until.month}月{repeat.until.day}日为止" if repeat.until else ""
-        return _days_in_chinese(repeat) + "、".join(clocks) + until
-    until = f" until {_MONTHS.split()[repeat.until.month - 1]} {repeat.until.day}" if repeat.until else ""
-    return _days_in_english(repeat) + (f" at {', '.join(clocks)}" if clocks else "") + until
+        days, until = (last, "") if one_day else (_days_in_chinese(repeat), last and f"，到{last}为止")
+        return days + "、".join(clocks) + until
+    days, until = (f"on {last}", "") if one_day else (_days_in_english(repeat), last and f" until {last}")
+    return days + (f" at {', '.join(clocks)}" if clocks else "") + until
+
+
+def _month_and_day(day: date, language: str) -> str:
+    return f"{day.month}月{day.day}日" if language == "zh" else f"{_MONTHS.split()[day.month - 1]} {day.day}"
 
 
 def _days_in_chinese(repeat: Repeat) -> str:

@@ -21,7 +21,7 @@ _NOT_COUNTING = (
     rf"k[gm]|mg|ml|st|nd|rd|th|point|hundred|thousand|more|another|{UNIT}|(?:\w+ )?(?:street|road|avenue))\b)"
 )
 _PAST_OR_TO = r"[ -](?P<way>past|after|to|till?|before|of)[ -]"
-_CLOCK_WORDS = rf"{_HOUR}(?:[ .-](?P<m>{EN_MINUTE}))?"
+_CLOCK_WORDS = rf"{_HOUR}(?:(?<!noon)(?<!day)(?<!night)[ .-](?P<m>{EN_MINUTE}))?"
 
 
 def _clock(match: Match) -> Parts:
@@ -34,6 +34,10 @@ def _clock(match: Match) -> Parts:
     if named:
         return clock(named, minute, padded=True)
     return clock(value(found["h"]), minute, half=found.get("half"), padded=found["h"].startswith("0"))
+
+
+def _near_twelve(match: Match) -> Parts:
+    return clock(int(match["h"]) + 12 * ("night" in match["name"]), int(match["m"]), padded=True)
 
 
 def _range_start(match: Match) -> Parts:
@@ -61,7 +65,16 @@ RULES = [
     whole("(?:at )?(?:dinner|supper)(?: ?time)?|after work", Parts(period=Period.EVENING), weak=True),
     whole("(?:at )?bedtime|after dinner", Parts(period=Period.NIGHT), weak=True),
     whole(rf"(?:(?:12|twelve)(?::00)?{_OCLOCK}? ?)?(?P<h>noon|mid[ -]?day|mid[ -]?night)(?:ish)?", _clock),
-    whole("cob|close of business", clock(17)),
+    whole(rf"(?P<h>noon|midday|midnight),? (?:at )?(?:12|twelve){_OCLOCK}?(?![:.]\d)", _clock),
+    whole(r"(?P<h>1[12])[:.](?P<m>[0-5]\d) (?:at )?(?P<name>noon|mid[ -]?day|mid[ -]?night)", _near_twelve),
+    whole(
+        r"(?:(?<=morrow )|(?<=day ))(?:am|pm|eve)(?=[,.!?]|$| at | to )",
+        lambda m: Parts(period={"am": Period.MORNING, "pm": Period.AFTERNOON, "eve": Period.EVENING}[m[0]]),
+        weak=True,
+    ),
+    whole("cob|close of business|end of (?:the )?(?:work(?:ing)?|business) ?day", clock(17)),
+    whole(rf"{_HOUR}{_OCLOCK} (?P<m>{EN_MINUTE})(?:{MERIDIEM}|(?=[,.!?]|$))", _clock),
+    whole(rf"(?P<h>{EN_LATE_HOUR}) (?P<m>{EN_MINUTE})(?=[,.!?]|$)", _clock, weak=True),
     whole(
         r"(?P<h>[01]\d|2[0-3])(?P<m>[0-5]\d) ?(?:hours|hrs)(?! (?:from|later|ago|after|before))(?<!in \d{4} hours)",
         figures,
@@ -77,11 +90,12 @@ RULES = [
         _range_start,
     ),
     whole("end of (?:the )?day|eod", clock(23, 59, 59)),
-    whole(rf"end of(?= today| tomorrow| (?:this |next )?{FULL_DAY})", clock(23, 59, 59)),
+    whole(rf"end of(?= today| tomorrow| (?:the |this |next )?{FULL_DAY}| [a-z]{{3,9}} \d\d?\b)", clock(23, 59, 59)),
     whole(rf"{_CLOCK_WORDS}(?:{_OCLOCK}{MERIDIEM}?|-?ish)", _clock),
     rule(rf"\b(?=[a-z]){_CLOCK_WORDS}{MERIDIEM}", _clock),
     whole(
-        rf"(?P<lead>half|(?:a |one )?quarter|{EN}(?= min| past| after| (?:to|till?) (?:noon|mid)))"
+        rf"(?P<lead>(?:a )?half|(?:a |one )?quarter|half an hour(?= to| till)"
+        rf"|{EN}(?= min| past| after| (?:to|till?) (?:noon|mid)))"
         rf"(?: min(?:ute)?s?)?{_PAST_OR_TO}{_HOUR}{_OCLOCK}?(?:{MERIDIEM}|{_NOT_COUNTING})",
         _clock,
     ),
@@ -102,7 +116,8 @@ RULES = [
     whole(rf"(?<=\bat )(?P<h>[01]?\d|2[0-3])(?P<m>[0-5]\d)(?: ?(?:hours|hrs))?{_NOT_COUNTING}", figures),
     whole(rf"(?P<h>[01]?\d|2[0-3])(?!(?<=20)[1-4]\d|(?<=19)\d\d)(?P<m>[0-5]\d){_NOT_COUNTING}", figures, weak=True),
     whole(
-        rf"(?<!take )(?<!buy )(?<!get )(?<!room )(?<!number )(?<!the )(?<!this )(?<!that ){_CLOCK_WORDS}{_NOT_COUNTING}"
+        r"(?<!\d:)(?<!take )(?<!buy )(?<!get )(?<!room )(?<!number )(?<!the )(?<!this )(?<!that )"
+        rf"{_CLOCK_WORDS}{_NOT_COUNTING}"
         r"(?= ?$|[,.?!]| (?:in the|at night|this|tom|toni|today|on|to|and|sharp|every|next))",
         _clock,
         weak=True,

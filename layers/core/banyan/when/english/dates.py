@@ -26,7 +26,8 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _SHIFTS = {"next": 1, "following": 1, "coming": 1, "upcoming": 1, "last": -1, "previous": -1, "past": -1}
 _WHICH = "(?P<which>this coming|this|current|next|following|coming|upcoming|last|previous|past)"
 _YEAR = (
-    rf"(?:(?:,? ?| of )(?P<year>(?:19|20)\d\d|'\d\d|(?:two thousand(?: and)?|twenty) {EN}(?<!\d))(?![\d:]| ?[ap]\.?m))?"
+    rf"(?:(?:,? ?|[/-]|,? (?:of|in) (?:the year )?)"
+    rf"(?P<year>(?:19|20)\d\d|'\d\d|(?:two thousand(?: and)?|twenty) {EN}(?<!\d))(?![\d:]| ?[ap]\.?m))?"
 )
 _NUMBER = rf"(?P<day>{EN_ORDINAL}|{EN})"
 
@@ -80,11 +81,26 @@ def _seek(match: Match) -> Parts:
 
 RULES = [
     whole("today|this day", Parts(day_shift=0)),
-    whole("tomm?orr?ow|tmrw?|tomoz|(?:the )?(?:next|following) day", Parts(day_shift=1)),
-    whole("(?:the )?day after (?:tomm?orr?ow|tmrw?)|overmorrow", Parts(day_shift=2)),
+    whole("tomm?orr?ow|tmrw?|tomoz|2mor(?:r?ow|o)|(?:the )?(?:next|following) day", Parts(day_shift=1)),
+    whole("(?:the )?day after (?:tomm?orr?ow|tmrw?|next(?= ?$|[,.!?]| at | to ))|overmorrow", Parts(day_shift=2)),
     whole("yesterday|last night", Parts(day_shift=-1)),
     whole("(?:late )?toni(?:ght|te)", Parts(day_shift=0, period=Period.NIGHT)),
     whole(f"this {PERIOD}", lambda m: Parts(day_shift=0, period=period_of(m))),
+    whole(f"(?:the )?(?:next|following) {PERIOD}", lambda m: Parts(day_shift=1, period=period_of(m))),
+    whole(rf"next next (?P<names>{DAY})", lambda m: replace(weekdays_of(m), week_shift=2)),
+    whole(
+        rf"(?P<nth>first|second|third|fourth|1st|2nd|3rd|4th) (?P<names>{DAY})"
+        r"(?! (?:after|before|from|closest|nearest))",
+        lambda m: replace(weekdays_of(m), nth=nth_of(m)),
+    ),
+    whole(
+        rf"(?P<names>{DAY}),? (?P<a>\d\d?)-(?P<b>1[3-9]|[23]\d)(?![:-]\d)",
+        lambda m: replace(calendar_date(None, int(m["a"]), int(m["b"])), weekdays=weekdays_of(m).weekdays),
+    ),
+    whole(rf"{_NUMBER}(?: ?- ?| to | through )(?:the )?\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}{_YEAR}", _date),
+    whole(rf"{MONTH} {_NUMBER}(?: ?- ?| to | through )\d\d?(?:st|nd|rd|th)?(?= ?$|[,.!?]){_YEAR}", _date),
+    whole(r"(?:on|by) the (?P<day>\d\d?)(?= ?$|[,?!]|\.(?!\d))", _day_of_month),
+    whole(r"end of (20\d\d)", lambda m: Parts(year=int(m[1]), month=12, days=(-1,))),
     whole(rf"(?P<names>{FULL_DAY})(?!s)", weekdays_of),
     whole(rf"(?={FULL_DAY}s|{DAY}\W+(?:and |to )?{DAY}\b){DAY_LIST}", weekdays_of),
     whole(rf"(?:on|by) (?P<names>{DAY})\.?", weekdays_of),
@@ -112,6 +128,8 @@ RULES = [
     whole(rf"{_NUMBER}(?: day)?(?: of)?[ ./-]{{0,3}}{MONTH}(?<!\d may)(?:-(?=\d{{4}}))?{_YEAR}", _date),
     whole(rf"(?P<day>\d\d?) (?P<month>may)(?! (?:be|not|have)\b){_YEAR}", _date),
     whole(rf"(?P<year>20\d\d)[ ,/-]+{MONTH}[ /-]?{_NUMBER}", _date),
+    whole(rf"(?P<year>20\d\d)[/-](?P<day>\d\d?)[/-]{MONTH}", _date),
+    whole(rf"{MONTH}(?P<by>[-/])(?P<day>\d\d?)(?P=by)(?P<year>\d\d)", _date),
     whole(
         rf"(?:the )?ides of {MONTH}", lambda m: Parts(month=_month(m), days=(15 if _month(m) in (3, 5, 7, 10) else 13,))
     ),
@@ -153,7 +171,7 @@ RULES = [
     whole(r"(?<=today )week|(?<=tomorrow )week", Parts(offset=relativedelta(weeks=1))),
     whole("of the month", Parts(lunar=False), weak=True),
     whole(
-        rf"(?P<edge>end|last day|beginning|start|first day|middle) of (?:the )?(?:{MONTH}"
+        rf"(?P<edge>end|last day|beginning|start|first day|middle) of (?:the )?(?:{MONTH}(?! \d\d?\b)"
         rf"|(?:{_WHICH} )?(?P<unit>week|month|year))",
         _edge,
     ),
@@ -161,7 +179,8 @@ RULES = [
     whole("eoy|year[ -]end", Parts(month=12, days=(-1,))),
     whole("next (?:work(?:ing)? ?|business |week)day", Parts(workdays_ahead=1)),
     whole(
-        rf"(?:(?:in|within|after) )?({EN}) (?:work(?:ing)?|business) days?(?: from (?:now|today))?",
+        rf"(?:(?:in|within|after) )?({EN}) (?:work(?:ing)? ?|business |week)days?"
+        r"(?: from now| later| from| after)?",
         lambda m: Parts(workdays_ahead=value(m[1])),
     ),
 ]

@@ -13,6 +13,7 @@ from banyan.when.english.words import (
     PERIOD,
     UNIT,
     Match,
+    nth_of,
     period_of,
     weekdays_of,
     whole,
@@ -24,7 +25,8 @@ _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days", "w": "weeks
 _LONG_UNITS = {"mo": (1, "months"), "fo": (2, "weeks"), "de": (10, "years")}
 _VAGUE_AMOUNTS = {"couple": 2.0, "pair": 2.0, "few": 3.0, "dozen": 12.0, "half": 0.5}
 _AMOUNT = (
-    rf"(?:{EN_HUNDREDS}|(?:\d )?\d+ ?/ ?\d+(?: of)?(?: an?)?|\d{{1,6}}(?:\.\d+)?|(?:an? |one )?half(?:[ -]an?)?"
+    rf"(?:{EN_HUNDREDS}|(?:\d (?:and )?)?\d+ ?/ ?\d+(?: of)?(?: an?)?|\d{{1,3}},\d{{3}}|\d{{1,6}}(?:\.\d+)?|\.\d+"
+    r"|another|(?:an? |one )?half(?:[ -]an?)?"
     r"|(?:an? |one |three[ -]|3 )?quarters?(?: of)?(?: an)?"
     rf"|(?:a )?(?:couple|pair|few|dozen)(?: of)?|{EN}|an?(?= ))"
 )
@@ -32,19 +34,19 @@ _HALF = r"(?: and (?:a )?half)"
 _STEP = rf"({_AMOUNT})({_HALF})?(?: more)?[ -]?({UNIT})(?![a-z])({_HALF}(?! an))?"
 _BARE_STEP = rf"{_AMOUNT}{_HALF}?(?: more)?[ -]?{UNIT}(?![a-z])(?:{_HALF}(?! an))?"
 SPAN = rf"(?P<span>{_BARE_STEP}(?:(?:,? and |,? ?){_BARE_STEP}){{0,3}})"
-_ABOUT = "(?:(?:about|around|approximately|roughly|exactly|just|like|another|say) )?"
+_ABOUT = "(?:(?:about|around|approximately|roughly|exactly|just|like|another|say|less than|under|the next) )?"
 _EVERY = r"(?:every|each) (?:single )?(?:(?P<stride>other|alternate|second|third|2nd|3rd) )?"
 
 
 def _amount(words: str) -> float:
-    if fraction := re.match(r"(\d (?=\d))?(\d+) ?/ ?0*([1-9]\d*)", words):
+    if fraction := re.match(r"(?:(\d) (?:and )?(?=\d))?(\d+) ?/ ?0*([1-9]\d*)", words):
         return int(fraction[1] or 0) + int(fraction[2]) / int(fraction[3])
     if "quarter" in words:
         return 0.75 if words.startswith(("three", "3")) else 0.25
-    if words[0].isdigit():
-        return float(words)
+    if not words[0].isalpha():
+        return float(words.replace(",", ""))
     vague = [amount for word, amount in _VAGUE_AMOUNTS.items() if word in words]
-    return vague[0] if vague else 1 if words in ("a", "an") else value(words)
+    return vague[0] if vague else 1 if words in ("a", "an", "another") else value(words)
 
 
 def span(words: str) -> relativedelta:
@@ -54,6 +56,13 @@ def span(words: str) -> relativedelta:
         count, name = _LONG_UNITS.get(unit[:2]) or (1, _UNITS[unit[0]])
         total += span_of(amount * count, name)
     return total
+
+
+def _step_away(match: Match) -> Parts:
+    count = nth_of(match) if match["nth"] else 1
+    return Parts(
+        offset=span(f"{count} {match['unit'].replace('night', 'day')}") * (1 if match["way"] == "after" else -1)
+    )
 
 
 def _every(match: Match) -> Parts:
@@ -77,6 +86,7 @@ RULES = [
         r"in (5|10|15|20|30|45|five|ten|fifteen|twenty|thirty)(?= ?$|[.!?]$| to )",
         lambda m: Parts(from_now=span_of(value(m[1]), "minutes")),
     ),
+    whole(r"in (\d):([0-5]\d)(?! ?[ap]\.?m)", lambda m: Parts(from_now=span_of(60 * int(m[1]) + int(m[2]), "minutes"))),
     whole(
         rf"in (?P<span>(?:an|{EN}) hours?) (?:and )?(?:a quarter|(?P<m>{EN}))(?= ?$|[,.!?]| to )",
         lambda m: Parts(from_now=span(m["span"]) + span_of(value(m["m"] or "15"), "minutes")),
@@ -89,10 +99,11 @@ RULES = [
         weak=True,
     ),
     whole(
-        "the (?:day|night) (after|before)",
-        lambda m: Parts(offset=relativedelta(days=1 if m[1] == "after" else -1)),
+        rf"the (?:{NTH} )?(?P<unit>day|night|week|month|year) (?P<way>after|before)(?! next(?! \w+day))",
+        _step_away,
         weak=True,
     ),
+    whole("the eve of", Parts(offset=relativedelta(days=-1)), weak=True),
     # Repeats
     whole(rf"{_EVERY}(?P<unit>minute|hour|day|week|fortnight|month|year)", _every),
     whole(rf"(?:once )?every {SPAN}", lambda m: Parts(every=every_span(span(m["span"])))),
@@ -113,6 +124,10 @@ RULES = [
     whole(
         "(?:every|each) (?:work(?:ing)? ?|business )day|(?:work(?:ing)? ?|business )days",
         Parts(every=("day", 1), day_kind="workday"),
+    ),
+    whole(
+        rf"(?:except(?: for)?|excluding|but not|(?<=day )but)(?: on)? (?:{DAY_LIST}|(?:the |at )?weekends?)",
+        lambda m: Parts(except_on=weekdays_of(m).weekdays if m["names"] else (5, 6)),
     ),
     whole(rf"for (?:the next )?{SPAN}", lambda m: Parts(lasting=span(m["span"])), weak=True),
 ]
