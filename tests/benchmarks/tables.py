@@ -1,21 +1,20 @@
-"""Importing, querying and exporting a large table. Run: python -m tests.benchmarks.tables"""
+"""Importing, querying and exporting a large table of eight columns, over HTTP."""
 
 import csv
 import io
 import json
 import random
-import tempfile
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import date, timedelta
-from pathlib import Path
 
 import httpx
-import psutil
 
+from tests.benchmarks.figures import Figure, ms, p95, timed
+from tests.benchmarks.household import serving
 from tests.samples import workbook
-from tests.support.process import Server
 
+SIZES = (10_000, 100_000)
 HEADER = ["订单号", "客户", "电话", "商品", "数量", "金额", "日期", "备注"]
 
 
@@ -42,47 +41,40 @@ def as_csv(count):
     return out.getvalue().encode("gb18030")
 
 
-def measured(server, label, work):
-    process, done, peak = psutil.Process(server.process.pid), threading.Event(), [0]
-
-    def watch():
-        while not done.wait(0.02):
-            peak.append(process.memory_info().rss)
-
-    threading.Thread(target=watch).start()
-    began, cpu = time.monotonic(), sum(process.cpu_times()[:2])
-    try:
-        answer = work()
-    finally:
-        done.set()
-    cpu = sum(process.cpu_times()[:2]) - cpu
-    print(f"{label}: {time.monotonic() - began:.2f} s ({cpu:.2f} s of CPU), the server at most {max(peak) >> 20} MB")
-    return answer
+def peak_mb(server, work):
+    """What `work` returns, and the most memory that the server had meanwhile."""
+    with ThreadPoolExecutor(1) as pool:
+        running, peak = pool.submit(work), server.memory_mb()
+        while not wait([running], 0.02).done:
+            peak = max(peak, server.memory_mb())
+        return running.result(), peak
 
 
-def run(folder, name, count, content):
+def measure(name, count, content):
     """A new server each time, since memory that was once taken is not all given back."""
-    with Server(folder) as server:
+    with serving() as (server, _):
         person = server.admin()
         ticket = person.post("/files/uploads", name=name, size=len(content), temporary=True)
         httpx.put(httpx.URL(server.url).join(ticket["url"]), content=content, trust_env=False).raise_for_status()
-        given = {"file_id": person.post(f"/files/{ticket['id']}/complete")["id"]}
-        table = measured(
-            server, f"import {count:,} rows of {name}", lambda: person.call("POST", "/tables/import", data=given)
-        )
+        given, began = {"file_id": person.post(f"/files/{ticket['id']}/complete")["id"]}, time.perf_counter()
+        table, peak = peak_mb(server, lambda: person.call("POST", "/tables/import", data=given))
+        imported = f"{time.perf_counter() - began:.1f} s, {peak} MB"
         assert table["row_count"] == count
         path, filters = f"/tables/{table['id']}", json.dumps([{"column": "金额", "operator": ">", "value": 5000}])
-        measured(server, "  filter and sort", lambda: person.get(f"{path}/rows", filters=filters, sort="日期"))
-        measured(server, "  export", lambda: person.request("GET", f"{path}/export"))
+
+        def rows_p95(**query):
+            return ms(p95([timed(person.get, f"{path}/rows", **query) for _ in range(20)]))
+
+        exported = ms(timed(person.request, "GET", f"{path}/export"))
+        return imported, rows_p95(filters=filters, sort="日期"), rows_p95(q="客户1234"), exported
 
 
-def main():
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)
-        run(Path(folder), "small.csv", 10_000, as_csv(10_000))
-        run(Path(folder), "orders.csv", 100_000, as_csv(100_000))
-        run(Path(folder), "orders.xlsx", 100_000, workbook(HEADER, *orders(100_000)))
-
-
-if __name__ == "__main__":
-    main()
+def figures():
+    of_csv = (measure("orders.csv", count, as_csv(count)) for count in SIZES)
+    imports, filtering, searching, exports = zip(*of_csv, strict=True)
+    of_xlsx = [measure("orders.xlsx", count, workbook(HEADER, *orders(count)))[0] for count in SIZES]
+    yield Figure("Importing 10,000 and 100,000 rows of CSV in GBK, and the server's peak memory", *imports)
+    yield Figure("The same from an Excel workbook", *of_xlsx)
+    yield Figure("Filtering and sorting those tables, p95", *filtering)
+    yield Figure("Searching all their cells, p95", *searching)
+    yield Figure("Exporting them", *exports)

@@ -109,7 +109,9 @@ def list_rows(
     fitting = sum(size <= _PAGE_BYTES for size in accumulate(len(orjson.dumps(row.values)) for row in listed))
     items = listed[: min(paging.limit, fitting)]
     following = str(int(cursor) + len(items)) if len(items) < len(listed) else None
-    return RowPage(items=items, next=following, total=None if paging.cursor else rows.count(host.db, selection))
+    if paging.cursor:
+        return RowPage(items=items, next=following)
+    return RowPage(items=items, next=following, total=rows.count(host.db, selection) if following else len(items))
 
 
 @router.post("/{table_id}/rows", status_code=201)

@@ -1,6 +1,6 @@
-"""Recall in one person's long history: its time, what it loses against reading everything, and the rate of import.
+"""What the index loses against reading everything, in one person's long history.
 
-    python -m tests.benchmarks.recall_speed DATA.jsonl --filler LINES.jsonl [--sizes 5000 100000] [--cache FILE]
+    python -m tests.benchmarks.recall_at_scale DATA.jsonl --filler LINES.jsonl [--sizes 5000 100000] [--cache FILE]
 
 The files are those of recall_quality, in one language. The labelled conversations are spread among filler, which is
 made of LINES joined in twos and threes, with the mean of their vectors.
@@ -8,16 +8,12 @@ made of LINES joined in twos and threes, with the mean of their vectors.
 
 import argparse
 import random
-import time
-from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
-from banyan.features.memory import recall as memory
-from banyan.features.search.query import MAX_CHARACTERS
 from tests.benchmarks.recall_quality import CachedEmbedder, bench, bring_in, pool_for, recall, rows, texts_in
 
 JOIN = " \u2003"
@@ -40,46 +36,18 @@ def filler(lines, speakers, chance):
     return {"id": "filler", "messages": messages, "questions": []}
 
 
-def stopwatch(host):
-    """Reads the clock, and the processor time of this thread and of the database (Linux), in milliseconds."""
-    backends = host.db.rows("SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend'")
-    files = [Path(f"/proc/{backend['pid']}/schedstat") for backend in backends]
-
-    def read():
-        database = sum(int(file.read_text().split()[0]) for file in files) / 1e6
-        return np.array([1000 * time.perf_counter(), 1000 * time.thread_time() + database])
-
-    return read
-
-
-def report_time(host, questions):
-    now, times = stopwatch(host), defaultdict(list)
-    for question in questions:
-        host.local_embedder.embed([question.text[-MAX_CHARACTERS:]])
-        began = now()
-        memory.search(host, question.person, question.text, "message", 10)
-        times["pasted dialogues" if "\n" in question.text else "questions"].append(now() - began)
-    for kind, own in times.items():
-        (clock, processor), (clock_95, processor_95) = np.percentile(own, [50, 95], axis=0).round(1)
-        print(f"  {len(own)} {kind}: median {clock} ms (CPU {processor}), p95 {clock_95} ms (CPU {processor_95})")
-
-
 def measure(still, talks, lines, size, compared):
     chance, host, person = random.Random(size), still.host, still.person(timezone="UTC", password=None)
     speakers = sorted({message["speaker"] for talk in talks for message in talk["messages"]})
     missing = size - sum(len(talk["messages"]) for talk in talks)
     history = talks + [filler(lines, speakers, chance) for _ in range(round(missing / SITTING / SITTINGS))]
     chance.shuffle(history)
-    began = time.perf_counter()
     questions = [question for talk in history for question in bring_in(host, person, talk)]
-    rate = size / (time.perf_counter() - began)
     still.run()
     host.db.run("VACUUM ANALYZE")
     sample = chance.sample(questions, min(compared, len(questions)))
     indexed, exact = (fmean(recall(q, *pool_for(host, q, exact)) for q in sample) for exact in (False, True))
-    print(f"{size} messages, imported at {rate:.0f} a second")
-    print(f"  recall@10 {100 * indexed:.1f}, and {100 * exact:.1f} reading everything, on {len(sample)} questions")
-    report_time(host, questions)
+    print(f"{size} messages, {len(sample)} questions: recall@10 {100 * indexed:.1f}, exactly {100 * exact:.1f}")
 
 
 def main():
