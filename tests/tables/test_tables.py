@@ -28,7 +28,8 @@ def test_rows_are_filtered_sorted_and_paged_by_their_types(person, table):
     assert names(person, table, ("价格", ">", "9"), ("到货", "<", "2027/1/31")) == ["龙井"]
     assert names(person, table, ("名称", "=", "oolong")) == names(person, table, ("到货", "empty")) == ["Oolong"]
     assert names(person, table, ("名称", "contains", "%")) == []
-    assert names(person, table, q="010") == ["白茶"]
+    assert names(person, table, q="010") == names(person, table, q="96.5") == ["白茶"]
+    assert names(person, table, q="oOLONG") == ["Oolong"]
     first = person.get(f"{table}/rows", limit=2)
     assert (first["total"], names(person, table, cursor=first["next"])) == (3, ["Oolong"])
 

@@ -33,10 +33,8 @@ class Selection:
         if self.customer is not None:
             conditions.append("customer = %(customer)s")
         if self.text:
-            params["text"] = self.text
-            conditions.append(
-                "EXISTS (SELECT FROM jsonb_each_text(cells) WHERE strpos(lower(value), lower(%(text)s)) > 0)"
-            )
+            params |= {"text": self.text} | {f"t{index}": each.name for index, each in enumerate(self.table.columns)}
+            conditions.append(_in_any_cell(self.text, len(self.table.columns)))
         for index, wanted in enumerate(self.filters):
             column = self.table.column(wanted.column)
             condition, params[f"v{index}"] = _condition(column, wanted, f"c{index}", f"%(v{index})s")
@@ -49,6 +47,13 @@ def cell_sql(column: Column, parameter: str) -> str:
     """A cell as a value that compares rightly. Dates are stored in ISO form, so as text they already do."""
     cell = f"(cells ->> %({parameter})s::text)"
     return f"lower{cell}" if column.type == "text" else cell + _CASTS.get(column.type, "")
+
+
+def _in_any_cell(text: str, columns: int) -> str:
+    # Folding the case is more than half of the work, and Chinese and digits have none.
+    fold = "lower" if text.lower() != text.upper() else ""
+    tests = (f"strpos({fold}(cells ->> %(t{index})s::text), {fold}(%(text)s)) > 0" for index in range(columns))
+    return f"({' OR '.join(tests)})"
 
 
 def _condition(column: Column, wanted: RowFilter, parameter: str, slot: str) -> tuple[str, Any]:

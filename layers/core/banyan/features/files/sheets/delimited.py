@@ -63,7 +63,9 @@ def _rows(text: str, separator: str) -> list[list[str]]:
     rows: list[list[str]] = []
     width = 0
     try:
-        for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True):
+        # Not StringIO, which would copy the text at four bytes a character.
+        lines = (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
             # And likewise every column.
             kept = row[: extent(row)] if len(row) > _WIDEST_KEPT else row
             rows.append([_cell(cell.strip()) for cell in kept])
