@@ -144,3 +144,18 @@ def test_a_foreign_page_can_neither_call_the_api_nor_use_a_ticket(app, person):
     with connect(url, origin=app.url, proxy=None) as socket:
         socket.send('{"type": "ping"}')
         assert "pong" in socket.recv(10)
+
+
+@pytest.mark.parametrize(
+    ("place", "zone", "region"),
+    [
+        ({"timezone": "asia/shanghai"}, "Asia/Shanghai", "CN"),
+        ({"timezone": "Europe/London", "locale": "zh-CN"}, "Europe/London", "GB"),
+        ({"locale": "zh"}, "UTC", "CN"),
+        ({"locale": "zh-Hant-TW"}, "UTC", "TW"),
+        ({"timezone": "Asia/Shanghai", "region": "sg"}, "Asia/Shanghai", "SG"),
+    ],
+)
+def test_a_region_that_is_left_out_follows_the_time_zone(app, place, zone, region):
+    user = app.admin.post("/admin/users", username=new_id(), **place)
+    assert (user["timezone"], user["region"]) == (zone, region)

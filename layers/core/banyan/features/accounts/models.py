@@ -1,26 +1,16 @@
 from datetime import datetime
-from functools import cache
 from typing import Annotated, Any
-from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
+from banyan.features.accounts.places import known_zone
 from banyan.kernel.ids import Id
 from banyan.kernel.person import AgeBand, Role
-
-_zones = cache(available_timezones)
-
-
-def _known_zone(name: str) -> str:
-    if name not in _zones():
-        raise ValueError("not a time zone name, such as Asia/Shanghai or America/New_York")
-    return name
-
 
 Username = Annotated[str, StringConstraints(strip_whitespace=True, min_length=2, max_length=64, pattern=r"^[\w.@+-]+$")]
 Password = Annotated[str, StringConstraints(min_length=8, max_length=256)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=64)]
-Zone = Annotated[str, StringConstraints(max_length=64), AfterValidator(_known_zone)]
+Zone = Annotated[str, StringConstraints(max_length=64), AfterValidator(known_zone)]
 Locale = Annotated[str, StringConstraints(pattern=r"^[a-zA-Z]{2,3}([-_][a-zA-Z0-9]{2,8}){0,2}$")]
 Region = Annotated[str, StringConstraints(pattern=r"^[a-zA-Z]{2}$", to_upper=True)]
 Code = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
@@ -31,7 +21,7 @@ class Identity(BaseModel):
     display_name: Name | None = None
     timezone: Zone = "UTC"
     locale: Locale = "en-US"
-    region: Region = "US"
+    region: Region | None = Field(default=None, description="By default the country of the time zone")
 
 
 class Registration(Identity):

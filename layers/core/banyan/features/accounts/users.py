@@ -3,7 +3,7 @@
 import hmac
 from collections.abc import Mapping
 
-from banyan.features.accounts import passwords
+from banyan.features.accounts import passwords, places
 from banyan.features.accounts.models import NewUser, Registration, User
 from banyan.kernel import clock
 from banyan.kernel.db import Db, Row, Transaction, assignments
@@ -23,6 +23,7 @@ def create(db: Db, new: NewUser) -> User:
         "household_id": new.household_id or new_id(),
         "display_name": new.display_name or new.username,
         "role": role,
+        "region": new.region or places.region_of(new.timezone, new.locale),
         "password_hash": new.password and passwords.hashed(new.password),
         "now": clock.now(),
     }
