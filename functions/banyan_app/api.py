@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from importlib import import_module
+from json import JSONDecodeError
 
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -100,6 +101,10 @@ async def _answer_error(request: Request, error: Exception) -> Response:
     match error:
         case RequestValidationError() if any(problem["loc"][0] == "path" for problem in error.errors()):
             return error_response(NotFoundError("There is nothing at this address."))
+        case RequestValidationError(__cause__=JSONDecodeError(msg=what, lineno=line, colno=column)):
+            return error_response(InvalidError(f"The body is not valid JSON: {what} at line {line}, column {column}."))
+        case RequestValidationError(body=bytes()):
+            return error_response(InvalidError("Send the body as JSON, with `content-type: application/json`."))
         case RequestValidationError():
             return error_response(InvalidError(explain(error.errors())))
         case HTTPException(__cause__=BanyanError() as cause):

@@ -15,8 +15,7 @@ from tests.benchmarks.figures import Figure, ms, p95, timed
 from tests.benchmarks.household import SCALES, lived_in
 from tests.benchmarks.prose import CHINESE, ENGLISH, prose
 from tests.faults.asking import ask
-from tests.faults.belongings import LAMP, RULE, Belongings
-from tests.faults.conftest import Site
+from tests.faults.belongings import LAMP, RULE, Belongings, Site
 from tests.faults.spec import operations
 from tests.support.client import PASSWORD, eventually
 from tests.support.still import Recorder, Still

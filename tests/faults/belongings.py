@@ -1,20 +1,35 @@
 """One real object of each kind that a route can name. Each property is called what the routes call its id."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
-from banyan.features.accounts import people
+from banyan.features.accounts import people, sign_ins
 from banyan.features.channels import inbound
 from banyan.features.channels.channel import get as get_channel
 from banyan.features.channels.happenings import Arrival, Line, Place
 from banyan.kernel import clock
 from banyan.kernel.ids import new_id
+from tests.support.client import Client
 from tests.support.pictures import picture
+from tests.support.still import Still
 
 LAMP = {"tool": "iot_control", "arguments": {"device": "light-bedroom", "field": "brightness", "value": 20}}
 RULE = {"name": "Rule", "trigger": {"type": "webhook"}, "actions": [{"notify": "Hello"}]}
 SKILL = {"name": "Refunds", "instructions": "Ask for the order number.", "trigger": {"keywords": ["refund"]}}
 WORKFLOW = {"name": "Flow", "graph": {"start": "end", "nodes": [{"id": "end", "kind": "output", "value": "done"}]}}
 CHANNEL = {"kind": "onebot", "name": "Desk", "bot_name": "Fern"}
+
+
+@dataclass
+class Site:
+    """The API on loopback, on a host where no job runs by itself and no program can be started."""
+
+    url: str
+    still: Still
+
+    def client(self, **fields):
+        person = self.still.person(password=None, **fields)
+        return Client(self.url, sign_ins.start(self.still.host, person.id, "test", "test").model_dump())
 
 
 def _posted(path, **body):

@@ -1,29 +1,15 @@
 import socket
 import subprocess
 import threading
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
 import uvicorn
 
-from banyan.features.accounts import sign_ins
 from banyan_app.local.server import listen
+from tests.faults.belongings import Site
 from tests.faults.spec import api
-from tests.support.client import Client
-from tests.support.still import Still
-
-
-@dataclass
-class Site:
-    """The API on loopback, on a host where no job runs by itself and no program can be started."""
-
-    url: str
-    still: Still
-
-    def client(self, **fields):
-        person = self.still.person(password=None, **fields)
-        return Client(self.url, sign_ins.start(self.still.host, person.id, "test", "test").model_dump())
 
 
 @pytest.fixture(scope="session")

@@ -95,3 +95,27 @@ def test_a_bad_body_gets_an_error_in_our_form(person, content, status):
 def test_a_time_at_the_calendars_edge_is_refused(person, at):
     lines = [{"role": "user", "text": "Plums", "at": at}]
     assert person.refusal("POST", "/sessions/import", messages=lines) == (422, "invalid")
+
+
+@pytest.mark.parametrize("at", ["2026/5/8 9:30", "2026年5月8日9:30", " 2026-05-08T01:30:00Z", 1778203800])
+def test_an_imported_time_may_be_spelt_as_people_spell_it(new_person, at):
+    person, lines = (
+        new_person("zh"),
+        [{"role": "user", "text": "李子", "at": at}, {"role": "user", "text": "梨", "at": ""}],
+    )
+    messages = person.messages(person.post("/sessions/import", title=None, messages=lines)["id"])
+    assert [message["created_at"] for message in messages] == ["2026-05-08T01:30:00Z"] * 2
+
+
+@pytest.mark.parametrize(
+    ("method", "sent", "cause"),
+    [
+        ("GET", {"params": {"cursor": "page 2"}}, "cursor"),
+        ("POST", {"content": '{"title": "a",}', "headers": {"content-type": "application/json"}}, "line 1, column"),
+        ("POST", {"data": {"title": "a"}}, "content-type"),
+    ],
+)
+def test_a_malformed_request_is_told_the_cause(person, method, sent, cause):
+    answer = person.request(method, "/sessions", **sent)
+    assert answer.status_code == 422
+    assert cause in answer.json()["error"]["message"]

@@ -25,6 +25,7 @@ IDLE_S: float = 120
 _LONGEST_WAKING_S = 90
 _RETRY_S = 0.25
 _DOWN = "The database cannot be reached. Try again shortly."
+_UNSTORABLE = "A value cannot be stored: it is out of range, or holds NUL or broken Unicode."
 
 
 class DatabaseDownError(UnavailableError):
@@ -35,6 +36,10 @@ class WakingError(DatabaseDownError):
     """The database is paused, and the attempt that raised this has started it."""
 
     code = "waking"
+
+
+class UnstorableError(InvalidError):
+    pass
 
 
 class Db(ABC):
@@ -184,6 +189,6 @@ def _translated_errors() -> Iterator[None]:
     except psycopg.errors.ForeignKeyViolation as error:
         raise ConflictError("That refers to something that no longer exists, or is still in use.") from error
     except (psycopg.DataError, psycopg.errors.ProgramLimitExceeded, UnicodeEncodeError) as error:
-        raise InvalidError("A value cannot be stored: it is out of range, or holds NUL or broken Unicode.") from error
+        raise UnstorableError(_UNSTORABLE) from error
     except psycopg.OperationalError as error:
         raise DatabaseDownError(_DOWN) from error

@@ -1,6 +1,6 @@
 """What every route needs. Only `routes` modules import this, so that a turn never loads FastAPI."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Generic, TypeVar
@@ -10,6 +10,8 @@ from fastapi.responses import RedirectResponse
 from pydantic import BaseModel
 
 from banyan.kernel import downloads
+from banyan.kernel.db import UnstorableError
+from banyan.kernel.errors import InvalidError
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 
@@ -57,8 +59,13 @@ class Window:
 async def _window(
     limit: Annotated[int, Query(ge=1, le=500)] = 50,
     cursor: Annotated[str | None, Query(max_length=200)] = None,
-) -> Window:
-    return Window(limit, cursor or None)
+) -> AsyncIterator[Window]:
+    try:
+        yield Window(limit, cursor or None)
+    except UnstorableError as error:
+        if cursor:
+            raise InvalidError("cursor: not one that this list gave as its `next`.") from error
+        raise
 
 
 Paging = Annotated[Window, Depends(_window)]

@@ -7,7 +7,7 @@ from banyan.kernel import clock
 from banyan.kernel.db import Db, cursor_params
 from banyan.kernel.errors import found
 from banyan.kernel.ids import new_id
-from banyan.kernel.terms import all_terms_query, terms, tsvector
+from banyan.kernel.terms import all_terms_query, simplified, terms, tsvector
 
 _EXCERPT = 200
 
@@ -82,7 +82,7 @@ def search(db: Db, user_id: str, query: str, cursor: str | None, limit: int) -> 
 
 
 def _excerpt(text: str, query: str) -> str:
-    folded = text.lower()
+    folded = simplified(text.lower())
     place = min((at for term in terms(query) if (at := folded.find(term)) >= 0), default=0)
     start = max(0, min(place - _EXCERPT // 4, len(text) - _EXCERPT))
     return "…" * (start > 0) + text[start : start + _EXCERPT] + "…" * (start + _EXCERPT < len(text))

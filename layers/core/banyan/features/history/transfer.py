@@ -1,5 +1,6 @@
 """Conversations in and out. The JSON export is what the import takes."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -19,6 +20,7 @@ from banyan.kernel.text import Phrase, storable
 IMPORTED = "messages.imported"
 """session_id."""
 
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?:[ T]*(\d\d?)(:.+))?")
 _ROLE_NAMES = {"assistant": Phrase("伴言", "Banyan"), "notice": Phrase("提示", "Notice")}
 
 
@@ -26,15 +28,27 @@ def _storable(value: object) -> object:
     return storable(value) if isinstance(value, str) else value
 
 
+def _iso(value: object) -> object:
+    """A date with the year first has one reading, however it is spelt."""
+    if not isinstance(value, str):
+        return value
+    if not (written := _YEAR_FIRST.fullmatch(value.strip())):
+        return value.strip() or None
+    year, month, day, hour, rest = written.groups()
+    return f"{year}-{month:0>2}-{day:0>2}" + (f"T{hour:0>2}{rest}" if hour else "")
+
+
 class PortableMessage(BaseModel):
     role: Annotated[MessageRole, BeforeValidator(lambda role: str(role).strip().lower())]
     speaker: Annotated[str, Field(max_length=100), AfterValidator(storable)] | None = None
     text: Annotated[str, Field(max_length=250_000), BeforeValidator(_storable)]
-    at: clock.Moment | None = Field(default=None, description="Without an offset, the person's time")
+    at: Annotated[clock.Moment | None, BeforeValidator(_iso)] = Field(
+        default=None, description="With the year first. Without an offset, the person's time"
+    )
 
 
 class PortableSession(BaseModel):
-    title: Title = ""
+    title: Title | None = None
     messages: list[PortableMessage] = Field(max_length=50_000)
 
 
@@ -54,7 +68,7 @@ def import_session(
         terms = "" if message.role == "notice" else tsvector(message.text)
         rows.append((ids[position - 1], position, message.role, message.speaker, message.text, terms, at))
     with db.transaction() as tx:
-        session = sessions.create(host, tx, person, portable.title)
+        session = sessions.create(host, tx, person, portable.title or "")
         columns = ("session_id", "user_id", "id", "position", "role", "speaker", "text", "terms", "created_at")
         tx.copy("messages", columns, ((session.id, person.id, *row) for row in rows))
         tx.run(
