@@ -40,7 +40,7 @@ test-embedder: dev-env ## Test the built-in embedder on its real weights (downlo
 	$(BIN)/pytest -m optional tests/search
 
 test-faults: dev-env ## Fuzz every route, and break the server during 2,000 turns
-	$(BIN)/pytest -m optional -s tests/faults
+	$(BIN)/pytest -m optional -s tests/faults $(ARGS)
 
 lint: dev-env api-types ## Check style, types and the direction of imports
 	@$(SIDE_BY_SIDE) check-python check-web

@@ -22,7 +22,18 @@ from infra_cdk.options import BUNDLES, ROOT
 
 PYTHON = Program("python", ("python 3.13.*",))
 # Every other dependency goes into the layer. One of these still does if a package there needs it.
-SERVER_ONLY = {"click", "gguf", "httptools", "ml-dtypes", "onnx", "py-rattler", "sentencepiece", "uvicorn", "uvloop"}
+SERVER_ONLY = {
+    "click",
+    "gguf",
+    "httptools",
+    "ml-dtypes",
+    "onnx",
+    "psutil",
+    "py-rattler",
+    "sentencepiece",
+    "uvicorn",
+    "uvloop",
+}
 # These go into the voice image, and not into the layer.
 ENGINES = {"edge-tts", "emoji", "filelock", "numpy", "onnxruntime", "platformdirs", "safetensors", "uv"}
 # Only migrations load these, and nobody waits for those, so their bytecode would be wasted space.
