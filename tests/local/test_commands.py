@@ -81,6 +81,11 @@ def test_doctor_explains_a_database_that_is_not_there(banyan, tmp_path):
     assert "a-secret" not in result.stdout
 
 
+def test_doctor_makes_no_new_key_for_a_database_that_has_accounts(banyan, app, tmp_path):
+    assert "FAIL  master key" in banyan("doctor", database_url=app.host.db.url).stdout
+    assert not (tmp_path / "data/master.key").exists()
+
+
 def test_a_bad_setting_is_named(banyan):
     assert "BANYAN_LOCAL_CONTEXT_TOKENS" in banyan("doctor", local_context_tokens="lots").stderr
     assert "Error: BANYAN_HUB_MIRROR: " in banyan("doctor", hub_mirror="mirror.example").stderr

@@ -24,13 +24,15 @@ _DROPS = f"""SELECT format('DROP %s IF EXISTS %s CASCADE', object.type, object.i
 # Each as the statement that takes it away and the one that brings it back. Cascades fire in the order of creation.
 _CHECKS = f"""SELECT off, back FROM (
         SELECT 1, indexrelid, format('DROP INDEX %s', indexrelid::regclass), pg_get_indexdef(indexrelid)
-        FROM pg_index JOIN pg_class ON pg_class.oid = indrelid WHERE relnamespace = {_HERE} AND NOT indisunique
+        FROM pg_index JOIN pg_class ON pg_class.oid = indrelid WHERE relnamespace = {_HERE}
+            AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid AND contype IN ('p', 'u', 'x'))
     UNION ALL
-        SELECT 2, oid, format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname),
+        SELECT CASE contype WHEN 'f' THEN 3 ELSE 2 END, oid,
+            format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname),
             format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid))
-        FROM pg_constraint WHERE connamespace = {_HERE} AND contype = 'f'
+        FROM pg_constraint WHERE connamespace = {_HERE} AND contype IN ('p', 'u', 'f')
     UNION ALL
-        SELECT 3, pg_trigger.oid, format('DROP TRIGGER %I ON %s', tgname, tgrelid::regclass),
+        SELECT 4, pg_trigger.oid, format('DROP TRIGGER %I ON %s', tgname, tgrelid::regclass),
             pg_get_triggerdef(pg_trigger.oid)
         FROM pg_trigger JOIN pg_class ON pg_class.oid = tgrelid WHERE relnamespace = {_HERE} AND NOT tgisinternal
     ) AS each (kind, made, off, back) ORDER BY kind, made"""
@@ -72,7 +74,7 @@ def drop_everything(connection: PlainConnection) -> None:
 def checks_deferred(connection: PlainConnection) -> Iterator[None]:
     """Lets tables load in any order and fire no trigger. References are checked, and indexes built, once at the end."""
     checks = connection.execute(_CHECKS).fetchall()
-    for off, _ in checks:
+    for off, _ in reversed(checks):
         connection.execute(off)
     yield
     for _, back in checks:
