@@ -15,6 +15,9 @@ from tests.backup import household
 from tests.backup.store_fixture import STORED, seen_by
 from tests.support.client import PASSWORD, Client
 
+# The search index, which a migration may lay out anew. The searches below show that it still works.
+DERIVED = {"search_postings", "search_sketches"}
+
 
 def signed_in(host):
     """With no server, so that the stored jobs do not call the addresses of the day they were stored."""
@@ -33,7 +36,7 @@ def test_it_opens_whole(file, new_computer, still):
     with archive.opened(file) as backup:
         assert computer.blobs() == {key: backup.blob(key) for key in backup.manifest.blobs}
         saved = backup.manifest.tables
-    assert [name for name in saved.keys() & rows.keys() if len(rows[name]) < saved[name].rows] == []
+    assert [name for name in saved.keys() & rows.keys() - DERIVED if len(rows[name]) < saved[name].rows] == []
 
     secrets = FileSecrets(computer.data)
     blobs = FolderBlobs(computer.data / "blobs", Keys(secrets.master_key()))
