@@ -12,8 +12,7 @@ from tests.support.still import Still
 
 
 def with_context(still, *sources):
-    catalog = replace(still.host.catalog, features=[*still.host.catalog.features, Feature("extra", context=sources)])
-    return Still(replace(still.host, build_catalog=lambda: catalog), still.ports)
+    return still.with_feature(Feature("extra", context=sources))
 
 
 def test_each_prompt_begins_with_the_last_one(person, model):

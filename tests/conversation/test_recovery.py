@@ -1,11 +1,13 @@
 import threading
 from datetime import timedelta
 
+import pytest
 import time_machine
 
 from banyan.features.conversation import store
-from banyan.features.conversation.service import run_claimed
+from banyan.features.conversation.service import run_claimed, run_turns
 from banyan.kernel import clock
+from banyan.kernel.feature import Feature, Stage
 from tests.support.client import Client, eventually
 from tests.support.process import Server
 
@@ -51,6 +53,17 @@ def test_a_turn_that_keeps_killing_its_worker_fails_openly(still, model):
         still.run()
     assert "you can retry" in replies(still)[0]
     assert not model.replies
+
+
+def test_a_feature_that_breaks_every_commit_cannot_hold_a_conversation_for_ever(still):
+    broken = still.with_feature(Feature("broken", stages=(Stage("review", print, wanted=lambda _: 1 / 0),)))
+    session_id = broken.send(broken.person(), "Is anyone there")
+    for attempt in range(4):
+        with later(30 * attempt), pytest.raises(ZeroDivisionError):
+            run_turns(broken.host, session_id)
+    with later(300):
+        run_turns(broken.host, session_id)
+    assert "you can retry" in replies(still)[0]
 
 
 def test_after_kill_9_the_message_is_answered_once(tmp_path, model):

@@ -1,6 +1,6 @@
 """A host on which nothing runs by itself, for tests that move the clock."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import orjson
 
@@ -43,6 +43,10 @@ class Recorder:
 class Still:
     host: Host
     ports: Recorder
+
+    def with_feature(self, feature):
+        catalog = replace(self.host.catalog, features=[*self.host.catalog.features, feature])
+        return Still(replace(self.host, build_catalog=lambda: catalog), self.ports)
 
     def person(self, language="en", **fields):
         place = dict(zip(("timezone", "locale", "region"), PLACES[language], strict=True))

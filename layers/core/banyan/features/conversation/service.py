@@ -85,11 +85,14 @@ def _produce(turn: Turn, claim: store.Claim, output: Output) -> str:
         crisis.answer(turn, output)
         output.finish()
         return "complete"
+    if claim.attempt > _MAX_ATTEMPTS:
+        # No feature is asked for anything, since one of them may be what keeps this conversation stuck.
+        status = _fail(turn, output, BanyanError("The turn's workers kept dying."))
+        output.finish()
+        return status
     try:
         if claim.stop_asked:
             raise StoppedError
-        if claim.attempt > _MAX_ATTEMPTS:
-            raise BanyanError("The turn's workers kept dying.")
         with turn.trace.span("load"):
             turn.loaded.fetch(*turn.host.catalog.collect(lambda feature: feature.preloads))
         reply.answer(turn, output)
@@ -120,7 +123,8 @@ def _fail(turn: Turn, output: Output, error: Exception) -> str:
 def _commit(turn: Turn, claim: store.Claim, output: Output, status: str) -> None:
     host, live, text = turn.host, output.live, output.said.strip()
     finished = FinishedTurn(turn.id, turn.person.id, turn.session_id, turn.message_id, reply_id=new_id())
-    stages, total_ms = _stage_jobs(turn, finished), live.trace.ms()
+    stages = _stage_jobs(turn, finished) if claim.attempt <= _MAX_ATTEMPTS else {}
+    total_ms = live.trace.ms()
     params = {
         "status": status,
         "seq": live.stream.seq + 1,
