@@ -1,63 +1,63 @@
-"""Fifty groups at a hundred lines a second, over a OneBot socket; and the gate alone."""
+"""Busy groups over one OneBot socket, the gate alone, and the staff's lists."""
 
-import statistics
-import tempfile
 import time
-from contextlib import closing
-from pathlib import Path
+from itertools import count
 
 from banyan.features.channels.gate import Manners, Setting, decide
 from banyan.features.channels.happenings import Line
+from tests.benchmarks.figures import Figure, ms, p95, timed
+from tests.benchmarks.household import serving
 from tests.channels.peers import Socket
-from tests.support.client import eventually
-from tests.support.model import ScriptedModel
-from tests.support.process import Server
 
-GROUPS, RATE, SECONDS = 50, 100, 20
+RATE = 100
 TALK = [
     "今天路上有点堵",
     "The ferry was late again this morning",
     "哈哈哈",
     "午饭吃的面，味道还行",
-    "See you all at the market",
+    "See you at the market",
 ]
+_ids = count()
 
 
-def gate() -> None:
-    setting, manners, times = Setting("natural", True, ["小蕨", "Fern"], "1", False), Manners(), []
-    for n in range(20_000):
-        line = Line(account=str(n % 7), text=TALK[n % len(TALK)] * (1 + n % 9))
-        began = time.perf_counter()
-        decide(line, setting, manners, n)
-        times.append(time.perf_counter() - began)
-    median, p99 = statistics.median(times), statistics.quantiles(times, n=100)[-1]
-    print(f"gate: median {median * 1e3:.3f} ms, p99 {p99 * 1e3:.3f} ms")
+def figures():
+    yield Figure("The group gate's decision on a line, p95", ms(_gate()))
+    behind, cpu, rooms, customers = [], [], [], []
+    for groups in (50, 500):
+        with serving() as (server, model):
+            owner = server.admin()
+            qq = Socket(owner.post("/channels", kind="onebot", name="QQ", bot_name="Fern")["url"])
+            lines, before = 1500, server.cpu_s()
+            behind.append(ms(_flood(qq, groups, lines)))
+            cpu.append(ms((server.cpu_s() - before) / lines))
+            assert (_kept(owner), len(model.requests)) == (lines, 0), "every line is kept, with no model call"
+            rooms.append(ms(p95([timed(owner.get, "/rooms") for _ in range(20)])))
+            customers.append(ms(p95([timed(owner.get, "/customers", q="99") for _ in range(20)])))
+            qq.socket.close()
+    yield Figure("A command's answer after 15 s of 100 lines a second in 50 and 500 groups, none lost", *behind)
+    yield Figure("CPU for each of those lines, the database's included", *cpu)
+    yield Figure("The inbox, p95, with 50 and 500 rooms", *rooms)
+    yield Figure("Searching customers, p95, among 150 and 1,500", *customers)
 
 
-def flood(server: Server, model: ScriptedModel) -> None:
-    owner = server.admin()
-    qq = Socket(owner.post("/channels", kind="onebot", name="QQ", bot_name="Fern")["url"])
-    cpu, began = server.cpu_s(), time.monotonic()
-    for n in range(RATE * SECONDS):
+def _gate():
+    setting, manners = Setting("natural", True, ["小蕨", "Fern"], "1", False), Manners()
+    lines = [Line(account=str(n % 7), text=TALK[n % len(TALK)] * (1 + n % 9)) for n in range(20_000)]
+    return p95([timed(decide, line, setting, manners, now) for now, line in enumerate(lines)])
+
+
+def _flood(qq, groups, lines):
+    """Returns how long a command then waits behind them."""
+    began = time.monotonic()
+    for n in range(lines):
         time.sleep(max(0, began + n / RATE - time.monotonic()))
-        where = {"group_id": 100 + n % GROUPS, "user_id": 2 + n % 333, "self_id": 1}
-        qq.send(post_type="message", message_type="group", message_id=n, message=TALK[n % len(TALK)], **where)
-    qq.send(post_type="message", message_type="private", message_id=-1, message="/help", user_id=2, self_id=1)
-    qq.expect(lambda frame: frame["action"] == "send_private_msg")
-    behind = time.monotonic() - began - SECONDS
-    cpu = server.cpu_s() - cpu
-    groups = [room for room in eventually(lambda: owner.items("/rooms", limit=500)) if room["type"] == "group"]
-    kept = sum(len(owner.items(f"/rooms/{room['id']}/lines", limit=500)) for room in groups)
-    print(f"{kept} of {RATE * SECONDS} lines kept in {len(groups)} groups, {behind:.2f} s behind at the end")
-    print(f"{cpu / kept * 1e3:.1f} ms of CPU a line, database included; {len(model.requests)} model calls")
-    qq.socket.close()
+        where = {"message_type": "group", "group_id": 100 + n % groups, "user_id": 2 + n % (3 * groups)}
+        qq.send(post_type="message", self_id=1, message_id=next(_ids), message=TALK[n % len(TALK)], **where)
+    qq.send(post_type="message", self_id=1, message_id=next(_ids), message="/help", message_type="private", user_id=2)
+    return timed(qq.expect, lambda frame: frame["action"] == "send_private_msg")
 
 
-if __name__ == "__main__":
-    gate()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(ScriptedModel()) as scripted,
-        Server(Path(folder), scripted.url) as running,
-    ):
-        flood(running, scripted)
+def _kept(owner):
+    first = owner.get("/rooms", limit=500)
+    rooms = first["items"] + (owner.items("/rooms", cursor=first["next"]) if first["next"] else [])
+    return sum(len(owner.items(f"/rooms/{room['id']}/lines", limit=500)) for room in rooms if room["type"] == "group")

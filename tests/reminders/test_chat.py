@@ -43,6 +43,8 @@ def test_after_an_outage_the_last_one_comes_late_and_says_so(en):
 def test_it_asks_when_unsure_and_takes_the_answer(en):
     assert "When should I remind you?" in en.say("remind me next week to renew the passport")
     assert "Thursday, March 13 at 4:00 pm: renew the passport" in en.say("Thursday at 4")
+    assert "When should I remind you?" in en.say("remind me at 3 or 4 to go to the bank")
+    assert "4:00 pm: go to the bank" in en.say("4pm")
     assert "no such date" in en.say("remind me on April 31 to pay")
 
 
@@ -127,3 +129,22 @@ def test_a_reminder_that_cannot_fire_holds_up_no_other(en):
     assert len(en.wait(minutes=1)) == 2
     en.host.db.run("UPDATE reminders SET repeat = NULL")
     assert "broken" in en.wait(minutes=5)[0]
+
+
+def test_marking_todays_as_done_does_not_skip_tomorrows(en):
+    en.say("remind me every day at 11am to stretch")
+    en.wait(hours=1)
+    en.wait(hours=3)
+    assert "Marked as done" in en.say("mark stretch as done")
+    assert len(en.wait(hours=21)) == 1
+
+
+def test_a_few_words_never_undo_more_than_they_say(en):
+    assert "When should I remind you?" in en.say("wake me up tomorrow")
+    assert "tomorrow (Wednesday, March 5) at 6:30 am" in en.say("6:30am")
+    assert "Cancelled" in en.say("cancel that")
+    en.say("remind me every day at 8am and 8pm to take my pills")
+    assert "Only the next one" in en.say("move it to 9")
+    assert "I kept" in en.say("delete all my reminders")
+    assert en.say("cancel that") == "Mm-hm."
+    assert "pills" in en.wait(hours=11)[0]

@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING
 
 from banyan.features.history.window import WINDOW
 from banyan.features.reminders import commands, managing, tools
-from banyan.features.reminders.commands import AskTaken, Cancel, Complete, Create, Move, PauseCheckIn, Show, Snooze
+from banyan.features.reminders.commands import (
+    AskTaken,
+    Cancel,
+    CancelLast,
+    Complete,
+    Create,
+    Move,
+    PauseCheckIn,
+    Show,
+    Snooze,
+    TimeLeft,
+)
 from banyan.features.reminders.managing import say
 from banyan.features.reminders.schedule import DOUBTS
 from banyan.features.tools.grants import permits
@@ -54,6 +65,10 @@ def answer(turn: Turn) -> str | None:
             return managing.show(turn, command)
         case Cancel():
             return managing.cancel(turn, command)
+        case CancelLast():
+            return managing.cancel_last(turn)
+        case TimeLeft():
+            return managing.time_left(turn)
         case Move():
             return managing.move(turn, command)
         case Snooze():
@@ -78,13 +93,20 @@ def _answered_question(turn: Turn) -> Create | None:
     for line in reversed(lines[-6:]):
         asked = commands.understand(line.text, turn.at, turn.person.region) if line.role == "user" else None
         if isinstance(asked, Create):
-            if asked.when and asked.when.doubt == "vague":
-                # "Next week", and then "Tuesday at 3".
-                earlier = " ".join(line.text.strip()[slice(*span)] for span in asked.when.spans)
-                both = _read(f"{earlier} {turn.text}", turn)
-                reading = both if both and not both.doubt else reading
-            return replace(asked, when=reading)
+            return _amended(turn, asked, line.text.strip(), reading)
     return None
+
+
+def _amended(turn: Turn, asked: Create, request: str, reading: "Reading") -> Create:
+    if not asked.when or asked.when.doubt != "vague":
+        return replace(asked, when=reading)
+    # "Next week", and then "Tuesday at 3".
+    earlier = " ".join(request[slice(*span)] for span in asked.when.spans)
+    both = _read(f"{earlier} {turn.text}", turn)
+    # What could not be read of the time is no part of the text, as in "remind me at 3 or 4 to call".
+    task = request.partition(" to ")[2].rstrip(".!")
+    text = task if task and asked.text.endswith(f" to {task}") else asked.text
+    return replace(asked, when=both if both and not both.doubt else reading, text=text)
 
 
 def _create(turn: Turn, command: Create) -> str | None:

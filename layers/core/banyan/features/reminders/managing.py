@@ -31,7 +31,11 @@ _EARLY_DOSE = timedelta(hours=2)
 _NONE = Phrase("没有找到这样的提醒。", "There is no such reminder.")
 _NOTHING_SET = Phrase("没有待办的提醒。", "You have no reminders for that.")
 _MORE = Phrase("还有 {count} 条，在提醒页面里。", "And {count} more, on the Reminders page.")
-_LEFT = Phrase("（还剩{span}）", " ({span} left)")
+_LEFT = Phrase("{what}还剩{span}。", "{what}: {span} left.")
+_NO_TIMER = Phrase("现在没有在计时。", "No timer is running.")
+_KEPT = Phrase(
+    "这些需要确认的提醒还留着，要取消请单独说：", "I kept those that need confirming. Name one to cancel it:"
+)
 _WHICH = Phrase("是哪一条？请带上它的内容或时间再说一次。", "Which one? Say it again with its words or its time.")
 _NO_DOSES = Phrase(
     "那天还没有用药提醒的记录，所以我不确定。", "No medication reminder is in the log for that day, so I cannot tell."
@@ -48,15 +52,7 @@ def say(turn: Turn, tool: str, *calls: Mapping[str, object]) -> str:
 
 def _lines(turn: Turn, reminders: list[Reminder]) -> str:
     language = turn.character.language
-    lines = [
-        f"- {wording.line(each, turn.person)}"
-        + (
-            _LEFT.say(language, span=say_span((each.due_at - turn.at).total_seconds(), language))
-            if each.kind == "timer"
-            else ""
-        )
-        for each in reminders[:_SHOWN]
-    ]
+    lines = [f"- {wording.line(each, turn.person)}" for each in reminders[:_SHOWN]]
     return "\n".join([*lines, _MORE.say(language, count=len(reminders) - _SHOWN)] if len(reminders) > _SHOWN else lines)
 
 
@@ -87,6 +83,15 @@ def show(turn: Turn, command: Show) -> str:
     return _lines(turn, _found(turn, command.which)) or _NOTHING_SET.say(turn.character.language)
 
 
+def time_left(turn: Turn) -> str:
+    language, timers = turn.character.language, _found(turn, Which(kind="timer"))
+    spans = [
+        (each, say_span((each.due_at - turn.at).total_seconds(), language)) for each in timers if each.due_at > turn.at
+    ]
+    lines = [_LEFT.say(language, what=wording.subject(each, turn.person), span=span) for each, span in spans]
+    return "\n".join(lines[:_SHOWN]) or _NO_TIMER.say(language)
+
+
 def cancel(turn: Turn, command: Cancel) -> str:
     for rang in _ringing(turn) if command.silences else ():
         if rang.kind == command.which.kind and command.which.words in rang.text.lower():
@@ -94,7 +99,19 @@ def cancel(turn: Turn, command: Cancel) -> str:
     chosen = _chosen(turn, command.which)
     if isinstance(chosen, str):
         return chosen
-    return say(turn, tools.UPDATE.name, *({"id": each.id, "action": "cancel"} for each in chosen))
+    # One sweeping sentence must not end somebody's medication.
+    kept = [each for each in chosen if each.care and command.which.every and not command.which.words]
+    calls = [{"id": each.id, "action": "cancel"} for each in chosen if each not in kept]
+    said = [say(turn, tools.UPDATE.name, *calls)] if calls else []
+    return "\n".join([*said, _KEPT.say(turn.character.language), _lines(turn, kept)] if kept else said)
+
+
+def cancel_last(turn: Turn) -> str | None:
+    lines = turn.loaded.get(WINDOW).lines
+    for reminder in _just_set(turn, _found(turn, Which())):
+        if lines and wording.read_back(reminder, turn.person) in lines[-1].text:
+            return say(turn, tools.UPDATE.name, {"id": reminder.id, "action": "cancel"})
+    return None
 
 
 def move(turn: Turn, command: Move) -> str | None:
@@ -158,11 +175,7 @@ def snooze(turn: Turn, command: Snooze) -> str | None:
 
 def complete(turn: Turn, command: Complete) -> str | None:
     if command.which.words:
-        chosen = _chosen(turn, command.which)
-        rang = [each for each in _ringing(turn) if command.which.words in each.text.lower()]
-        if not rang:
-            return chosen if isinstance(chosen, str) else _mark(turn, chosen[0].id, ahead=True)
-        return _mark(turn, rang[0].reminder_id)
+        return _complete_named(turn, command.which)
     ringing = [each for each in _ringing(turn) if not command.medicine or MEDICINE.search(each.text)]
     if command.explicit and not ringing:
         doses = [each for each in _doses(turn) if each.due_at - turn.at < _EARLY_DOSE]
@@ -171,6 +184,17 @@ def complete(turn: Turn, command: Complete) -> str | None:
     return (
         _mark(turn, ringing[0].reminder_id) if ringing and (command.explicit or _just_rang(turn, ringing[0])) else None
     )
+
+
+def _complete_named(turn: Turn, which: Which) -> str:
+    """Of a repeat, the occurrence that is nearer: the last one that rang, or the next."""
+    if rang := [each for each in _ringing(turn) if which.words in each.text.lower()]:
+        return _mark(turn, rang[0].reminder_id)
+    if isinstance(chosen := _chosen(turn, which), str):
+        return chosen
+    since = turn.at - min(chosen[0].due_at - turn.at, service.ANSWERABLE_FOR)
+    has_rung = any(each.reminder_id == chosen[0].id and each.fired_at for each in _log(turn, since))
+    return _mark(turn, chosen[0].id, ahead=not has_rung)
 
 
 def _just_rang(turn: Turn, occurrence: ReminderOccurrence) -> bool:

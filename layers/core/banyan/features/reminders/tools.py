@@ -31,6 +31,7 @@ _SAID = {
 _NOTHING_TO_COMPLETE = Phrase(
     "这条提醒没有等待确认的记录，所以没有改动。", "Nothing of it is waiting, so nothing was marked."
 )
+_ONLY_NEXT = Phrase("只改了下一次。", "Only the next one has moved. ")
 _NO_UNLOCKING = Phrase(
     "开锁需要当场确认，不能定时。", "Unlocking has to be confirmed at the time, so it cannot be scheduled."
 )
@@ -134,7 +135,9 @@ def _update(caller: Caller, wanted: Updating) -> dict[str, object]:
     found(_may_see(caller, reminder) and (action not in ("pause", "resume") or reminder.kind == "check_in"), "reminder")
     if action == "change":
         change = ReminderChange(text=wanted.text, **_timing(caller, wanted.when, wanted.repeat))
-        return {"summary": wording.read_back(service.change(host, person, wanted.id, change), person)}
+        changed = service.change(host, person, wanted.id, change)
+        only_next = _ONLY_NEXT.say(person.language) if change.due_at and changed.repeat and not change.repeat else ""
+        return {"summary": only_next + wording.read_back(changed, person)}
     if action == "snooze":
         reminder = service.snooze(host, person, wanted.id, timedelta(minutes=wanted.minutes))
     elif action == "complete":

@@ -1,0 +1,80 @@
+"""The ways of saying each reminder command, as patterns over folded text."""
+
+import re
+from functools import cache
+
+# These repeats are bounded: beside a lazy group, an open one backtracks for seconds on a run of commas.
+POLITE = (
+    r"(?:(?:hey|hi|ok|okay|oh|and|also|actually|please|can you|could you|would you|will you|i need you to"
+    r"|i want you to|i'd like you to|i'd like to"
+    r"|i want to|just)\b[ ,]{0,2}+|请问?|麻烦你?|你|帮我|给我|替我|能不能|可以|能|那就?"
+    r"|还是|记得|一定|要|再|[ ,]){0,6}"
+)
+_END = (
+    r"(?:[ ,.!?。~]|\b(?:please|thanks|thank you|for me|instead|now)\b|一下|谢谢|好吗|好不好|可以吗"
+    r"|[吧啊呀哦啦哈呢吗了]){0,6}"
+)
+_NOUN = r"(?P<noun>提醒|闹[钟铃]|倒计时|[计定]时器?|定时任务|reminders?|alarms?|timers?|countdown)"
+SET = (
+    r"(?:(?:set|create|add|make|start|schedule|put)(?: up)?(?: me)?(?: an?| the| my)?(?: new)?|设置?|设定|定"
+    r"|订|加|添加|新建|创建|来|上|开始)"
+)
+_PATTERNS = {
+    "show": r"(?:(?:list|show|read|tell|check)(?: me)?|what(?:'s| is| are)?|which|do i have|have i got|any"
+    r"|查看|查询?|看看?|列出|显示)"
+    rf"(?:一下| all| any| of| my| the| upcoming| next|我的?|所有的?|全部的?|有哪些|有什么|[ ])*{_NOUN}"
+    rf"(?: do i have| have i(?: got| set)?| are there| are set| set| for|列表)*|my {_NOUN.replace('noun', 'noun2')}"
+    r"|(?:我|都|还|现在|[ ])*(?:(?:有|设了|定了)(?:哪些|什么|啥|几个|没有)?"
+    rf"|的){_NOUN.replace('noun', 'noun3')}(?:有哪些|列表)?|提醒列表",
+    "left": r"how (?:long|much time)(?: is)?(?: left| remaining)? on (?:the|my) (?:\w+ )?timer"
+    r"|(?:倒计时|[计定]时器?)还[剩有]?多[久少长](?:时间)?",
+    "cancel": r"(?:cancel|delete|remove|clear|stop|drop|turn off|取消|删除|删掉|删了|关掉|关闭|去掉|清空"
+    rf"|停止)掉?(?P<a>.*?){_NOUN}"
+    r"(?: (?:to|about|for|at|on) (?P<b>.+?))?",
+    "cancel_after": rf"把?(?P<a>.*?){_NOUN}(?P<b>都|全部?)?给?(?:取消|删除|删掉|删了|关掉|关了|去掉|不要)掉?",
+    "cancel_last": r"(?:cancel|delete|scratch) (?:it|that)|取消",
+    "enough": r"(?:不用|不要|别|不必)再?(?P<noun>提醒)我(?P<a>.+?)|(?:stop reminding|don'?t remind"
+    r"|no need to remind) me (?:to|about) (?P<b>.+?)(?: any ?more)?",
+    "move": rf"(?:(?:move|change|reschedule|push|postpone|shift)|把)?(?P<a>.*?){_NOUN}(?: (?:to|about"
+    r"|for) (?P<b>.+?))??(?:的?时间)?"
+    r"(?: to | until |(?:改|换|挪|调|推迟|提前|延后)[到成为至])(?P<to>(?:(?! to ).)+?)",
+    "move_last": r"(?:make (?:it|that)|(?:change|move) (?:it|that) to|改[到成为]|推迟到)(?P<to>.+?)",
+    "snooze": r"snooze(?: it| that| the \w+)?(?: for)?(?P<a>.*?)|remind me (?:again|later)(?: later)?"
+    r"(?P<b>.*?)|推迟(?P<c>.*?)"
+    r"|(?P<d>[^,]*?)再(?:提醒|叫)我?|(?:稍后|[等待过]一?会儿?)提醒我?",
+    "taken?": r"(?:did|have) i (?:already )?(?:take|taken|had|have) (?:my|the) (?:\w+ )?(?:pills?|meds"
+    r"|medicines?|medications?|tablets?|insulin).*"
+    r"|我?.{0,6}(?:(?:吃|服)过?了?.{0,3}药了?(?:[吗么]|没有?)|药吃过?了?(?:[吗么]|没有?)"
+    r"|(?:有没有吃|吃没吃|是不是吃)过?了?.{0,3}药)",
+    "taken": r"(?:i(?:'ve| have)? )?(?:just |already )?(?:took|taken|had) (?:(?:my|the) (?:\w+ )?(?:pills?"
+    r"|meds|medicines?|medications?|tablets?|insulin))"
+    r"|我?(?:已经|刚刚?|刚才)?(?:(?:吃|服)[过完了]?(?:降压|降糖)?药了?(?<=[了药])(?<!吃药)(?<!服药)"
+    r"|药(?:已经)?吃[过完了])",
+    "done": r"(?:all |it's |i'm )?(?:done|finished|taken)|(?:i )?took (?:it|them)|我?(?:已经)?(?:吃[过了]|做完"
+    r"|做好|办好|弄好|搞定|完成)",
+    "complete": r"mark (?P<a>.+?)(?: reminder)? (?:as )?(?:done|completed?)"
+    r"|把?(?P<b>.+?)的?(?:提醒)?标记?[为成]?已?完成",
+    "pause": r"(?:pause|stop|suspend) (?:my |the )?(?:daily )?check.?ins?(?: for)?(?P<a>.*?)"
+    r"|暂停(?:每日|每天的?)?报?平安(?:问候|确认)?(?P<b>.*?)",
+    "resume": r"(?:resume|restart|unpause) (?:my |the )?(?:daily )?check.?ins?"
+    r"|恢复(?:每日|每天的?)?报?平安(?:问候|确认)?",
+    "timer": rf"(?:{SET}一?个? ?)?(?P<a>.*?)的? ?(?:timer|countdown|倒计时|[计定]时器?)(?: for| of)?(?P<b>.*?)",
+    "alarm_in": rf"{SET}一?个? ?(?P<a>.*?)的? ?(?:alarm|闹[钟铃])(?: for)?(?P<b>.*?)",
+    "alarm": rf"(?:{SET}一?个? ?)?的? ?(?:alarm|闹[钟铃])(?: for)?(?: ?(?:to |,)?(?P<text>.*?))"
+    r"|(?:wake (?:me|us)(?: up)?|[叫喊]醒我|[叫喊]我(?:起床|起来)?)",
+    "create": r"(?:(?:remind|ping|alert|notify|nudge) (?:me|us)|(?:don'?t|do not) let me forget"
+    r"|(?:don'?t|do not) forget to remind me|tell me(?= to )"
+    r"|(?:别忘[了记]|不要忘[了记])?(?:提醒(?:一下)?我们?|[叫喊]我|通知我|告诉我(?=该|要|去))(?:一下|一声)?"
+    r"|别让我忘[了记]|提醒(?:一下)?(?![他她你过了的])"
+    rf"|{SET}一?个? ?的? ?(?:reminder|提醒)(?: for)?|reminder(?=:))[ ,:]{{0,3}}+(?:(?:to|that|about|of) |记得|要"
+    r"|该)?(?P<text>.*?)",
+    "create_after": rf"(?P<text>.+?)[,.;。 ]{{1,3}}+{POLITE}(?:到时候?(?:记得|再)?)?(?:提醒(?:一下)?我"
+    r"|remind me(?: then| about it| of it)?)"
+    rf"|{SET}一?个? ?(?P<b>.+?)的?提醒",
+}
+
+
+@cache
+def form(name: str) -> re.Pattern[str]:
+    """For a whole sentence, with the courtesies before and after it."""
+    return re.compile(rf"{POLITE}(?:{_PATTERNS[name]}){_END}", re.ASCII)
