@@ -1,15 +1,13 @@
-"""Pictures, voice messages and stickers, against Telegram's side."""
-
-from dataclasses import replace
+"""Pictures, voice messages and stickers, against the platforms' side."""
 
 import pytest
 
 from banyan.features.channels import inbound, service
 from banyan.features.channels.models import NewChannel
-from banyan.features.channels.platforms import telegram
+from banyan.features.channels.platforms import onebot, telegram
 from banyan.features.stickers import library
 from banyan.features.stickers.models import StickerLabel
-from banyan.kernel.feature import Catalog, Feature, Sense
+from banyan.kernel.feature import Feature, Sense
 from tests.support.pictures import picture
 
 PHOTO = [{"file_id": "small", "width": 90}, {"file_id": "large", "width": 1280}]
@@ -32,8 +30,7 @@ def tell(shop, platform):
     new = NewChannel(kind="telegram", name="T", bot_name="Fern", credentials={"bot_token": "1:t", "api_url": peer.url})
     channel = service.create(shop.host, shop.owner, new, "")
     senses = tuple(Sense(kind, lambda _, __, content: content.decode()) for kind in ("picture", "voice"))
-    catalog = Catalog([*shop.host.catalog.features, Feature("senses", senses=senses)], shop.host.catalog.character)
-    shop.still.host = replace(shop.host, build_catalog=lambda: catalog)
+    shop.still = shop.still.with_feature(Feature("senses", senses=senses))
 
     def send(*messages, chat="private"):
         for message in messages:
@@ -63,3 +60,10 @@ def test_a_sticker_follows_the_reply(tell, shop):
     calls = tell({"text": "I'm so happy, I passed my exam!"})
     assert [call["path"].rpartition("/")[2] for call in calls] == ["sendMessage", "sendMessage", "sendPhoto"]
     assert b"WEBP" in calls[-1]["raw"]
+
+
+def test_a_qq_picture_is_fetched_from_its_address(shop, platform):
+    peer = platform(lambda _, query, *__: (200, query["key"].encode()), shop.host)
+    event = {"post_type": "message", "message_id": 1, "user_id": 2}
+    (arrival,) = onebot.PLATFORM.read_frame(event | {"message": f"[CQ:image,url={peer.url}/get?id=1&amp;key=pixels]"})
+    assert onebot.PLATFORM.fetch(shop.host, shop.channel, arrival.lines[0].media.reference) == b"pixels"
