@@ -1,76 +1,89 @@
-"""From sending a device command to its confirmation, through `banyan serve`; and what understanding costs."""
+"""Devices, rules, workflows and the audit, through `banyan serve`."""
 
-import os
-import statistics
-import tempfile
-import time
+import json
 from itertools import cycle, islice
-from pathlib import Path
-
-import psutil
 
 from banyan.features.home.drivers.simulated import default_devices
-from banyan.features.home.models import Device
-from banyan.features.home.understanding.interpret import understand
-from banyan.features.home.understanding.layout import Layout
-from banyan.features.home.understanding.meaning import Situation
-from tests.support.process import Server
+from tests.benchmarks.figures import Figure, ms, p95, timed
+from tests.benchmarks.household import serving
 
 COMMANDS = ["打开卧室灯", "把卧室灯调到百分之三十", "关掉卧室灯", "客厅空调调到二十四度", "把客厅的空调关了"]
-SMALL_TALK = ["今天上班好累，开了一天的会", "I was thinking about my sister and how close we used to be"]
-WARM_UP, ROUNDS = 20, 300
+WARM_UP, ROUNDS = 20, 150
 
 
 def home_of(size):
-    devices = default_devices("zh")
+    devices = [device.model_dump() for device in default_devices("zh")]
     lamp = {"type": "light", "state": {"power": False, "brightness": 50}}
     extra = range(size - len(devices))
-    return devices + [Device(id=f"lamp-{n}", name=f"{n}号射灯", area=f"{n // 10}号展厅", **lamp) for n in extra]
+    return devices + [{"id": f"lamp-{n}", "name": f"{n}号射灯", "area": f"{n // 10}号展厅", **lamp} for n in extra]
 
 
-def cpu_ms(server):
-    """The server's and its database's."""
-    process = psutil.Process(server.process.pid)
-    return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children(recursive=True))) * 1000
+def command(chat, text):
+    reply = chat.say(text)
+    assert "已" in reply.text, reply.text
+    chat.unread.clear()
 
 
-def round_trips(server, size):
-    """The times, and the CPU time of one."""
+def setting(device, on):
+    return {"device": device, "field": "power", "value": on}
+
+
+def rule_follows(person, chat, on):
+    person.post("/tools/iot_control/run", arguments=setting("light-bedroom", on))
+    chat.expect("automation_run")
+    chat.unread.clear()
+
+
+def add_rules(person, count):
+    """Two of them follow the bedroom light; the others wait for lamps that never change."""
+    triggers = [setting("light-bedroom", on) for on in (True, False)]
+    for trigger in triggers + [setting(f"lamp-{n}", True) for n in range(count - 2)]:
+        action = {"tool": "iot_control", "arguments": setting("light-livingroom", trigger["value"])}
+        person.post("/automation/rules", name="Follow", trigger={"type": "device", **trigger}, actions=[action])
+
+
+def workflow_of(person, length):
+    steps = [
+        {"id": f"n{n}", "kind": "tool", "tool": "calculator", "arguments": {"expression": "6*7"}}
+        | {"next": {"success": f"n{n + 1}"} if n + 1 < length else {}}
+        for n in range(length)
+    ]
+    return person.post("/workflows", name="Sums", graph={"start": "n0", "nodes": steps})["tool"]
+
+
+def run_workflow(person, tool):
+    assert person.post(f"/tools/{tool}/run")["ok"]
+
+
+def measure(server, scale):
     person = server.admin().new_person("zh")
-    person.put("/devices", items=[device.model_dump() for device in home_of(size)])
-    chat, times = person.chat(), []
+    chat = person.chat()
+    furnishing = timed(person.put, "/devices", items=home_of(500 * scale))
     for text in islice(cycle(COMMANDS), WARM_UP):
-        chat.say(text)
-    before = cpu_ms(server)
-    for text in islice(cycle(COMMANDS), ROUNDS):
-        started = time.perf_counter()
-        reply = chat.say(text)
-        times.append((time.perf_counter() - started) * 1000)
-        assert "已" in reply.text, reply.text
-        chat.unread.clear()
-    chat.close()
-    return times, (cpu_ms(server) - before) / ROUNDS
+        command(chat, text)
+    before = server.cpu_s()
+    commands = [timed(command, chat, text) for text in islice(cycle(COMMANDS), ROUNDS)]
+    cpu = (server.cpu_s() - before) / ROUNDS
+    add_rules(person, 50 * scale)
+    rules = [timed(rule_follows, person, chat, on) for on in islice(cycle((True, False)), 40)]
+    tool = workflow_of(person, 6 * scale)
+    runs = [timed(run_workflow, person, tool) for _ in range(10)]
+    person.close()
+    return [ms(seconds) for seconds in (p95(commands), cpu, furnishing, p95(rules), p95(runs))]
 
 
-def understanding_ms(size, sentences):
-    situation = Situation(Layout(home_of(size)), list)
-    started = time.process_time()
-    for text in islice(cycle(sentences), ROUNDS):
-        understand(text, situation)
-    return (time.process_time() - started) * 1000 / ROUNDS
-
-
-def main():
-    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
-    print("devices  median ms  p95 ms  CPU ms  | CPU ms to read a command  to turn small talk away")
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
-        for size in (8, 500, 5000):
-            times, cpu = round_trips(server, size)
-            print(
-                f"{size:7}  {statistics.median(times):9.1f}  {statistics.quantiles(times, n=20)[-1]:6.1f}  {cpu:6.1f}"
-                f"  | {understanding_ms(size, COMMANDS):24.2f}  {understanding_ms(size, SMALL_TALK):23.3f}"
-            )
-
-
-if __name__ == "__main__":
-    main()
+def figures():
+    with serving() as (server, model):
+        usual, tenfold = measure(server, 1), measure(server, 10)
+        server.admin().chat().say("Hello there")
+        tools = model.replies[-1]["tools"]
+    rows = (
+        "Device command, from sending to its confirmation, p95, with 500 and 5,000 devices",
+        "CPU for a device command, server and database, with 500 and 5,000 devices",
+        "Replacing a home of 500 and 5,000 devices",
+        "From switching a light to the end of the rule that follows it, p95, among 50 and 500 rules",
+        "A workflow of 6 and 60 tool steps, p95",
+    )
+    yield from map(Figure, rows, usual, tenfold)
+    size = len(json.dumps(tools, ensure_ascii=False, separators=(",", ":")).encode())
+    yield Figure("Tools offered to the model in a new household", f"{len(tools)} in {size / 1000:.1f} KB")
