@@ -33,6 +33,7 @@ def test_a_webhook_runs_once_a_key_until_its_address_is_renewed(person, new_pers
         ({"type": "cron", "expression": "0 0 30 2 *"}, NOTIFY, "never comes"),
         ({"type": "interval", "seconds": 5}, NOTIFY, "60 seconds"),
         ({"type": "once", "at": "2001-01-01T00:00:00Z"}, NOTIFY, "passed"),
+        ({"type": "event", "event": "turn.finished"}, NOTIFY, "cannot set off"),
         ({"type": "device", "device": "Bedroom Light"}, NOTIFY, "No device has the id"),
         ({"type": "device", "device": "light-bedroom", "field": "power", "value": "on"}, NOTIFY, "true or false"),
         ({"type": "webhook"}, [{"tool": "iot_control", "arguments": LAMP | {"device": "attic"}}], "attic"),

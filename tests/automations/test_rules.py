@@ -173,6 +173,7 @@ def test_a_scene_runs_by_name(zh, model):
     ("language", "said", "shown"),
     [
         ("zh", "当温度高于28度时打开客厅空调", "高于28"),
+        ("zh", "湿度高于70就通知我", "高于70"),
         ("zh", "如果卧室灯打开了，就关闭窗帘", "卧室灯为开"),
         ("zh", "每个工作日晚上11点关客厅灯", "每个工作日晚上11:00"),
         ("en", "when the bedroom light turns on, close the curtain", "Bedroom Light is on"),
@@ -243,3 +244,9 @@ def test_the_tools_on_offer_change_once_when_rules_come_up(en, model):
     assert offered("Why do I feel tired every morning?") == plain
     assert set(offered("Could we automate the heating?")) - set(plain) == {"rule_create"}
     assert all("rule_create" in offered("Lovely weather") for _ in range(5))
+
+
+def test_a_confirmed_unlocking_sets_off_its_rule(en):
+    for text in ("when the front door unlocks, turn on the bedroom light", "yes", "unlock the door", "yes"):
+        en.say(text)
+    assert en.state(LAMP)["power"]

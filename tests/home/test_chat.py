@@ -127,7 +127,8 @@ def test_unlocking_never_comes_from_a_child_a_group_or_outside_text(app, residen
     assert control(child, **UNLOCK)["error"]["code"] == "not_granted"
     for permission in ("iot_control", "iot_unlock"):
         grant(app.host.db, resident.household_id, permission, "channel", "wecom")
-    after_a_page = Caller.acting(app.host, app.person_of(resident), Cause("workflow"), outside_text=True)
+    after_a_page = Caller.acting(app.host, app.person_of(resident), Cause("workflow"))
+    after_a_page.marks.outside_text = True
     in_a_group = replace(
         Caller.acting(app.host, app.person_of(resident), Cause("chat")), channel="wecom", private=False
     )
@@ -167,6 +168,8 @@ def test_homes_are_separate_and_only_an_owner_refurnishes(resident, new_person):
     assert control(new_person(), "kettle", "power", True)["error"]["code"] == "unknown_device"
     assert new_person(household_id=resident.household_id).refusal("PUT", "/devices", items=[])[0] == 403
     assert resident.refusal("PUT", "/devices", items=flat("en") * 2)[0] == 422
+    assert resident.refusal("PUT", "/devices", items=[flat("en")[4] | {"temperature_range": [30, 10]}])[0] == 422
+    resident.put("/devices", items=[item | {"state": {"value": 10**30}} for item in flat("en")])
     first = resident.get("/devices", limit=7)
     assert len(first["items"] + resident.items("/devices", cursor=first["next"])) == len(flat("en"))
 

@@ -142,6 +142,8 @@ def test_talk_about_devices_is_left_to_the_model(sentence):
         (("dim the desk lamp", "that's much dimmer"), ""),
         (("kettle off", "it's on"), ""),
         (("desk lamp off", "the light in the bedroom please"), ""),
+        (("open the attic blind", "yes please"), "blind.position=100"),
+        (("lights on", "yes"), ""),
         (("kettle on", "lovely weather", "turn it off"), ""),
     ],
 )

@@ -48,7 +48,8 @@ def test_its_tools_need_a_grant_are_offered_and_are_audited(app, person, new_per
 
 def test_after_outside_text_it_waits_for_confirmation_unless_its_hints_are_trusted(app, person, server):
     def waits(tool):
-        caller = Caller.acting(app.host, app.person_of(person), Cause("page"), outside_text=True)
+        caller = Caller.acting(app.host, app.person_of(person), Cause("page"))
+        caller.marks.outside_text = True
         return execute(caller, tool, {"item": "tea"}).confirmation
 
     grant(person, "mcp_shop", person)

@@ -84,6 +84,8 @@ def test_crypto():
 
     assert work("hash", "abc").startswith("ba7816bf8f01cfea")
     assert work("decode", work("encode", "你好?>")) == "你好?>"
+    with pytest.raises(InvalidError, match="not text in base64"):
+        work("decode", "!!!")
     sealed = work("encrypt", "门禁 4821", password="p")
     assert work("decrypt", sealed, password="p") == "门禁 4821"
     with pytest.raises(InvalidError, match="password is wrong"):

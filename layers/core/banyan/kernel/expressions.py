@@ -1,6 +1,7 @@
 """Arithmetic on text that a user or a model wrote. Every step is bounded, so no expression can hold a core."""
 
 import ast
+import json
 import math
 import operator
 from collections.abc import Callable, Mapping
@@ -65,6 +66,15 @@ def rounded(number: float, digits: int = 0) -> float:
         raise ValueError("round takes a number and at most 100 digits.")
     result = Decimal(str(number)).quantize(Decimal(1).scaleb(-digits), ROUND_HALF_UP, Context(prec=MAX_BITS))
     return float(result) if digits > 0 else int(result)
+
+
+def as_text(value: Any) -> str:
+    """A value as a template shows it."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _member(value: Any, key: str) -> Any:

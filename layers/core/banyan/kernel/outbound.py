@@ -56,6 +56,11 @@ class Target:
     addresses: tuple[str, ...]
 
     @property
+    def likeliest_address(self) -> str:
+        """IPv4 first: a local server usually listens there alone, though its name also has an IPv6 address."""
+        return min(self.addresses, key=lambda address: ":" in address)
+
+    @property
     def authority(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return host if self.port == _PORTS[self.scheme] else f"{host}:{self.port}"

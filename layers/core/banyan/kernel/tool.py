@@ -79,11 +79,9 @@ class Caller:
         )
 
     @classmethod
-    def acting(
-        cls, host: Host, person: Person, cause: Cause, *, persona_id: str | None = None, outside_text: bool = False
-    ) -> "Caller":
+    def acting(cls, host: Host, person: Person, cause: Cause, *, persona_id: str | None = None) -> "Caller":
         """Outside a turn: the person on a page, or their rule or workflow. Use one for a whole run."""
-        return cls(host, person, Loaded(host.db, person), cause, Marks(outside_text), persona_id=persona_id)
+        return cls(host, person, Loaded(host.db, person), cause, Marks(), persona_id=persona_id)
 
     @property
     def in_private_web_chat(self) -> bool:

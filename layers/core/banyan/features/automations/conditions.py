@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-import orjson
-
 from banyan.features.automations.models import RuleCondition
 from banyan.features.tools.peek import peek
+from banyan.kernel.expressions import as_text
 from banyan.kernel.tool import Caller
 from banyan.when.calendars import is_workday
 
@@ -21,10 +20,6 @@ def look_up(data: Any, path: str) -> Any:
         else:
             data = data.get(step) if isinstance(data, Mapping) else None
     return data
-
-
-def as_text(value: object) -> str:
-    return value if isinstance(value, str) else "" if value is None else orjson.dumps(value).decode()
 
 
 def fill_text(template: str, data: Mapping[str, Any]) -> str:

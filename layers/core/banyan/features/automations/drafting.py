@@ -11,8 +11,8 @@ from banyan.when.folding import fold, without
 Plan = Callable[[str], Mapping[str, Any]]
 
 _GATE = re.compile(
-    r"^(?:以后|请|帮我|[ ,])*(?:每?当|如果|要是|一旦|只要)|每|工作日|天天|\b(?:when|whenever|if|every|daily"
-    r"|weekdays)\b",
+    r"^(?:以后|请|帮我|[ ,])*(?:每?当|如果|要是|一旦|只要)|[高低大小]于.*就|超过.*就|每|工作日|天天"
+    r"|\b(?:when|whenever|if|every|daily|weekdays)\b",
     re.ASCII,
 )
 _ACTS = re.compile(
@@ -23,6 +23,7 @@ _ACTS = re.compile(
 _SPLITS = (
     r"(?:以后|请|帮我|[ ,])*(?:每?当|如果|要是|一旦|只要)(?P<if>.+?)(?:(?:的时候|时|的话|[之以]?后)[, ]*就?"
     r"|[, ]+就?|就)(?:自动)?(?P<then>.+?)[.。!]*",
+    r"(?P<if>.+?\d(?:度|%)?)(?:了|时|的时候|的话)?[, ]*就(?:自动)?(?P<then>.+?)[.。!]*",
     r"(?:from now on,? )?(?:when(?:ever)?|if|every time) (?P<if>.+?)(?:,? then |, "
     r"| (?=(?:turn|switch|set|close|open|tell|notify|run) (?:on|off|the|me)))(?P<then>.+?)[.!]*",
     r"(?P<then>.+?),? (?:when(?:ever)?|if|every time) (?P<if>.+?)[.!]*",
@@ -53,14 +54,15 @@ def draft(turn: Turn, plan: Plan, scene_named: Callable[[str], str | None]) -> R
         return None
     for pattern in _SPLITS:
         if (match := re.fullmatch(pattern, text)) and (trigger := _trigger(match["if"].strip(" ,"), plan)):
-            told = re.fullmatch(_TELL_ME, match["then"])
-            actions = (
-                [RuleAction(notify=(told[1] or told[2] or "").strip() or match["if"])]
-                if told
-                else _actions(match["then"], plan, scene_named)
-            )
-            return RuleDraft(name=turn.text.strip()[:100], trigger=trigger, actions=actions) if actions else None
+            if told := re.fullmatch(_TELL_ME, match["then"]):
+                return _rule(turn, trigger, [RuleAction(notify=(told[1] or told[2] or "").strip() or match["if"])])
+            return _rule(turn, trigger, _actions(match["then"], plan, scene_named))
     return _timed(turn, text, plan, scene_named)
+
+
+def _rule(turn: Turn, trigger: RuleTrigger, actions: list[RuleAction]) -> RuleDraft | None:
+    is_whole = 0 < len(actions) <= MAX_ACTIONS
+    return RuleDraft(name=turn.text.strip()[:100], trigger=trigger, actions=actions) if is_whole else None
 
 
 def _timed(turn: Turn, text: str, plan: Plan, scene_named: Callable[[str], str | None]) -> RuleDraft | None:
@@ -72,19 +74,16 @@ def _timed(turn: Turn, text: str, plan: Plan, scene_named: Callable[[str], str |
     if not when or not when.repeat or when.doubt or not when.has_clock:
         return None
     actions = _actions(without(text, when.spans).replace("自动", "").strip(" ,"), plan, scene_named)
-    trigger = RuleTrigger(type="schedule", repeat=when.repeat)
-    return RuleDraft(name=turn.text.strip()[:100], trigger=trigger, actions=actions) if actions else None
+    return _rule(turn, RuleTrigger(type="schedule", repeat=when.repeat), actions)
 
 
 def _trigger(words: str, plan: Plan) -> RuleTrigger | None:
     if match := re.fullmatch(_THRESHOLD, words):
         sensors = [each for each in plan(match["what"])["about"] if each["type"] == "sensor"]
+        if len(sensors) != 1:
+            return None
         limit = {"above" if match["above"] else "below": float(match["limit"])}
-        return (
-            RuleTrigger.model_validate({"type": "threshold", "device": sensors[0]["device"]} | limit)
-            if len(sensors) == 1
-            else None
-        )
+        return RuleTrigger.model_validate({"type": "threshold", "device": sensors[0]["device"]} | limit)
     for pattern, command in _AS_COMMANDS:
         if (match := re.fullmatch(pattern, words)) and len(changes := plan(match.expand(command))["changes"]) == 1:
             return RuleTrigger(type="device", **_setting(changes[0]))
@@ -94,12 +93,7 @@ def _trigger(words: str, plan: Plan) -> RuleTrigger | None:
 def _actions(words: str, plan: Plan, scene_named: Callable[[str], str | None]) -> list[RuleAction]:
     if scene := scene_named(words):
         return [RuleAction(scene=scene)]
-    changes = plan(words)["changes"]
-    return (
-        [RuleAction(tool="iot_control", arguments=_setting(each)) for each in changes]
-        if len(changes) <= MAX_ACTIONS
-        else []
-    )
+    return [RuleAction(tool="iot_control", arguments=_setting(each)) for each in plan(words)["changes"]]
 
 
 def _setting(change: Mapping[str, Any]) -> dict[str, Any]:

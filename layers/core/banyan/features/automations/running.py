@@ -7,7 +7,7 @@ from typing import Any
 
 from banyan.features.accounts import people, sockets
 from banyan.features.automations import conditions, store, wording
-from banyan.features.automations.conditions import as_text, fill, fill_text
+from banyan.features.automations.conditions import fill, fill_text
 from banyan.features.automations.models import Rule, RuleAction, RunStep, Scene
 from banyan.features.notifications import outbox
 from banyan.features.notifications.models import Note
@@ -15,6 +15,7 @@ from banyan.features.tools.executor import execute
 from banyan.kernel import clock
 from banyan.kernel.db import DatabaseDownError, Db
 from banyan.kernel.errors import BanyanError
+from banyan.kernel.expressions import as_text
 from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.person import Person

@@ -23,11 +23,11 @@ RUNS_A_MINUTE = 30
 TOO_LATE = timedelta(hours=1)
 DEVICE_WATCH = "device.watch"
 # Frequent, and of no use to a rule, so they cost no query.
-_HOUSEKEEPING = (DEVICE_WATCH, "turn.", "safety.", "messages.", "session.", "sticker.", "notification.")
+HOUSEKEEPING = (DEVICE_WATCH, "turn.", "safety.", "messages.", "session.", "sticker.", "notification.")
 
 
 def on_event(host: Host, db: Db, event: Event) -> None:
-    if event.name.startswith(_HOUSEKEEPING):
+    if event.name.startswith(HOUSEKEEPING):
         return
     is_device = event.name == DEVICE_CHANGED
     topics = [event.name, f"device {event.data['device']}"] if is_device else [event.name]

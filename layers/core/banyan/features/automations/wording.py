@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from banyan.features.automations import store
-from banyan.features.automations.conditions import as_text
 from banyan.features.automations.models import RuleAction, RuleCondition, RuleDraft, RuleTrigger
 from banyan.features.tools.peek import peek
 from banyan.features.tools.registry import all_tools
+from banyan.kernel.expressions import as_text
 from banyan.kernel.person import Person
 from banyan.kernel.text import Language, Phrase
 from banyan.kernel.tool import Caller
@@ -81,7 +81,7 @@ def _subject(name: str, field: str | None, language: Language) -> str:
 def _value(field: str | None, value: object, language: Language) -> str:
     if isinstance(value, bool) and (field, value) in _SWITCHED:
         return _SWITCHED[str(field), value].say(language)
-    return f"{value:g}" if isinstance(value, float) else as_text(value)
+    return as_text(value)
 
 
 def _state(name: str, field: str | None, compare: str, value: object, language: Language) -> str:

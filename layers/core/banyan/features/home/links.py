@@ -38,11 +38,7 @@ class Address:
             target = outbound.check(self.url, allowed)
         except outbound.OutboundError as error:
             raise socket.AssistantError(Phrase(error.say("zh"), error.message), error.code) from error
-        return socket.connect(self.url, host.keys.unseal(self.sealed_token), min(target.addresses, key=_is_ipv6))
-
-
-def _is_ipv6(address: str) -> bool:
-    return ":" in address
+        return socket.connect(self.url, host.keys.unseal(self.sealed_token), target.likeliest_address)
 
 
 def addresses(db: Db, household_id: str | None = None) -> dict[str, Address]:

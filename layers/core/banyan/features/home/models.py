@@ -11,7 +11,7 @@ DeviceType = Literal[
     "light", "ac", "curtain", "gate", "lock", "fan", "switch", "tv", "speaker", "humidifier", "vacuum", "sensor"
 ]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100, pattern=r"^[^\x00]*$")]
-Value = bool | int | FiniteFloat | Label
+Value = bool | Annotated[int, Field(ge=-(2**53), le=2**53)] | FiniteFloat | Label
 
 COLORS = {
     "white": (255, 255, 255),

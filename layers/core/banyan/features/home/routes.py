@@ -32,6 +32,8 @@ class SimulatedHome(BaseModel):
     def _ids_differ(cls, items: list[Device]) -> list[Device]:
         if len({device.id for device in items}) < len(items):
             raise ValueError("two devices have the same id")
+        if any(low > high for low, high in (device.range("temperature") for device in items)):
+            raise ValueError("a temperature_range goes from its lowest value to its highest")
         return items
 
 

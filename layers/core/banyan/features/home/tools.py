@@ -7,25 +7,18 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, StringConstraints
 
 from banyan.features.home import journal, service, store, wording
+from banyan.features.home.controls import Control, checked
 from banyan.features.home.models import (
     MAX_DEVICES,
-    RANGES,
-    SWITCHES,
-    WRITABLE,
-    Change,
-    Device,
     Home,
     Label,
-    Value,
     opens_the_home,
-    tidy,
 )
 from banyan.features.home.understanding.interpret import mentioned, understand
 from banyan.features.home.understanding.layout import Layout
 from banyan.features.home.understanding.meaning import Command, Dialog, Situation
-from banyan.features.home.understanding.text import phrase
 from banyan.features.tools.grants import permits
-from banyan.kernel.errors import ForbiddenError, InvalidError, NotFoundError, UnavailableError
+from banyan.kernel.errors import ForbiddenError, UnavailableError
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import AnyArguments, Caller, Claim, Tool, never
 from banyan.kernel.turn import Turn
@@ -49,15 +42,6 @@ _CLAIM = Claim(
     ),
     Phrase("更正：我这次没有操作任何设备。", "Correction: I did not change any device just now."),
 )
-_WORDS: dict[str, Value] = {"true": True, "on": True, "false": False, "off": False}
-
-
-class Control(BaseModel):
-    device: Label = Field(description="Its id or exact name")
-    field: str = Field(max_length=40, json_schema_extra={"enum": list(WRITABLE)})
-    value: Value = Field(
-        description="power, locked: boolean. temperature: °C. color, mode: an English word. Else 0-100"
-    )
 
 
 class Controls(BaseModel):
@@ -84,51 +68,9 @@ def _home(caller: Caller) -> tuple[Home, Layout]:
     return home, service.layout_of(caller.host.db, home)
 
 
-def _device(layout: Layout, key: str) -> Device:
-    matches = [layout.devices[key]] if key in layout.devices else layout.named.get(phrase(key), [])
-    if len(matches) != 1:
-        raise NotFoundError(
-            Phrase(
-                f"没有编号或名称是“{key}”的设备，或者不止一个。",
-                f"No single device has the id or name {key!r}. iot_query lists them.",
-            ),
-            "unknown_device",
-        )
-    return matches[0]
-
-
-def _checked(caller: Caller, layout: Layout, control: Control) -> Change:
-    device, field, value = _device(layout, control.device), control.field, _typed(control.field, control.value)
-    if not device.can(field):
-        fields = ", ".join(filter(device.can, device.state)) or "-"
-        raise InvalidError(
-            Phrase(
-                f"{device.name}不能设置 {field}，可以设置的有：{fields}。",
-                f"{device.name} has no {field!r} to set; it has {fields}.",
-            ),
-            "unsupported",
-        )
-    if field == "brightness" and value == 0 and device.can("power"):
-        return Change(device.id, "power", False)
-    if not device.accepts(field, value):
-        raise InvalidError(wording.limits(device, field, caller.language), "out_of_range")
-    return Change(device.id, field, value)
-
-
-def _typed(field: str, value: Value) -> Value:
-    """Models and forms send "on" and "26" as readily as true and 26."""
-    if isinstance(value, str) and field in RANGES and value.replace(".", "", 1).isdecimal():
-        return tidy(float(value))
-    if isinstance(value, str):
-        # "on" says nothing about which way a lock should go.
-        is_clear = field == "power" or (field in SWITCHES and value.lower() in ("true", "false"))
-        return _WORDS.get(value.lower(), value) if is_clear else value.lower()
-    return tidy(value) if isinstance(value, float) else value
-
-
 def _ask_before_opening(caller: Caller, controls: Sequence[Control]) -> str | None:
     _, layout = _home(caller)
-    changes = [_checked(caller, layout, control) for control in controls]
+    changes = [checked(control, layout, caller.language) for control in controls]
     opened = [layout.devices[each.device] for each in changes if opens_the_home(layout.devices[each.device], each)]
     if not opened:
         return None
@@ -141,7 +83,7 @@ def _ask_before_opening(caller: Caller, controls: Sequence[Control]) -> str | No
 
 def _change(caller: Caller, controls: Sequence[Control], *, follows_up: bool = True) -> dict[str, Any]:
     home, layout = _home(caller)
-    outcomes = service.apply(caller, home, [_checked(caller, layout, control) for control in controls])
+    outcomes = service.apply(caller, home, [checked(control, layout, caller.language) for control in controls])
     summary = wording.outcomes(outcomes, layout.devices, caller.language)
     if not any(outcome.status in ("done", "moving") for outcome in outcomes):
         raise UnavailableError(summary, outcomes[0].status)

@@ -57,7 +57,7 @@ _COUNT = Phrase("{total} 个里有 {count} 个{state}：{names}。", "{count} of
 _NONE = Phrase("{total} 个里没有{state}的。", "None of the {total} is {state}.")
 _WHICH = Phrase("是哪一个：{names}？", "Which one: {names}?")
 _MISSING = Phrase("家里没有找到这个房间或设备。", "I can't find that room or device in this home.")
-_OTHERS = Phrase("你是指{names}吗？", " Did you mean {names}?")
+_OTHERS = Phrase("你是指{names}？", " Did you mean {names}?")
 _RANGE = Phrase(
     "{name}只能在 {low:g} 到 {high:g}{unit} 之间调，没有改动。",
     "{name} goes from {low:g} to {high:g}{unit}, so nothing was changed.",
@@ -189,9 +189,8 @@ def limits(device: Device, field: str, language: Language) -> str:
         low, high = device.range(field)
         return _RANGE.say(language, name=device.name, low=low, high=high, unit="°C" if field == "temperature" else "%")
     if field in ("color", "mode"):
-        return _CHOICES.say(
-            language, name=device.name, choices=", ".join(_word(each, language) for each in device.choices(field))
-        )
+        choices = [each if language == "en" else f"{_ZH_WORDS.get(each, '')} {each}" for each in device.choices(field)]
+        return _CHOICES.say(language, name=device.name, choices=", ".join(choices))
     return _SWITCH.say(language, name=device.name, field=field)
 
 

@@ -137,12 +137,10 @@ class _Guarded(httpx2.AsyncHTTPTransport):
         except OutboundError as error:
             self.refusal = error
             raise httpx2.ConnectError(error.message) from error
-        # IPv4 first: a local server usually listens there alone, though its name also has an IPv6 address.
-        address = min(target.addresses, key=lambda candidate: ":" in candidate)
         request.headers["accept-encoding"] = "identity"
         pinned = httpx2.Request(
             request.method,
-            request.url.copy_with(host=address),
+            request.url.copy_with(host=target.likeliest_address),
             headers=request.headers,
             stream=request.stream,
             extensions={**request.extensions, "sni_hostname": target.host},

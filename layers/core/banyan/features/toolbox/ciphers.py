@@ -15,8 +15,16 @@ from banyan.kernel.errors import InvalidError
 from banyan.kernel.text import Phrase
 
 _SALT, _NONCE = 16, 12
+
+
+def _from_base64(text: str) -> bytes:
+    """In either alphabet, with or without padding and line breaks."""
+    bare = "".join(text.split()).rstrip("=")
+    return base64.b64decode(bare + "=" * (-len(bare) % 4), altchars="-_", validate=True)
+
+
 _CODECS: dict[str, tuple[Callable[[bytes], str], Callable[[str], bytes]]] = {
-    "base64": (lambda raw: base64.b64encode(raw).decode(), lambda text: base64.urlsafe_b64decode(text + "==")),
+    "base64": (lambda raw: base64.b64encode(raw).decode(), _from_base64),
     "hex": (bytes.hex, bytes.fromhex),
     "url": (lambda raw: quote(raw, safe=""), unquote_to_bytes),
 }

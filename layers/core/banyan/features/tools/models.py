@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from banyan.kernel.text import storable
 from banyan.kernel.tool import Cause
 
 Status = Literal["running", "ok", "failed", "awaiting", "declined", "expired"]
@@ -47,7 +48,7 @@ class ToolResult(BaseModel):
         if self.error:
             return self.error.message
         summary = self.result.get("summary") if isinstance(self.result, dict) else None
-        return summary if isinstance(summary, str) else None
+        return storable(summary) if isinstance(summary, str) else None
 
 
 class ToolCallRecord(BaseModel):

@@ -6,8 +6,9 @@ from typing import Annotated, Any, ClassVar, Literal
 import orjson
 from pydantic import BaseModel, ConfigDict, Field
 
-from banyan.features.workflows.templates import Scope, as_text, render, render_text, render_url
+from banyan.features.workflows.templates import Scope, render, render_text, render_url
 from banyan.kernel.errors import InvalidError
+from banyan.kernel.expressions import as_text
 from banyan.kernel.text import Phrase
 
 SUCCESS, FAILURE = "success", "failure"

@@ -9,8 +9,8 @@ from banyan.features.workflows.graph import WorkflowDraft
 from banyan.features.workflows.inputs import input_model
 from banyan.features.workflows.runs import WorkflowRun, WorkflowRunLog
 from banyan.features.workflows.store import Workflow, WorkflowSummary
-from banyan.features.workflows.templates import as_text
 from banyan.kernel.errors import InvalidError, explain
+from banyan.kernel.expressions import as_text
 from banyan.kernel.ids import Id
 from banyan.kernel.tool import Caller, Cause
 from banyan.kernel.web import Created, CurrentHost, Page, Paging

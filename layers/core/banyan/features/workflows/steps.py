@@ -11,9 +11,10 @@ import orjson
 from banyan.features.tools import executor
 from banyan.features.workflows import nodes
 from banyan.features.workflows.nodes import FAILURE, SUCCESS
-from banyan.features.workflows.templates import Scope, as_text
+from banyan.features.workflows.templates import Scope
 from banyan.kernel.db import DatabaseDownError
 from banyan.kernel.errors import BanyanError, InvalidError
+from banyan.kernel.expressions import as_text
 from banyan.kernel.text import Phrase, storable
 from banyan.kernel.tool import Caller
 from banyan.llm.complete import complete, complete_json

@@ -1,12 +1,11 @@
 """`{{ input.name }}` in a node's settings. What is put in is a value, and is never read as a template again."""
 
-import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from banyan.kernel.expressions import ExpressionError, evaluate, rounded
+from banyan.kernel.expressions import ExpressionError, as_text, evaluate, rounded
 from banyan.kernel.text import Phrase
 
 MAX_RENDERED = 100_000
@@ -59,14 +58,6 @@ def slots(template: Any) -> Iterator[str]:
     elif isinstance(template, dict | list):
         for value in template.values() if isinstance(template, dict) else template:
             yield from slots(value)
-
-
-def as_text(value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    return json.dumps(value, ensure_ascii=False)
 
 
 def _value(expression: str, scope: Scope) -> Any:

@@ -105,7 +105,7 @@ def _is_fragment(sentence: Clause) -> bool:
 
 
 def _answer(sentence: Clause, situation: Situation) -> Command | OutOfRange | None:
-    """A reply to "which one?"."""
+    """A reply to "which one?" or "did you mean?"."""
     dialog = situation.dialog
     if dialog.action is None or sentence.has(Role.NOT, Role.EXCEPT, Role.EXCEPT_END):
         return None
@@ -117,7 +117,8 @@ def _answer(sentence: Clause, situation: Situation) -> Command | OutOfRange | No
         if not any(clause.has(Role.AREA, Role.NAME, Role.WORD, Role.ALL) for clause in clauses):
             return None
     else:
-        chosen = situation.focus if sentence.has(Role.ALL, Role.WHOLE) else []
+        agrees = "yes" in sentence.values(Role.FILL) and len(situation.focus) == 1 and not sentence.has(Role.LEAD)
+        chosen = situation.focus if agrees or sentence.has(Role.ALL, Role.WHOLE) else []
     changes = apply(dialog.action, chosen, situation)
     if isinstance(changes, OutOfRange):
         return changes

@@ -18,6 +18,7 @@ WORDS = {
         possible, anymore, any more, area, amount of, come, things, for a change""",
     "fill:thing": """level, levels, setting, settings, value, power, shine, glow, tone, hue, philips, mode, device,
         smart, electricity, (power|) supply, capacity, output, fixture(|s)""",
+    "fill:yes": "yes, yeah, yep, exactly",
     "address": "banyan, alexa, siri, google, jarvis, cortana, olly, assistant, computer, system, dear, buddy, mate",
     "lead": "actually, no, nope, wait, on second thought(|s), never mind, nevermind, instead, sorry, oops, hmm",
     "please": """need, want, arrange to, i (prefer|require), please,
