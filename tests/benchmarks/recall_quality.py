@@ -22,7 +22,6 @@ import numpy as np
 from banyan.features.history.transfer import PortableSession, import_session
 from banyan.features.memory import scopes
 from banyan.features.search import candidates, ranking, vectors
-from banyan.features.search.models import Vector
 from banyan.features.search.query import read_query
 from banyan.features.search.signals import SIGNALS, Signals
 from banyan.kernel.person import Person
@@ -97,7 +96,7 @@ def bring_in(host, person, talk):
 def pool_for(host, question, exact=False):
     query, embedder = read_query(question.text, question.person.now().date()), host.local_embedder
     (values,), own = embedder.embed([query.text]), [scopes.collection(question.person.id, "message")]
-    vector = Vector(embedder.name, vectors.literal(values), len(values))
+    vector = vectors.of_query(embedder.name, values)
     return query, candidates.pools(host.db, own, query, vector, dialogues=own, exact=exact)[0]
 
 

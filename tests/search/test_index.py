@@ -184,6 +184,14 @@ def test_another_model_under_the_same_name_embeds_everything_again(own, more):
     assert best(own.host, collection, "xylophonistwanted")[0] == "xylophonist wanted"
 
 
+def test_an_entry_that_waits_for_its_vector_is_not_outranked_by_a_stray_one(own):
+    collection = new_id()
+    add(own.host, collection, "zebrawood", *filler(100))
+    own.run()
+    add(own.host, collection, "a zebra crossing")
+    assert best(own.host, collection, "zebra")[0] == "a zebra crossing"
+
+
 def test_a_refused_text_does_not_hold_up_the_others(own):
     collection, own.host.local_embedder.refused = new_id(), ["zebra"]
     add(own.host, collection, "a red kite", "the zebra escaped", "xylophonist wanted")

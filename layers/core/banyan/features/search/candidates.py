@@ -53,6 +53,8 @@ _HOLDING_TERMS = f"""
         ) e ORDER BY promise DESC LIMIT greatest(wanted, {_BY_TERMS})
     )"""
 
+# Not through `asked`: read from a row, it would be unpacked anew for each comparison.
+_OWN = "%(sketch)s::varbit"
 # Sorting a sketch costs more than measuring it, so the nearest in the first blocks set a bar for all the others.
 _NEAR_IN_MEANING = f"""
     sketch AS NOT MATERIALIZED (
@@ -60,12 +62,12 @@ _NEAR_IN_MEANING = f"""
         WHERE reach.sealed > 0 AND reach.embedded > 0 AND collection = c.id
           AND block <= reach.embedded / {sketches.BLOCK}
     ), early AS MATERIALIZED (
-        SELECT block, bits, bits <~> own_bits AS distance FROM sketch
-        WHERE block < {_FIRST_BLOCKS} AND bits <~> own_bits < farthest ORDER BY 3 LIMIT greatest(wanted, {_BY_VECTOR})
+        SELECT block, bits, bits <~> {_OWN} AS distance FROM sketch
+        WHERE block < {_FIRST_BLOCKS} AND bits <~> {_OWN} < farthest ORDER BY 3 LIMIT greatest(wanted, {_BY_VECTOR})
     ), nearest AS (
         TABLE early UNION ALL (
-            SELECT block, bits, bits <~> own_bits FROM sketch
-            WHERE block >= {_FIRST_BLOCKS} AND bits <~> own_bits < (
+            SELECT block, bits, bits <~> {_OWN} FROM sketch
+            WHERE block >= {_FIRST_BLOCKS} AND bits <~> {_OWN} < (
                 SELECT CASE WHEN count(*) < greatest(wanted, {_BY_VECTOR}) THEN farthest ELSE max(distance) END
                 FROM early)
             ORDER BY 3 LIMIT greatest(wanted, {_BY_VECTOR})
@@ -85,16 +87,16 @@ _FIELDS = (
     *("e.id", "source", "day", "text", "heading", "position"),
 )
 
-# Every parameter goes through `asked`, where the planner cannot see it. It then keeps one plan, and planning this
+# The parameters go through `asked`, where the planner cannot see them. It then keeps one plan, and planning this
 # costs more than running it on a small collection.
 _STATEMENT = f"""
 WITH asked AS MATERIALIZED (
-    SELECT vector, own_bits, {_FARTHEST}::float8 * length(own_bits) AS farthest, %(model)s::text AS model,
+    SELECT vector, {_FARTHEST}::float8 * length({_OWN}) AS farthest, %(model)s::text AS model,
            %(terms)b::text[] AS terms, %(day_terms)s::text[] AS day_terms, %(days)s::datemultirange AS days,
            %(collections)s::uuid[] AS collections, %(dialogues)s::uuid[] AS dialogues,
            %(shown_source)s::uuid AS shown_source, %(shown_after)s::int AS shown_after, %(limit)s::int AS wanted,
            %(exact)s::boolean AS exact, %(question)s::text AS question
-    FROM CAST(%(vector)s AS halfvec) vector, {sketches.of("vector")} own_bits
+    FROM CAST(%(vector)s AS halfvec) vector
 )
 SELECT c.id AS collection, c.live AS size, greatest(c.total_length::float8 / greatest(c.live, 1), 1) AS mean_length,
        reach.sealed, reach.stride, c.unrelated_cosine, found.*,
@@ -144,6 +146,7 @@ def pools(
         dialogues=list(dialogues),
         model=vector and vector.model,
         vector=vector and vector.literal,
+        sketch=vector and vector.sketch,
         exact=exact,
         question=query.text,
         terms=list(query.terms),

@@ -51,4 +51,4 @@ def _vector(host: Host, text: str, turn: Utterance | None) -> Vector | None:
     embedder = Embedder.configured(host, turn.loaded if turn else None)
     timeout_s = host.settings.context_deadline_s * _SHARE_OF_DEADLINE if turn else _PATIENCE_S
     vector = embedder.try_embed(text, timeout_s) if embedder else None
-    return Vector(embedder.name, vectors.literal(vector), len(vector)) if embedder and vector else None
+    return vectors.of_query(embedder.name, vector) if embedder and vector else None

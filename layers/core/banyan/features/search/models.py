@@ -50,6 +50,7 @@ class Hit:
 class Vector(NamedTuple):
     model: str
     literal: str
+    sketch: str
     dimensions: int
 
 

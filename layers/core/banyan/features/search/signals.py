@@ -49,7 +49,12 @@ class Signals:
         mean = sum(sample) / len(sample) if sample else self.pool.unrelated_cosine
         spread = math.sqrt(sum((cosine - mean) ** 2 for cosine in sample) / len(sample)) if len(sample) > 4 else 0.12
         spread = max(spread, 0.01)
-        return [0.0 if cosine is None else (cosine - mean) / spread for cosine in cosines]
+        closest = max([mean, *filter(None, cosines)])
+        # One that waits for its vector is taken to be as close as its words say, or a stray vector would outrank it.
+        return [
+            (words * (closest - mean) if cosine is None else cosine - mean) / spread
+            for cosine, words in zip(cosines, self.words, strict=True)
+        ]
 
     @cached_property
     def words(self) -> Column:

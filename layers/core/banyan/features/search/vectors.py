@@ -10,6 +10,7 @@ from statistics import fmean
 import orjson
 
 from banyan.features.search import sketches
+from banyan.features.search.models import Vector
 from banyan.kernel import clock, jobs
 from banyan.kernel.db import NO_FLUSH, Db
 from banyan.kernel.host import Host
@@ -40,6 +41,10 @@ class Backlog:
 
 def literal(vector: Sequence[float]) -> str:
     return orjson.dumps(vector).decode()
+
+
+def of_query(model: str, vector: Sequence[float]) -> Vector:
+    return Vector(model, literal(vector), sketches.of(vector), len(vector))
 
 
 def schedule(host: Host, db: Db, collection: str, after: timedelta = timedelta()) -> None:
