@@ -11,9 +11,12 @@ _ORDINALS = (
     "fifteenth sixteenth seventeenth eighteenth nineteenth"
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+CARDINALS = {word: value for value, word in enumerate(_CARDINALS.split())} | {
+    word: 20 + 10 * index for index, word in enumerate(_TENS.split())
+}
 _VALUES = (
-    {word: value for words in (_CARDINALS, _ORDINALS) for value, word in enumerate(words.split())}
-    | {word: 20 + 10 * index for index, word in enumerate(_TENS.split())}
+    CARDINALS
+    | {word: value for value, word in enumerate(_ORDINALS.split())}
     | {"twentieth": 20, "thirtieth": 30, "oh": 0, "o": 0}
 )
 
