@@ -10,6 +10,11 @@ from tests.benchmarks.household import SCALES, lived_in
 from tests.e2e.browsing import SHOWN, downloaded_kb, launch, listed_paths, signed_in
 
 ROUNDS = 3
+PRESS = """(tab) => {
+    const now = performance.now();
+    tab.dispatchEvent(new MouseEvent("mousedown", { bubbles: true }));
+    return now;
+}"""
 
 
 @dataclass
@@ -36,7 +41,7 @@ def views(page, path):
     """The page from a full load, then each further tab from its click."""
     yield path, load_s(page, path)
     for tab in page.get_by_role("tab").all()[1:]:
-        clicked_ms = tab.evaluate("tab => { tab.focus(); return performance.now() }")
+        clicked_ms = tab.evaluate(PRESS)
         tab.and_(page.locator("[aria-selected=true]")).wait_for()
         yield f"{path}?{page.url.partition('?')[2]}", shown_s(page) - clicked_ms / 1000
 
