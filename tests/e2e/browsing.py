@@ -26,7 +26,8 @@ def signed_in(person):
     """The options of a browser context in which this `Client` is signed in."""
     auth = json.dumps({"state": {"tokens": person.tokens, "me": person.me}, "version": 0})
     stored = {"origin": person.url, "localStorage": [{"name": "banyan.auth", "value": auth}]}
-    return {"base_url": person.url, "storage_state": {"origins": [stored]}, "locale": person.me["locale"]}
+    place = {"locale": person.me["locale"], "timezone_id": person.me["timezone"]}
+    return {"base_url": person.url, "storage_state": {"origins": [stored]}, **place}
 
 
 def listed_paths():

@@ -129,12 +129,12 @@ def test_joining_by_invitation_staying_signed_in_and_signing_out(open_page, pers
     owner = open_page(person, "/household")
     button(owner, "Invite someone").click()
     button(owner, "Create a link").click()
-    page = open_page(app.url, owner.get_by_role("dialog").locator("code").inner_text())
+    page = open_page(app.url, owner.get_by_role("dialog").locator("code").inner_text(), timezone_id="Europe/London")
     page.get_by_label("Username").fill(username := f"guest{person.id[-8:]}")
     page.get_by_label("Password").fill(PASSWORD)
     button(page, "Create an account").click()
     expect(page.get_by_role("textbox", name="Message Rong")).to_be_visible()
-    assert username in [member["username"] for member in person.items("/household/members")]
+    assert {member["username"]: member["region"] for member in person.items("/household/members")}[username] == "GB"
 
     auth = json.loads(page.evaluate("localStorage['banyan.auth']"))
     auth["state"]["tokens"]["access_token"] = "expired"

@@ -29,7 +29,7 @@ def test_chat_knows_the_room_and_asks_before_unlocking(person, open_page):
     assert device_of(person, "light-bedroom")["state"]["power"]
 
     say(page, "unlock the front door")
-    page.get_by_role("region", name="Waiting for your confirmation").get_by_role("button", name="Confirm").click()
+    page.get_by_role("group", name="Waiting for your confirmation").get_by_role("button", name="Confirm").click()
     expect(page.get_by_role("main").get_by_text("Front Door is now unlocked.").first).to_be_visible()
     expect(status).to_contain_text("Unlocked")
 

@@ -2,6 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.e2e.browsing import button
 from tests.support.client import eventually
 
 
@@ -17,6 +18,13 @@ def test_a_reminder_set_on_the_page_rings_and_is_acknowledged(open_page, person)
     page.get_by_role("alert").filter(has_text="Take the drops").get_by_role("button", name="Done").click()
     page.get_by_role("tab", name="Log").click()
     expect(page.get_by_role("listitem").filter(has_text="Take the drops")).to_contain_text("confirmed")
+
+
+def test_a_device_in_another_time_zone_offers_its_own(open_page, person):
+    page = open_page(person, timezone_id="Asia/Tokyo")
+    button(page, "Use this device’s time").click()
+    expect(page.get_by_text("Your reminders follow")).to_have_count(0)
+    assert person.get("/me")["timezone"] == "Asia/Tokyo"
 
 
 def test_a_rule_built_in_the_form_runs_and_is_logged(open_page, person):

@@ -12,11 +12,11 @@ def test_a_paired_parent_agrees_to_alerts_and_is_answered_in_a_crisis(app, new_p
     page.get_by_role("button", name="Add a relative").click()
     page.get_by_label("What should Banyan call them?").fill("妈妈")
     page.get_by_role("radio", name="中文").check()
-    page.get_by_label("Country or region").select_option("CN")
+    page.get_by_label("Time zone").select_option("Asia/Shanghai")
     page.get_by_role("button", name="Save").click()
     link = page.get_by_text("/pair#code=").inner_text()
 
-    tablet = open_page(app.url, link, phone=True)
+    tablet = open_page(app.url, link, phone=True, timezone_id="Asia/Shanghai")
     tablet.get_by_role("button", name="开始使用").click()
     expect(tablet.get_by_role("main").get_by_role("textbox")).to_be_visible()
     expect(tablet.locator("html")).to_have_attribute("data-text-size", "large")

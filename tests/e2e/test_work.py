@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.e2e.browsing import button, choose, choose_file, say
 from tests.samples import pdf
+from tests.setup.flower_shop import PLAN
 
 
 def test_a_large_document_is_uploaded_and_cited_in_chat(person, open_page):
@@ -44,6 +45,18 @@ def test_a_sheet_is_imported_edited_sorted_and_filtered(person, open_page):
     button(page, "Save").click()
     button(page.get_by_role("dialog", name="Delete the values of code?"), "Cancel").click()
     expect(page.get_by_label("What it holds")).to_have_value("Teas")
+
+
+def test_an_approved_plan_puts_its_own_character_on_a_channel(person, open_page, model):
+    model.script(background=PLAN)
+    page = open_page(person, f"/plans/{person.post('/plans', text='A flower shop')['id']}")
+    button(page, "Approve and create").click()
+    button(page, "Put it on a channel").click()
+    page.get_by_label("Name", exact=True).fill("Front desk")
+    button(page, "Save").click()
+    page.wait_for_url("**/channels")
+    (channel,) = person.items("/channels")
+    assert person.get(f"/personas/{channel['persona_id']}")["name"] == channel["bot_name"] == PLAN["character"]["name"]
 
 
 def test_a_workflow_is_drawn_and_run(person, open_page):

@@ -47,6 +47,7 @@ const WHOLE: Record<string, string> = {
   nothing_to_say: "没有可以朗读的内容：只有动作、代码、表情或网址。",
   channel_off: "这个渠道已关闭，消息发不出去。",
   unconfirmed: "设备还没有确认。操作仍可能完成，请不要重复。",
+  preparing: "正在准备所需的模型，请稍后再试。",
   no_match: "没有符合条件的行，什么都没有改。",
   bad_token: "Home Assistant 不接受这个访问令牌。请使用管理员账户的长期访问令牌。",
   undo_later_first: "之后的一次整理用到了这次的结果，请先撤销那一次。",

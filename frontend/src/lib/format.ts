@@ -3,6 +3,7 @@ import { useLanguage } from "./i18n";
 
 type Moment = string | number | Date;
 
+const CLOCK_DRIFT = 5000;
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
@@ -27,7 +28,7 @@ function createFormat(locale: string, timeZone?: string) {
     return kept(numbers, JSON.stringify(options), make).format(value);
   };
   const words = new Intl.RelativeTimeFormat(locale);
-  const justNow = new Intl.RelativeTimeFormat(locale, { numeric: "auto" }).format(0, "second");
+  const justNow = locale === "zh" ? "刚刚" : "just now";
   const date = dates({ dateStyle: "medium" });
   // Swedish writes dates as ISO 8601 does.
   const wallClock = dates({ dateStyle: "short", timeStyle: "short" }, "sv");
@@ -43,7 +44,8 @@ function createFormat(locale: string, timeZone?: string) {
     relative(at: Moment): string {
       const ahead = new Date(at).getTime() - Date.now();
       const distance = Math.abs(ahead);
-      if (distance < MINUTE) return justNow;
+      // This device's clock may be a little behind the server's.
+      if (distance < MINUTE) return ahead > CLOCK_DRIFT ? words.format(1, "minute") : justNow;
       if (distance < HOUR) return words.format(Math.trunc(ahead / MINUTE), "minute");
       if (distance < DAY) return words.format(Math.trunc(ahead / HOUR), "hour");
       return distance < 7 * DAY ? words.format(Math.round(ahead / DAY), "day") : date(at);

@@ -51,7 +51,7 @@ export function Notice({ tone = "info", title, icon: Icon = ICONS[tone], action,
       role={tone === "danger" ? "alert" : "status"}
       className={clsx("flex flex-wrap items-center gap-2.5 rounded-xl px-3.5 py-2.5 text-sm", TONES[tone])}
     >
-      <div className="flex min-w-0 grow basis-48 gap-2.5">
+      <div className="flex min-w-0 grow basis-[min(12rem,60%)] gap-2.5">
         <Icon className="mt-0.5 size-4 shrink-0" />
         <div className="min-w-0 grow">
           {title && <div className="font-semibold">{title}</div>}

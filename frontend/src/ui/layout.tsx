@@ -102,7 +102,7 @@ export function Row(props: Headed & { icon?: LucideIcon; leading?: ReactNode; ba
         </Inline>
         {description && <div className="mt-0.5 text-sm text-muted">{description}</div>}
       </div>
-      {actions && <Inline className="ms-auto">{actions}</Inline>}
+      {actions && <Inline className="ms-auto [&>time]:text-sm [&>time]:text-muted">{actions}</Inline>}
       {children && <div className="w-full">{children}</div>}
     </li>
   );

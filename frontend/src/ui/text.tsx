@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { Check, Copy } from "lucide-react";
 import { lazy, memo, useState } from "react";
 import { useCommon } from "@/lib/common";
@@ -47,10 +48,15 @@ export function CopyButton({ text }: { text: string }) {
 }
 
 /** Code, an address or a secret, shown exactly and with a button that copies it. */
-export function CodeBlock({ children }: { children: string }) {
+export function CodeBlock({ children, oneLine }: { children: string; oneLine?: boolean }) {
   return (
     <div className="flex min-w-0 items-start rounded-xl border bg-sunken p-1">
-      <pre className="max-h-96 min-w-0 grow overflow-auto px-2.5 py-1.5 text-[0.8125rem] whitespace-pre-wrap wrap-anywhere">
+      <pre
+        className={clsx(
+          "min-w-0 grow px-2.5 py-1.5 text-[0.8125rem]",
+          oneLine ? "truncate" : "max-h-96 overflow-auto whitespace-pre-wrap wrap-anywhere",
+        )}
+      >
         <code>{children}</code>
       </pre>
       <CopyButton text={children} />

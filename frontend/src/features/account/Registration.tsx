@@ -1,10 +1,11 @@
 import { useLocation } from "react-router";
 import { api } from "@/api";
 import { signIn } from "@/app/account";
-import { useLanguage } from "@/lib";
+import { languageOf, useLanguage } from "@/lib";
 import { Form, TextField, useForm } from "@/ui";
-import { browserPlace, NewCredentials, RegionField } from "./fields";
+import { NewCredentials, RegionField } from "./fields";
 import { useStrings } from "./strings";
+import { browserZone } from "./zone";
 
 interface Props {
   route: "/setup" | "/auth/register";
@@ -14,24 +15,25 @@ interface Props {
 
 export function Registration({ route, codeField }: Props) {
   const t = useStrings();
-  const place = browserPlace(useLanguage());
+  const language = useLanguage();
   // After the #, so that the code reaches no server log.
   const linked = new URLSearchParams(useLocation().hash.slice(1)).get("code");
   const form = useForm({ code: "", username: "", password: "", display_name: "", region: "" });
   const { code, display_name, region } = form.values;
   const body = {
     ...form.values,
-    ...place,
+    timezone: browserZone(),
+    locale: languageOf(navigator.language) === language ? navigator.language : language,
     code: linked || code || null,
     display_name: display_name.trim() || null,
-    region: region || place.region,
+    region: region || null,
   };
   return (
     <Form submitLabel={t.register} onSubmit={async () => signIn(await api.post(route, { body }))}>
       {!linked && codeField && <TextField {...codeField} required autoComplete="off" {...form.field("code")} />}
       <TextField label={t.displayName} autoComplete="nickname" maxLength={64} {...form.field("display_name")} />
       <NewCredentials username={form.field("username")} password={form.field("password")} />
-      <RegionField {...form.field("region")} value={body.region} />
+      <RegionField optional {...form.field("region")} />
     </Form>
   );
 }

@@ -1,6 +1,6 @@
 import { type ComponentProps, useMemo } from "react";
 import type { Schema } from "@/api";
-import { type Language, languageOf, useLanguage } from "@/lib";
+import { useLanguage } from "@/lib";
 import { useWords } from "@/lib/words";
 import { type Bound, Grid, SecretField, Select, TextField } from "@/ui";
 import { useStrings } from "./strings";
@@ -9,17 +9,6 @@ const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 // Codes that name no country: unions, and those reserved for testing.
 const NOT_COUNTRIES = /^(EU|EZ|UN|QO|XA|XB|ZZ)$/;
 
-/** Where the browser seems to be, as the first guess for a new account. */
-export function browserPlace(language: Language) {
-  const locale = languageOf(navigator.language) === language ? navigator.language : language;
-  const { region = "US" } = new Intl.Locale(locale).maximize();
-  return {
-    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
-    locale,
-    region: /^[A-Z]{2}$/.test(region) ? region : "US",
-  };
-}
-
 export function ZoneField({ value, onChange }: Bound<string>) {
   const t = useStrings();
   const zones = [...new Set([value, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort();
@@ -27,7 +16,8 @@ export function ZoneField({ value, onChange }: Bound<string>) {
   return <Select label={t.timezone} {...{ options, value, onChange }} />;
 }
 
-export function RegionField({ value, onChange }: Bound<string>) {
+/** With `optional` it may be left empty, and the server then goes by the time zone. */
+export function RegionField({ value, onChange, optional }: Bound<string> & { optional?: boolean }) {
   const t = useStrings();
   const language = useLanguage();
   const options = useMemo(() => {
@@ -38,7 +28,14 @@ export function RegionField({ value, onChange }: Bound<string>) {
       .filter(({ label }) => label)
       .sort((a, b) => a.label.localeCompare(b.label, language));
   }, [language]);
-  return <Select label={t.region} hint={t.regionHint} {...{ options, value, onChange }} />;
+  return (
+    <Select
+      label={t.region}
+      hint={t.regionHint}
+      placeholder={optional ? t.fromZone : undefined}
+      {...{ options, value, onChange }}
+    />
+  );
 }
 
 type PasswordProps = ComponentProps<typeof TextField>;

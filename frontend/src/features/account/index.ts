@@ -1,5 +1,7 @@
 import { Settings, ShieldCheck, Users } from "lucide-react";
+import { useAuth } from "@/api/auth";
 import { defineFeature } from "@/app/feature";
+import { differsFromBrowser } from "./zone";
 
 export default defineFeature({
   pages: [
@@ -23,4 +25,13 @@ export default defineFeature({
       nav: { title: { en: "Users and audit", zh: "用户与审计" }, icon: ShieldCheck, group: "admin", order: 20 },
     },
   ],
+  slots: {
+    aboveComposer: [
+      {
+        load: () => import("./ZoneOffer"),
+        when: () => differsFromBrowser(useAuth.getState().me?.timezone ?? "UTC"),
+        order: 5,
+      },
+    ],
+  },
 });

@@ -89,14 +89,28 @@ function More({ form, isNew }: { form: FormState<Values>; isNew: boolean }) {
   );
 }
 
-export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose: () => void }) {
+interface Props {
+  channel?: Channel;
+  /** What a new channel starts with. */
+  preset?: Partial<Values>;
+  onSaved?: () => void;
+  onClose: () => void;
+}
+
+export function ChannelDialog({ channel, preset, onSaved, onClose }: Props) {
   const t = useChannelStrings();
   const common = useCommon();
-  const form = useForm<Values>({ ...BLANK, ...channel });
+  const form = useForm<Values>({ ...BLANK, ...preset, ...channel });
   const [credentials, setCredentials] = useState<Record<string, string>>({});
   const platform = useGet("/channels/platforms").data?.items.find(({ kind }) => kind === form.values.kind);
   const characters = useCharacterOptions();
   const body = { ...form.values, credentials: Object.values(credentials).some(Boolean) ? credentials : null };
+  const save = async () => {
+    await (channel
+      ? api.put("/channels/{channel_id}", { path: { channel_id: channel.id }, body })
+      : api.post("/channels", { body }));
+    onSaved?.();
+  };
   const secrets = [...(platform?.credentials ?? []), ...(platform?.optional_credentials ?? [])].map((name) => (
     <TextField
       key={name}
@@ -113,11 +127,7 @@ export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose
       title={channel ? t.edit : t.add}
       onClose={onClose}
       refresh={["/channels", "/customer", "/tools"]}
-      onSubmit={() =>
-        channel
-          ? api.put("/channels/{channel_id}", { path: { channel_id: channel.id }, body })
-          : api.post("/channels", { body })
-      }
+      onSubmit={save}
     >
       <Grid>
         <Select label={t.platform} options={t.kinds} disabled={!!channel} {...form.field("kind")} />

@@ -63,7 +63,7 @@ function ChannelCard({ channel }: { channel: Channel }) {
           <p className="text-sm text-muted">
             {t.howTo[channel.kind]} {channel.kind !== "telegram" && t.secretHint}
           </p>
-          {channel.kind !== "telegram" && <CodeBlock>{channel.url}</CodeBlock>}
+          {channel.kind !== "telegram" && <CodeBlock oneLine>{channel.url}</CodeBlock>}
           {channel.kind !== "telegram" && isThisComputer(channel.url) && <Notice tone="warning">{t.onlyHere}</Notice>}
           <Switch label={t.enabled} value={channel.enabled} onChange={power} />
         </>

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { ChartNoAxesGantt, Pencil, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
+import { useMe } from "@/api";
 import type { ChatProps, Message } from "@/app/feature";
 import { Slot } from "@/app/Slot";
 import { Avatar } from "@/features/persona/Avatar";
@@ -85,6 +86,8 @@ function Reply({ entry: { message, turn }, chat, character, onRegenerate }: Entr
   const t = useStrings();
   const common = useCommon();
   const navigate = useNavigate();
+  // Prompts and timings are no help to someone who is looked after, and the button is easy to press by mistake.
+  const isSenior = useMe().age_band === "senior";
   const status = message?.status ?? turn?.status;
   const parts = message?.parts ?? turn?.parts ?? [];
   const waiting = !message && turn && isOpen(turn) && parts.length === 0;
@@ -117,7 +120,7 @@ function Reply({ entry: { message, turn }, chat, character, onRegenerate }: Entr
         {message ? (
           <Actions message={message} chat={chat}>
             {onRegenerate && <IconButton icon={RefreshCw} size="sm" label={t.regenerate} onClick={onRegenerate} />}
-            {message.turn_id && (
+            {message.turn_id && !isSenior && (
               <IconButton
                 icon={ChartNoAxesGantt}
                 size="sm"

@@ -32,28 +32,29 @@ const LOCALES = { "zh-CN": "中文", "en-US": "English" };
 
 function NewRelative({ onAdded, onClose }: { onAdded: (user: User) => void; onClose: () => void }) {
   const t = useStrings();
-  const { region, timezone } = useMe();
+  const { timezone } = useMe();
   const form = useForm({
-    region,
+    region: "",
     timezone,
     display_name: "",
     age_band: "senior" as User["age_band"],
     locale: (useLanguage() === "zh" ? "zh-CN" : "en-US") as keyof typeof LOCALES,
   });
+  const body = { ...form.values, region: form.values.region || null };
   return (
     <FormDialog
       title={t.addRelative}
       description={t.relativeHint}
       refresh={["/household"]}
-      onSubmit={async () => onAdded(await api.post("/family/relatives", { body: form.values }))}
+      onSubmit={async () => onAdded(await api.post("/family/relatives", { body }))}
       onClose={onClose}
     >
       <TextField label={t.name} required maxLength={64} {...form.field("display_name")} />
       <RadioGroup label={t.age} options={useWords().ageBands} {...form.field("age_band")} />
       <RadioGroup label={t.language} options={LOCALES} {...form.field("locale")} />
       <Grid>
-        <RegionField {...form.field("region")} />
         <ZoneField {...form.field("timezone")} />
+        <RegionField optional {...form.field("region")} />
       </Grid>
     </FormDialog>
   );

@@ -54,10 +54,7 @@ export default function StatusBar({ extras, setExtras }: SlotProps["aboveCompose
         className="flex min-w-0 items-center gap-1.5 overflow-x-auto rounded-full [scrollbar-width:none]"
       >
         {isSimulated && <Badge tone="info">{t.simulatedBadge}</Badge>}
-        <Badge icon={Lightbulb} tone={on ? "success" : "neutral"}>
-          {t.devicesOn(on)}
-        </Badge>
-        <Readings devices={devices} room={room} />
+        {/* A phone has room for only the first few, so warnings lead. */}
         {locks.length > 0 && (
           <Badge icon={isUnlocked ? LockKeyholeOpen : LockKeyhole} tone={isUnlocked ? "warning" : "neutral"}>
             {isUnlocked ? t.unlocked : t.locked}
@@ -68,6 +65,10 @@ export default function StatusBar({ extras, setExtras }: SlotProps["aboveCompose
             {t.devicesOffline(devices.length - online.length)}
           </Badge>
         )}
+        <Badge icon={Lightbulb} tone={on ? "success" : "neutral"}>
+          {t.devicesOn(on)}
+        </Badge>
+        <Readings devices={devices} room={room} />
       </Link>
       <Menu
         items={[undefined, ...rooms].map((each) => ({

@@ -70,7 +70,7 @@ function BaseDialog(props: { base?: Base; onCreated?: (id: string) => void; onCl
 function Shelf({ bases, isOwner }: { bases: Base[]; isOwner: boolean }) {
   const t = useStrings();
   const namesOf = useCharacterNames();
-  const [chosen, choose] = useState("");
+  const [chosen, choose] = useState(() => bases.find(({ documents }) => documents > 0)?.id);
 
   const base = bases.find(({ id }) => id === chosen) ?? (bases[0] as Base);
   const readers = namesOf(base.persona_ids);

@@ -23,7 +23,7 @@ function Job({ job }: { job: Schema<"JobEntry"> }) {
   const t = useStrings();
   const common = useCommon();
   const path = { job_id: job.id };
-  const name = t.work[job.kind.split(".")[0] ?? ""] ?? job.kind;
+  const name = t.work[job.kind.split(/[._]/)[0] ?? ""] ?? job.kind;
   return (
     <Row
       title={name}

@@ -54,8 +54,7 @@ export const useStrings = defineStrings({
       workflow: "Workflows",
       turn: "Writing a reply",
       stage: "Work after a reply",
-      daily: "Daily tidying",
-      event: "Passing on an event",
+
       home: "Home",
     } as Record<string, string>,
     warning: "Warning",
@@ -117,8 +116,7 @@ export const useStrings = defineStrings({
       workflow: "工作流",
       turn: "生成回复",
       stage: "回复后的处理",
-      daily: "每日清理",
-      event: "传递事件",
+
       home: "家居",
     },
     warning: "警告",

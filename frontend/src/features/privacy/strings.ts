@@ -30,7 +30,7 @@ export const useStrings = defineStrings({
     intro: "带走伴言保存的关于你的全部数据，或者把它们删除。",
     protocol: "伴言如何处理安全问题",
     exportTitle: "导出",
-    exportHint: "对话、记忆、提醒、文件和设置，打包成 zip 文件。家庭的所有者还会得到家庭共有的数据。不含密码和密钥。",
+    exportHint: "对话、记忆、提醒、文件和设置，打包成 zip 文件。户主还会得到家庭共有的数据。不含密码和密钥。",
     exportAll: "导出全部数据",
     preparing: "正在准备。你可以先离开这个页面，稍后再回来。",
     failed: "导出没有成功，请再试一次。",

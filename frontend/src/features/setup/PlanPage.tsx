@@ -2,7 +2,9 @@ import { Check } from "lucide-react";
 import { useNavigate, useParams } from "react-router";
 import { api, type Schema } from "@/api";
 import { explain } from "@/api/explain";
-import { ActionButton, DeleteButton, deletion, LinkButton, Loaded, Notice, Page, Progress } from "@/ui";
+import { ChannelDialog } from "@/features/channels/ChannelDialog";
+import { useStartChat } from "@/features/persona/useStartChat";
+import { ActionButton, AddButton, Button, DeleteButton, deletion, Inline, Loaded, Notice, Page, Progress } from "@/ui";
 import { Parts } from "./Parts";
 import { usePlan } from "./plan";
 import { Request } from "./Request";
@@ -10,10 +12,15 @@ import { useStrings } from "./strings";
 
 const CREATED = ["/plans", "/personas", "/tables", "/knowledge", "/skills", "/workflows", "/automation", "/tools"];
 
-function PlanView({ stored: { id, status, plan, grants, error, error_code } }: { stored: Schema<"SetupPlan"> }) {
+function PlanView({
+  stored: { id, status, plan, grants, error, error_code, persona_id },
+}: {
+  stored: Schema<"SetupPlan">;
+}) {
   const t = useStrings();
 
   const navigate = useNavigate();
+  const start = useStartChat();
   const path = { plan_id: id };
   const actions = (
     <>
@@ -49,14 +56,25 @@ function PlanView({ stored: { id, status, plan, grants, error, error_code } }: {
         <Notice
           tone="success"
           action={
-            <>
-              <LinkButton size="sm" to="/">
-                {t.chat}
-              </LinkButton>
-              <LinkButton size="sm" to="/channels">
-                {t.connect}
-              </LinkButton>
-            </>
+            persona_id && (
+              <Inline>
+                <Button size="sm" busy={start.isPending} onClick={() => start.mutate(persona_id)}>
+                  {t.chat}
+                </Button>
+                <AddButton
+                  size="sm"
+                  dialog={(close) => (
+                    <ChannelDialog
+                      preset={{ persona_id, bot_name: plan?.character.name ?? "" }}
+                      onSaved={() => navigate("/channels")}
+                      onClose={close}
+                    />
+                  )}
+                >
+                  {t.connect}
+                </AddButton>
+              </Inline>
+            )
           }
         >
           {t.applied}

@@ -19,9 +19,9 @@ export function Decision({ call, inChat }: { call: Call; inChat?: boolean }) {
     { refresh: ["/tools", "/sessions"] },
   );
   return (
-    <section
+    <fieldset
       aria-label={t.needsYou}
-      className="flex max-w-md flex-col gap-3 rounded-2xl border bg-surface p-3 shadow-soft"
+      className="flex min-w-0 max-w-md flex-col gap-3 rounded-2xl border bg-surface p-3 shadow-soft"
     >
       <p className="flex gap-2 text-sm font-medium">
         <ShieldQuestion className="mt-0.5 size-4 shrink-0 text-warning" />
@@ -38,6 +38,6 @@ export function Decision({ call, inChat }: { call: Call; inChat?: boolean }) {
           {t.decline}
         </Button>
       </Inline>
-    </section>
+    </fieldset>
   );
 }

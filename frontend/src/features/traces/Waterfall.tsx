@@ -20,7 +20,7 @@ export function Waterfall({ spans, firstTextMs }: { spans: Span[]; firstTextMs: 
         >
           <div className="py-1">
             <div className="truncate" title={name}>
-              {t.spans[name] ?? name}
+              {t.spans[name] ?? name.replace(/^(model|tool)\b/, (word) => t.spans[word] ?? word)}
             </div>
             <div className="line-clamp-3 text-xs text-muted">
               {Object.entries(detail ?? {})
