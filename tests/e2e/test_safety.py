@@ -13,6 +13,8 @@ def test_a_paired_parent_agrees_to_alerts_and_is_answered_in_a_crisis(app, new_p
     page.get_by_label("What should Banyan call them?").fill("妈妈")
     page.get_by_role("radio", name="中文").check()
     page.get_by_label("Time zone").select_option("Asia/Shanghai")
+    expect(page.get_by_label("Country or region")).to_have_value("")
+    page.get_by_label("Country or region").select_option("CN")
     page.get_by_role("button", name="Save").click()
     link = page.get_by_text("/pair#code=").inner_text()
 

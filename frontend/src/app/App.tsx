@@ -51,7 +51,7 @@ export function App() {
         key={path}
         path={path}
         element={
-          <Boundary key={path} loading={<Loading />} failed={crashed}>
+          <Boundary key={path} failed={crashed}>
             {may(me, access) ? <Component /> : <NotFound />}
           </Boundary>
         }

@@ -1,16 +1,16 @@
 import { ArrowLeft, LayoutGrid, LogOut, Settings } from "lucide-react";
-import { lazy, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { Link, useLocation, useMatch, useNavigate } from "react-router";
 import { create } from "zustand";
 import { useMe } from "@/api";
 import { useCommon } from "@/lib";
-import { Boundary, Button, Menu, Rong } from "@/ui";
+import { Boundary, Button, deferred, Menu, Rong } from "@/ui";
 import { signOut } from "./account";
 
 import { useSections } from "./navigation";
 import { useStrings } from "./strings";
 
-const Conversations = lazy(() => import("@/features/chat/Conversations"));
+const Conversations = deferred(() => import("@/features/chat/Conversations"));
 
 const useLastChat = create<string>(() => "/chat");
 

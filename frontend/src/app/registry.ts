@@ -1,4 +1,5 @@
-import { type ComponentType, lazy } from "react";
+import type { ComponentType } from "react";
+import { deferred, Loading } from "@/ui";
 import type { Feature, SlotEntry, SlotProps } from "./feature";
 
 const features = Object.entries(
@@ -9,7 +10,7 @@ const rank = (entry?: { order?: number }) => entry?.order ?? 50;
 
 export const pages = features
   .flatMap(([, feature]) => feature.pages ?? [])
-  .map((page) => ({ ...page, Component: lazy(page.load) }))
+  .map((page) => ({ ...page, Component: deferred(page.load, Loading) }))
   .sort((a, b) => rank(a.nav) - rank(b.nav));
 
 type Filling = SlotEntry<object> & { key: string; Component: ComponentType<object> };
@@ -24,7 +25,7 @@ export function fillingsOf(name: keyof SlotProps): Filling[] {
         ((feature.slots?.[name] ?? []) as SlotEntry<object>[]).map((entry, index) => ({
           ...entry,
           key: `${file}:${index}`,
-          Component: lazy(entry.load),
+          Component: deferred(entry.load),
         })),
       )
       .sort((a, b) => rank(a) - rank(b));

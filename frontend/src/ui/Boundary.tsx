@@ -1,12 +1,11 @@
-import { Component, type ReactNode, Suspense } from "react";
+import { Component, type ReactNode } from "react";
 
 interface Props {
-  loading?: ReactNode;
   failed?: (error: Error) => ReactNode;
   children: ReactNode;
 }
 
-/** Keeps a part that is still downloading, or has crashed, from taking the rest of the page with it. */
+/** Keeps a part that has crashed, or could not be downloaded, from taking the rest of the page with it. */
 export class Boundary extends Component<Props, { error?: Error }> {
   state: { error?: Error } = {};
 
@@ -15,7 +14,7 @@ export class Boundary extends Component<Props, { error?: Error }> {
   }
 
   render() {
-    const { loading, failed, children } = this.props;
-    return this.state.error ? failed?.(this.state.error) : <Suspense fallback={loading}>{children}</Suspense>;
+    const { failed, children } = this.props;
+    return this.state.error ? failed?.(this.state.error) : children;
   }
 }

@@ -1,4 +1,4 @@
-import { lazy, Suspense } from "react";
+import { deferred } from "./deferred";
 import { Loading } from "./feedback";
 
 export interface ChartProps {
@@ -15,14 +15,12 @@ export interface ChartProps {
   height?: number;
 }
 
-const ChartBody = lazy(() => import("./ChartBody"));
+const ChartBody = deferred(() => import("./ChartBody"), Loading);
 
 export function Chart({ height = 220, ...chart }: ChartProps) {
   return (
     <figure aria-label={chart.label} style={{ height }} className="min-w-0 text-xs">
-      <Suspense fallback={<Loading />}>
-        <ChartBody {...chart} />
-      </Suspense>
+      <ChartBody {...chart} />
     </figure>
   );
 }

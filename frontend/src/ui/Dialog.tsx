@@ -1,6 +1,7 @@
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import { type ReactNode, useState } from "react";
+import { deferred } from "./deferred";
 
-const DialogBody = lazy(() => import("./layers").then(({ DialogBody }) => ({ default: DialogBody })));
+const DialogBody = deferred(async () => ({ default: (await import("./layers")).DialogBody }));
 
 export interface DialogProps {
   title: string;
@@ -19,9 +20,5 @@ export interface DialogManner {
 /** Open for as long as it is rendered: `{editing && <Dialog onClose={…}>}`. A sheet on a phone. */
 export function Dialog(props: DialogProps & DialogManner) {
   const [opener] = useState(() => document.activeElement as HTMLElement | null);
-  return (
-    <Suspense>
-      <DialogBody {...props} opener={opener} />
-    </Suspense>
-  );
+  return <DialogBody {...props} opener={opener} />;
 }

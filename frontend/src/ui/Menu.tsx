@@ -1,9 +1,13 @@
 import { Ellipsis, type LucideIcon } from "lucide-react";
-import { cloneElement, type HTMLAttributes, lazy, type ReactElement, Suspense, useState } from "react";
+import { cloneElement, type HTMLAttributes, type ReactElement, useState } from "react";
 import { useCommon } from "@/lib/common";
 import { IconButton } from "./Button";
+import { deferred } from "./deferred";
 
-const MenuBody = lazy(() => import("./layers").then(({ MenuBody }) => ({ default: MenuBody })));
+const MenuBody = deferred(
+  async () => ({ default: (await import("./layers")).MenuBody }),
+  ({ trigger }) => trigger,
+);
 
 export interface MenuItem {
   label: string;
@@ -23,11 +27,6 @@ export function Menu({ items, label, trigger }: Props) {
   const common = useCommon();
   const [used, setUsed] = useState(false);
   const button = trigger ?? <IconButton icon={Ellipsis} size="sm" label={label ?? common.actions} />;
-  const unused = cloneElement(button, { "aria-haspopup": "menu", onClick: () => setUsed(true) });
-  if (!used) return unused;
-  return (
-    <Suspense fallback={unused}>
-      <MenuBody trigger={button} items={items.filter((item) => item !== false)} />
-    </Suspense>
-  );
+  if (!used) return cloneElement(button, { "aria-haspopup": "menu", onClick: () => setUsed(true) });
+  return <MenuBody trigger={button} items={items.filter((item) => item !== false)} />;
 }

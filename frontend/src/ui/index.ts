@@ -5,6 +5,7 @@ export * from "./Chart";
 export * from "./choices";
 export { confirm, deletion } from "./confirm";
 export * from "./Dialog";
+export * from "./deferred";
 export * from "./FileButton";
 export * from "./Form";
 export * from "./feedback";

@@ -1,13 +1,17 @@
 import clsx from "clsx";
 import { Check, Copy } from "lucide-react";
-import { lazy, memo, useState } from "react";
+import { memo, useState } from "react";
 import { useCommon } from "@/lib/common";
 import { useFormat } from "@/lib/format";
 import { Boundary } from "./Boundary";
 import { IconButton } from "./Button";
+import { deferred } from "./deferred";
 import { toast } from "./toast";
 
-const MarkdownBody = lazy(() => import("./MarkdownBody"));
+const MarkdownBody = deferred(
+  () => import("./MarkdownBody"),
+  ({ text }) => <p>{text}</p>,
+);
 
 // Most chat is plain sentences, which need neither the parser's download nor its time.
 const MARKUP = /[*_`#>|~[\\]|:\/\/|www\.|^\s*([-+]|\d+[.)])\s/m;
@@ -19,7 +23,7 @@ export const Markdown = memo(function Markdown({ children }: { children: string 
     <div className="prose min-w-0">
       {MARKUP.test(children) ? (
         // Text that the parser cannot take, or a parser that did not download, must not cost the whole conversation.
-        <Boundary loading={plain} failed={() => plain}>
+        <Boundary failed={() => plain}>
           <MarkdownBody text={children} />
         </Boundary>
       ) : (

@@ -1,6 +1,6 @@
 import { type ComponentProps, useMemo } from "react";
 import type { Schema } from "@/api";
-import { useLanguage } from "@/lib";
+import { useCommon, useLanguage } from "@/lib";
 import { useWords } from "@/lib/words";
 import { type Bound, Grid, SecretField, Select, TextField } from "@/ui";
 import { useStrings } from "./strings";
@@ -19,6 +19,7 @@ export function ZoneField({ value, onChange }: Bound<string>) {
 /** With `optional` it may be left empty, and the server then goes by the time zone. */
 export function RegionField({ value, onChange, optional }: Bound<string> & { optional?: boolean }) {
   const t = useStrings();
+  const { choose } = useCommon();
   const language = useLanguage();
   const options = useMemo(() => {
     const names = new Intl.DisplayNames(language, { type: "region", fallback: "none" });
@@ -32,7 +33,8 @@ export function RegionField({ value, onChange, optional }: Bound<string> & { opt
     <Select
       label={t.region}
       hint={t.regionHint}
-      placeholder={optional ? t.fromZone : undefined}
+      required={!optional}
+      placeholder={optional ? t.fromZone : choose}
       {...{ options, value, onChange }}
     />
   );

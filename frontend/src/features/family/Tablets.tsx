@@ -32,29 +32,30 @@ const LOCALES = { "zh-CN": "中文", "en-US": "English" };
 
 function NewRelative({ onAdded, onClose }: { onAdded: (user: User) => void; onClose: () => void }) {
   const t = useStrings();
-  const { timezone } = useMe();
+  const { region, timezone } = useMe();
   const form = useForm({
-    region: "",
+    region,
     timezone,
     display_name: "",
     age_band: "senior" as User["age_band"],
     locale: (useLanguage() === "zh" ? "zh-CN" : "en-US") as keyof typeof LOCALES,
   });
-  const body = { ...form.values, region: form.values.region || null };
+  // A parent in another time zone must not be left with this country's emergency numbers.
+  const move = (zone: string) => form.set({ timezone: zone, region: zone === timezone ? region : "" });
   return (
     <FormDialog
       title={t.addRelative}
       description={t.relativeHint}
       refresh={["/household"]}
-      onSubmit={async () => onAdded(await api.post("/family/relatives", { body }))}
+      onSubmit={async () => onAdded(await api.post("/family/relatives", { body: form.values }))}
       onClose={onClose}
     >
       <TextField label={t.name} required maxLength={64} {...form.field("display_name")} />
       <RadioGroup label={t.age} options={useWords().ageBands} {...form.field("age_band")} />
       <RadioGroup label={t.language} options={LOCALES} {...form.field("locale")} />
       <Grid>
-        <ZoneField {...form.field("timezone")} />
-        <RegionField optional {...form.field("region")} />
+        <ZoneField value={form.values.timezone} onChange={move} />
+        <RegionField {...form.field("region")} />
       </Grid>
     </FormDialog>
   );

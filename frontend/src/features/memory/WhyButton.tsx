@@ -1,10 +1,9 @@
 import { Brain } from "lucide-react";
-import { lazy, Suspense } from "react";
 import type { SlotProps } from "@/app/feature";
 import { defineStrings } from "@/lib";
-import { DialogButton } from "@/ui";
+import { DialogButton, deferred } from "@/ui";
 
-const WhyDialog = lazy(() => import("./WhyDialog"));
+const WhyDialog = deferred(() => import("./WhyDialog"));
 
 // Apart from the page's strings, because this loads with the chat.
 const useLabel = defineStrings({ en: { why: "Why did you say that?" }, zh: { why: "为什么这么说？" } });
@@ -16,11 +15,7 @@ export default function WhyButton({ message }: SlotProps["messageActions"]) {
       size="sm"
       icon={Brain}
       label={why}
-      dialog={(close) => (
-        <Suspense>
-          <WhyDialog title={why} messageId={message.id} onClose={close} />
-        </Suspense>
-      )}
+      dialog={(close) => <WhyDialog title={why} messageId={message.id} onClose={close} />}
     />
   );
 }

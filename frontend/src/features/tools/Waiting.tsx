@@ -1,8 +1,8 @@
-import { lazy, Suspense } from "react";
 import { useRefreshOn } from "@/socket";
+import { deferred } from "@/ui";
 import { useWaiting } from "./useWaiting";
 
-const Decision = lazy(async () => ({ default: (await import("./Decision")).Decision }));
+const Decision = deferred(async () => ({ default: (await import("./Decision")).Decision }));
 
 /** Questions from rules, workflows and outside channels, which have no conversation here to appear in. */
 export default function Waiting() {
@@ -12,9 +12,7 @@ export default function Waiting() {
   if (!call) return null;
   return (
     <div role="alert" className="fixed end-4 top-16 z-40 w-[min(24rem,calc(100vw-2rem))]">
-      <Suspense>
-        <Decision key={call.id} call={call} />
-      </Suspense>
+      <Decision key={call.id} call={call} />
     </div>
   );
 }
