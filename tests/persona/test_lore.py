@@ -2,9 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from banyan.features.persona.definition import Lorebook, LoreEntry
+from banyan.features.persona.cards.files import read_book_file
+from banyan.features.persona.cards.placement import Place
+from banyan.features.persona.casting import cast
+from banyan.features.persona.definition import CharacterDefinition, Lorebook, LoreEntry
 from banyan.features.persona.lore import Lore
 from banyan.kernel.forbidden import ForbiddenFilter, without_forbidden
+from tests.persona.cards import as_json
 
 
 def lore(*entries, **book):
@@ -47,7 +51,7 @@ def test_the_budget_goes_to_constants_then_by_priority_and_the_rest_keep_their_o
         {"keys": ["k"], "content": "first", "order": 1, "priority": 9},
         token_budget=7,
     )
-    assert (book.constant, book.triggered(["k"])) == ("always", "first\n\nthird")
+    assert (book.constant(Place.AFTER_CHARACTER), book.triggered(["k"])) == ("always", "first\n\nthird")
 
 
 def test_scan_depth_and_recursion():
@@ -55,6 +59,39 @@ def test_scan_depth_and_recursion():
     assert lore(*entries).triggered(["tower", "yes", "and?"]) == ""
     assert lore(*entries).triggered(["tower", "and?"]) == "It has a bell."
     assert lore(*entries, recursive=True).triggered(["tower"]) == "It has a bell.\n\nIt is cracked."
+
+
+def world(*entries):
+    book = read_book_file(as_json({"entries": dict(enumerate(entries))}))
+    definition = CharacterDefinition(name="Odile", background="BACKGROUND", examples="EXAMPLES", lorebook=book)
+    return cast(definition, "Ines", "en")
+
+
+@pytest.mark.parametrize("constant", [True, False])
+def test_position_and_depth_place_an_entry(constant):
+    places = {
+        "NEAR": {"position": 4, "depth": 0},
+        "FAR": {"position": "after_char", "extensions": {"position": 4, "depth": 6}},
+        "BELOW": {"position": 6.0},
+        "AFTER": {},
+        "BEFORE": {"position": "before_char"},
+    }
+    ready = world(*({"content": name, "key": ["k"], "constant": constant, **at} for name, at in places.items()))
+    text = ready.character.instructions if constant else ready.lore.triggered(["k"])
+    order = ["BEFORE", "BACKGROUND", "AFTER", "EXAMPLES", "BELOW", "FAR", "NEAR"]
+    assert [word for word in text.split() if word in order] == [word for word in order if constant or word in places]
+
+
+@pytest.mark.parametrize("constant", [True, False])
+def test_an_entry_enters_as_often_as_its_probability_says_and_a_retry_draws_the_same(constant):
+    entry = {"content": "Rain.", "key": ["k"], "constant": constant, "probability": 25}
+    ready = world(entry)
+    drawn = [ready.lore.triggered(["k"], seed=str(turn)) for turn in range(400)]
+    assert 75 < drawn.count("Rain.") < 125
+    assert drawn == [ready.lore.triggered(["k"], seed=str(turn)) for turn in range(400)]
+    assert "Rain." not in ready.character.instructions
+    switched_off = world(entry | {"probability": 0, "useProbability": False})
+    assert "Rain." in switched_off.character.instructions + switched_off.lore.triggered(["k"])
 
 
 def test_forbidden_words_go_whole_and_leave_others_alone():

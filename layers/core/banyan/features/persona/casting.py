@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from banyan.features.persona import macros
+from banyan.features.persona.cards.placement import Place
 from banyan.features.persona.definition import CharacterDefinition
 from banyan.features.persona.lore import Lore
 from banyan.kernel.character import Character
@@ -51,12 +52,16 @@ def cast(
     sections = [
         _YOU_ARE.say(language, name=definition.called),
         expand(definition.instructions),
+        lore.constant(Place.BEFORE_CHARACTER),
         expand(definition.background),
         section(_VOICE, definition.voice),
         section(_SCENARIO, definition.scenario),
-        lore.constant,
+        lore.constant(Place.AFTER_CHARACTER),
+        lore.constant(Place.BEFORE_EXAMPLES),
         section(_EXAMPLES, definition.examples.replace("<START>", "")),
+        lore.constant(Place.AFTER_EXAMPLES),
         expand(definition.closing_instructions),
+        lore.constant(Place.AT_DEPTH),
         section(_FORBIDDEN, ", ".join(definition.forbidden_words)),
         _ALWAYS.say(language),
     ]

@@ -59,6 +59,8 @@ class _Inner(BaseModel):
     thinking_is_planned: bool
 
 
+_THINKING_IS_PLANNED = f"""EXISTS (SELECT FROM jobs WHERE kind = '{thinking.AFTER_CONVERSATION.name}'
+    AND key = %(session_id)s::text AND leased_until IS NULL AND NOT dead)"""
 INNER = Preload(
     f"""SELECT json_build_object(
             'bond', (SELECT b FROM persona_bonds b WHERE user_id = %(user_id)s
@@ -66,8 +68,7 @@ INNER = Preload(
             'impression', (SELECT impression FROM persona_people WHERE user_id = %(user_id)s),
             'threads', (SELECT json_agg(json_build_object('text', text, 'created_at', created_at) ORDER BY id)
                         FROM persona_threads WHERE user_id = %(user_id)s AND {journal.OPEN}),
-            'thinking_is_planned', EXISTS (SELECT FROM jobs WHERE kind = '{thinking.AFTER_CONVERSATION.name}'
-                                           AND key = %(session_id)s::text AND leased_until IS NULL AND NOT dead))""",
+            'thinking_is_planned', {_THINKING_IS_PLANNED})""",
     _Inner.model_validate,
 )
 
@@ -80,7 +81,7 @@ def _lore(turn: Turn) -> str:
     cast = turn.once(cast_of)
     now, length = turn.trace.ms(), len(cast.character.instructions)
     earlier = turn.loaded.get(WINDOW).lines[-cast.definition.lorebook.scan_depth :]
-    lore = cast.lore.triggered([*(line.text for line in earlier), turn.text])
+    lore = cast.lore.triggered([*(line.text for line in earlier), turn.text], seed=turn.message_id)
     turn.trace.add(CHARACTER_SPAN, now, turn.trace.ms(), version=cast.version, length=length)
     return lore
 
@@ -122,24 +123,24 @@ def _leaves_a_mark(turn: Turn) -> bool:
 
 def _after_turn(host: Host, turn: FinishedTurn) -> None:
     row = host.db.row(
-        """SELECT reading, m.created_at, coalesce(persona_id, %(default)s) AS persona_id
-           FROM turns t JOIN messages m ON m.id = message_id JOIN sessions s ON s.id = t.session_id
-           WHERE t.id = %(id)s""",
+        f"""SELECT reading, m.created_at, coalesce(s.persona_id, %(default)s) AS persona_id,
+                   coalesce(mood, 0) AS mood, mood_at, {_THINKING_IS_PLANNED} AS thinking_is_planned
+            FROM turns t JOIN messages m ON m.id = message_id JOIN sessions s ON s.id = t.session_id
+            LEFT JOIN persona_bonds b ON b.user_id = t.user_id AND b.persona_id = coalesce(s.persona_id, %(default)s)
+            WHERE t.id = %(id)s""",
         id=turn.id,
+        session_id=turn.session_id,
         default=DEFAULT_CHARACTER_ID,
     )
     if not row:
         return
-    thinking.plan(host, turn.user_id, turn.session_id)
+    if not row["thinking_is_planned"]:
+        thinking.plan(host, turn.user_id, turn.session_id)
     emotion, said_at = Reading.of(row["reading"]).emotion, row["created_at"]
-    if emotion.intensity < _FELT:
-        return
-    bond = bonds.bond(host.db, turn.user_id, row["persona_id"])
     # The time of the message keeps a repeated stage, or a second answer to it, from counting twice.
-    if bond.mood_at is None or bond.mood_at < said_at:
-        mood = inner_life.mood_after(
-            inner_life.mood_now(bond.mood, bond.mood_at, said_at), emotion.valence, emotion.intensity
-        )
+    if emotion.intensity >= _FELT and (row["mood_at"] is None or row["mood_at"] < said_at):
+        before = inner_life.mood_now(row["mood"], row["mood_at"], said_at)
+        mood = inner_life.mood_after(before, emotion.valence, emotion.intensity)
         bonds.change_bond(host.db, turn.user_id, row["persona_id"], mood=mood, mood_at=said_at)
 
 

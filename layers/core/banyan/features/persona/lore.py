@@ -1,66 +1,46 @@
 """Which entries of a lorebook enter the prompt."""
 
+import random
 import re
-import time
-import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
+from ahocorasick_rs import AhoCorasick, Implementation
+
+from banyan.features.persona.cards.placement import Place, Placement, placement_of
 from banyan.features.persona.definition import Lorebook, LoreEntry
+from banyan.features.persona.lore_keys import Key, Scanned, WordKey, key_of
 from banyan.kernel.text import estimate_tokens
 
-if TYPE_CHECKING:
-    import regex
-
 RECURSION_STEPS = 3
-# All of a turn's patterns share this much time, so that no card can stall a reply.
-PATTERN_TIME_S = 0.05
 
 _DECORATOR = re.compile(r"^@@@?(\w+)[ \t]*(.*)\n?", re.MULTILINE)
-_SLASHED = re.compile(r"/(.+)/([gimsuy]*)", re.DOTALL)
-
-
-class _Scanned:
-    """Text in which keys are looked for."""
-
-    def __init__(self, text: str) -> None:
-        self.exact = unicodedata.normalize("NFKC", text)
-        self.folded = self.exact.casefold()
-        self._pattern_time_s = PATTERN_TIME_S
-
-    def matches(self, pattern: "regex.Pattern[str]") -> bool:
-        if self._pattern_time_s <= 0:
-            return False
-        started = time.thread_time()
-        try:
-            return pattern.search(self.exact, timeout=self._pattern_time_s) is not None
-        except TimeoutError:
-            return False
-        finally:
-            self._pattern_time_s -= time.thread_time() - started
-
-
-_Key = Callable[[_Scanned], bool]
 
 
 @dataclass(frozen=True, eq=False)
 class _Ready:
+    number: int
     entry: LoreEntry
     content: str
     tokens: int
     constant: bool
-    keys: list[_Key]
-    secondary: list[_Key]
-    excluded: list[_Key]
+    placement: Placement
+    keys: list[Key]
+    secondary: list[Key]
+    excluded: list[Key]
 
-    def triggered_by(self, text: _Scanned) -> bool:
-        if not any(key(text) for key in self.keys) or any(key(text) for key in self.excluded):
+    def triggered_by(self, text: Scanned) -> bool:
+        if self.constant:
+            return True
+        if not any(key.is_in(text) for key in self.keys) or any(key.is_in(text) for key in self.excluded):
             return False
-        hits = [key(text) for key in self.secondary]
+        hits = [key.is_in(text) for key in self.secondary]
         rules = {"any": any(hits), "all": all(hits), "none": not any(hits), "not_all": not all(hits)}
         return not hits or rules[self.entry.secondary_rule]
+
+    def is_drawn(self, seed: str) -> bool:
+        chance = self.placement.chance
+        return chance >= 1 or random.Random(f"{seed} {self.number}").random() < chance
 
 
 class Lore:
@@ -68,103 +48,80 @@ class Lore:
 
     def __init__(self, book: Lorebook, expand: Callable[[str], str]) -> None:
         self._book = book
-        entries = [ready for entry in book.entries if entry.enabled and (ready := _prepare(entry, expand))]
-        self._keyed = [entry for entry in entries if not entry.constant]
-        constants = _within(book.token_budget, [entry for entry in entries if entry.constant])
-        self._spare_tokens = book.token_budget - sum(entry.tokens for entry in constants)
-        self.constant = _joined(constants)
+        entries = [ready for number, entry in enumerate(book.entries) if (ready := _prepare(number, entry, expand))]
+        steady = {each for each in entries if each.constant and each.placement.chance >= 1}
+        self._steady = _within(book.token_budget, steady)
+        self._spare_tokens = book.token_budget - sum(each.tokens for each in self._steady)
+        varying = [each for each in entries if each not in steady]
+        # One pass over a turn's text finds the few entries worth trying, however many the book has.
+        self._by_word: dict[str, list[_Ready]] = {}
+        for each in varying:
+            for word in {key.word.casefold() for key in each.keys if isinstance(key, WordKey)}:
+                self._by_word.setdefault(word, []).append(each)
+        self._finder = AhoCorasick(list(self._by_word), implementation=Implementation.ContiguousNFA)
+        self._always_tried = {
+            each for each in varying if each.constant or not all(isinstance(key, WordKey) for key in each.keys)
+        }
 
-    def triggered(self, messages: Sequence[str]) -> str:
-        """The entries that these messages, oldest first, call for."""
-        if not self._keyed:
+    def constant(self, place: Place) -> str:
+        return _joined(each for each in self._steady if each.placement.place == place)
+
+    def triggered(self, messages: Sequence[str], seed: str = "") -> str:
+        """The entries that these messages, oldest first, call for. The same seed draws the same ones."""
+        if not (self._by_word or self._always_tried):
             return ""
         text = "\n".join(messages[-max(self._book.scan_depth, 1) :])
-        found: list[_Ready] = []
-        waiting = self._keyed
+        found: set[_Ready] = set()
         for _ in range(RECURSION_STEPS if self._book.recursive else 1):
-            scanned = _Scanned(text)
-            fresh = [entry for entry in waiting if entry.triggered_by(scanned)]
+            scanned = Scanned(text)
+            waiting = sorted(self._worth_trying(scanned) - found, key=lambda each: each.number)
+            fresh = [each for each in waiting if each.triggered_by(scanned) and each.is_drawn(seed)]
             if not fresh:
                 break
-            found += fresh
-            taken = set(fresh)
-            waiting = [entry for entry in waiting if entry not in taken]
-            text = "\n".join([text, *(entry.content for entry in _within(self._spare_tokens, fresh))])
+            found.update(fresh)
+            text = "\n".join([text, *(each.content for each in _within(self._spare_tokens, fresh))])
         return _joined(_within(self._spare_tokens, found))
 
+    def _worth_trying(self, text: Scanned) -> set[_Ready]:
+        words = set(self._finder.find_matches_as_strings(text.folded, overlapping=True))
+        return self._always_tried.union(*(self._by_word[word] for word in words))
 
-def _within(budget: int, entries: Sequence[_Ready]) -> list[_Ready]:
-    def importance(ready: _Ready) -> float:
-        return ready.entry.order if ready.entry.priority is None else ready.entry.priority
+
+def _within(budget: int, entries: Iterable[_Ready]) -> list[_Ready]:
+    def rank(ready: _Ready) -> tuple[bool, float, int]:
+        importance = ready.entry.order if ready.entry.priority is None else ready.entry.priority
+        return not ready.constant, -importance, ready.number
 
     kept = []
-    for entry in sorted(entries, key=importance, reverse=True):
+    for entry in sorted(entries, key=rank):
         if entry.tokens <= budget:
             kept.append(entry)
             budget -= entry.tokens
     return kept
 
 
-def _joined(entries: Sequence[_Ready]) -> str:
-    return "\n\n".join(ready.content for ready in sorted(entries, key=lambda ready: ready.entry.order))
+def _joined(entries: Iterable[_Ready]) -> str:
+    ordered = sorted(entries, key=lambda each: (each.placement.place, -each.placement.depth, each.entry.order))
+    return "\n\n".join(each.content for each in ordered)
 
 
-def _prepare(entry: LoreEntry, expand: Callable[[str], str]) -> _Ready | None:
+def _prepare(number: int, entry: LoreEntry, expand: Callable[[str], str]) -> _Ready | None:
     decorators = dict(_DECORATOR.findall(entry.content))
     content = expand(_DECORATOR.sub("", entry.content)).strip()
-    if not content or ("dont_activate" in decorators and "activate" not in decorators):
+    if not (entry.enabled and content) or ("dont_activate" in decorators and "activate" not in decorators):
         return None
 
-    def keys(words: Sequence[str]) -> list[_Key]:
-        return [_key(expand(word).strip(), entry) for word in words if word.strip()]
+    def keys(words: Sequence[str]) -> list[Key]:
+        return [key_of(expanded, entry) for word in words if (expanded := expand(word).strip())]
 
     return _Ready(
+        number,
         entry,
         content,
         estimate_tokens(content),
         entry.constant or "activate" in decorators,
+        placement_of(entry, decorators),
         keys(entry.keys),
         keys([*entry.secondary_keys, *decorators.get("additional_keys", "").split(",")]),
         keys(decorators.get("exclude_keys", "").split(",")),
     )
-
-
-def _key(word: str, entry: LoreEntry) -> _Key:
-    slashed = _SLASHED.fullmatch(word)
-    if slashed or entry.regex:
-        source, flags = slashed.groups() if slashed else (word, "" if entry.case_sensitive else "i")
-        pattern = _pattern(source, flags)
-        return lambda text: pattern is not None and text.matches(pattern)
-
-    word = unicodedata.normalize("NFKC", word)
-    needle = word if entry.case_sensitive else word.casefold()
-
-    def found(text: _Scanned) -> bool:
-        haystack = text.exact if entry.case_sensitive else text.folded
-        return needle in haystack and _bounded(needle, entry.whole_words).search(haystack) is not None
-
-    return found
-
-
-@lru_cache(maxsize=1024)
-def _bounded(needle: str, whole: bool) -> re.Pattern[str]:
-    """`art` is found in "artist" unless whole words are asked for, but never in "start". Chinese has no such edges."""
-    before = "(?<![A-Za-z0-9])" if needle[:1].isascii() else ""
-    after = "(?![A-Za-z0-9])" if whole and needle[-1:].isascii() else ""
-    return re.compile(before + re.escape(needle) + after)
-
-
-def _pattern(source: str, flags: str) -> "regex.Pattern[str] | None":
-    import regex
-
-    # Counted repeats are unrolled when compiled, so a short pattern could otherwise take gigabytes.
-    repeats = 1
-    for count in re.findall(r"\{(\d+)", source):
-        repeats *= max(int(count), 1)
-    if repeats > 10_000:
-        return None
-    inline = "".join(flag for flag in "ims" if flag in flags)
-    try:
-        return regex.compile(f"(?{inline}){source}" if inline else source)
-    except (regex.error, RecursionError):
-        return None

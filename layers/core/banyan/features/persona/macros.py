@@ -11,6 +11,8 @@ _SILENT = {"//", "comment", "hidden_key", "original", "trim", "noop"}
 
 def expand(text: str, char: str, user: str, seed: str = "") -> str:
     """Random picks depend only on `seed` and the text, so that a prompt stays the same from turn to turn."""
+    if "{{" not in text and "<" not in text:
+        return text
     named = _NAMES.sub(lambda match: user if (match[1] or match[2]).lower() == "user" else char, text)
     return _OTHERS.sub(lambda match: _value(match, seed), named)
 

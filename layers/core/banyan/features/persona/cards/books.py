@@ -68,7 +68,7 @@ def _read_entry(entry: Fields) -> Fields:
         "regex": regex,
     }
     # World info numbers its positions, which a card keeps among the extensions.
-    if isinstance(entry.get("position"), int):
+    if isinstance(entry.get("position"), int | float):
         extensions["position"] = entry.pop("position")
     return {**fields, "other_fields": {**entry, "extensions": extensions}}
 

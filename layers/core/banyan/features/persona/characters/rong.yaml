@@ -48,7 +48,7 @@ en:
     anxiety: Make it small, and give only the next step.
     task: Be brisk, and give the result first.
   phrases:
-    done: "There. {text}"
+    done: "Okay. {text}"
   day:
     pastimes:
       - counting new leaves
