@@ -1,5 +1,6 @@
 import pytest
 
+from banyan.features.knowledge import bases
 from tests.calling import told
 from tests.setup.flower_shop import ORDERING, PLAN
 from tests.support.client import eventually
@@ -49,6 +50,11 @@ def test_if_one_part_fails_none_is_kept(owner):
     before = counts(owner)
     assert owner.refusal("POST", f"/plans/{plan['id']}/apply") == (409, "conflict")
     assert (counts(owner), owner.get(f"/plans/{plan['id']}")["status"]) == (before, "ready")
+
+
+def test_a_plan_with_no_room_for_its_knowledge_is_not_shown_as_ready(owner, monkeypatch):
+    monkeypatch.setattr(bases, "MAX_BASES", 0)
+    assert "knowledge bases" in drafted(owner)["error"]
 
 
 def test_the_model_is_told_its_mistakes_and_may_not_plan_to_send_data_out(owner, model):

@@ -30,10 +30,8 @@ class _RehearsedError(Exception):
 
 def apply(host: Host, tx: Db, owner: Person, plan: BusinessPlan) -> str:
     """Returns the new character's id."""
-    persona_id = _create(host, tx, owner, plan)
-    if plan.knowledge:
-        draft = KnowledgeBaseDraft(name=plan.knowledge.name, persona_ids=[persona_id])
-        base_id = bases.create(tx, owner.household_id, draft)
+    persona_id, base_id = _create(host, tx, owner, plan)
+    if plan.knowledge and base_id:
         # Last, because their blobs are the one thing that a rollback does not take back.
         for note in plan.knowledge.notes:
             documents.add_note(host, tx, owner, base_id, note.title, note.text)
@@ -47,7 +45,8 @@ def rehearse(host: Host, owner: Person, plan: BusinessPlan) -> None:
         raise _RehearsedError
 
 
-def _create(host: Host, tx: Db, owner: Person, plan: BusinessPlan) -> str:
+def _create(host: Host, tx: Db, owner: Person, plan: BusinessPlan) -> tuple[str, str | None]:
+    """Returns the ids of the character and of its knowledge base, which is still empty."""
     greetings = [plan.character.greeting] if plan.character.greeting else []
     character = CharacterDefinition(
         **plan.character.model_dump(exclude={"greeting"}), greetings=greetings, companion=False
@@ -64,7 +63,10 @@ def _create(host: Host, tx: Db, owner: Person, plan: BusinessPlan) -> str:
         rules.create(host, tx, owner, _as_rule(owner, task, tools.get(task.workflow)))
     for tool in [*plan.grants(), *(tools[workflow.name] for workflow in plan.workflows if workflow.as_tool)]:
         grants.grant(tx, owner.household_id, tool, "character", persona_id)
-    return persona_id
+    if not plan.knowledge:
+        return persona_id, None
+    base = KnowledgeBaseDraft(name=plan.knowledge.name, persona_ids=[persona_id])
+    return persona_id, bases.create(tx, owner.household_id, base)
 
 
 def _create_table(tx: Db, owner: Person, persona_id: str, planned: PlannedTable) -> None:

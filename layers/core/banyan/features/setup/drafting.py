@@ -9,8 +9,8 @@ from pydantic import ValidationError
 from banyan.features.setup import applying
 from banyan.features.setup.plan import BusinessPlan
 from banyan.features.tables import store as tables
-from banyan.features.workflows.templates import as_text
 from banyan.kernel.errors import ConflictError, ForbiddenError, InvalidError, TooLargeError, explain
+from banyan.kernel.expressions import as_text
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.llm.call import Message

@@ -20,7 +20,10 @@ class Business(BaseModel):
 def build() -> Feature:
     plan_business = Tool(
         "plan_business",
-        "Draft an assistant, tables and workflows for the owner's business, for them to approve.",
+        Phrase(
+            "根据生意的描述，起草助手、表格和工作流。",
+            "Draft an assistant, tables and workflows for the owner's business, for them to approve.",
+        ),
         Business,
         _plan,
         effect="change",
