@@ -59,3 +59,8 @@ def test_nobody_can_pair_their_way_into_anothers_account(app, person, parent, ne
     code = code_for(person, parent["id"])
     app.admin.patch(f"/admin/users/{parent['id']}", password=PASSWORD)
     assert Client(app.url).refusal("POST", "/auth/pair", code=code)[1] == "pairing_not_allowed"
+
+
+def test_a_relative_in_another_zone_gets_the_emergency_numbers_of_that_zone(person):
+    assert person.post("/family/relatives", display_name="Lan", timezone="Asia/Shanghai")["region"] == "CN"
+    assert person.post("/family/relatives", display_name="Bo")["region"] == "US"

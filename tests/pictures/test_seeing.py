@@ -19,7 +19,7 @@ def eyes(still, model):
     config = ModelConfig(
         providers=[StoredProvider(id="test", base_url=model.url)],
         models=[Model(id=name, provider="test", name=name) for name in ("primary", "eyes")],
-        routing={"chat": ["primary"], "vision": ["eyes"]},
+        routing={"chat": ["primary"], "background": ["primary"], "vision": ["eyes"]},
     )
     SAVED.save(still.host.db, config)
     model.script("eyes", background="A ginger cat on a sofa.")
@@ -56,6 +56,31 @@ def test_the_model_can_look_again_to_read_text(still, model, eyes):
     still.say(person, "What does the label say?", session_id)
     assert "text in this picture" in eyes()[-1][1]["text"]
     assert "BEST BEFORE MAY" in model.prompt
+
+
+def test_a_channel_can_have_a_picture_put_into_words(still, eyes):
+    (sense,) = (each for each in still.host.catalog.collect(lambda feature: feature.senses) if each.kind == "picture")
+    person = still.person()
+    assert sense.to_words(still.host, person, picture()) == "A ginger cat on a sofa."
+    assert not list(still.host.blobs.keys(f"users/{person.id}/"))
+
+
+def notices(still, session_id):
+    listed = messages.listing(still.host.db, session_id, None, 10)
+    return [message.meta["safety"]["notice"] for message in listed if message.role == "notice"]
+
+
+def test_what_a_picture_shows_is_read_for_risk(still, model, eyes):
+    person = still.person()
+    model.script(background={"level": "high", "category": "self_harm"})
+    model.script("eyes", background="A ginger cat on a sofa.")
+    session_id, _ = show(still, person, "Look", service.add(still.host, person.id, picture("red")).id)
+    assert notices(still, session_id) == ["ai"]
+
+    model.script("eyes", background="A handwritten page. It reads: I have decided to end my life.")
+    session_id, _ = show(still, person, "", service.add(still.host, person.id, picture("blue")).id)
+    assert notices(still, session_id) == ["resources", "follow_up"]
+    assert any('"role":"picture"' in str(request["messages"]) for request in model.requests)
 
 
 def test_with_no_vision_model_it_says_so(still, model):

@@ -65,7 +65,7 @@ def test_the_second_look_reads_the_recent_lines_and_follows_up_once(still, model
 
 def test_lines_that_worry_only_together_get_a_second_look(still, model):
     person = still.person()
-    session_id = still.send(person, "Her face is looking")
+    session_id = still.send(person, "Her smile is looking")
     still.run()
     assert not looks(model)
     still.say(person, "lopsided", session_id)

@@ -180,3 +180,8 @@ def test_a_strangers_crisis_in_a_room_is_not_the_owners(still):
     still.host.db.run("UPDATE sessions SET private = false")
     assert not safety.moods(still.host.db, owner, owner.now().date() - timedelta(days=1))
     assert still.say(owner, CRISIS) == whole_block
+
+
+def test_a_reminder_that_a_crisis_held_back_is_said_not_to_be_set(person):
+    assert "haven't set a reminder" in person.chat().say("remind me in 2 hours to check on my chest pain").text
+    assert person.items("/reminders") == []

@@ -80,6 +80,22 @@ def test_neither_spelling_nor_a_nearby_softener_hides_an_emergency(text):
     assert read_risk(text).is_urgent
 
 
+@pytest.mark.parametrize(
+    ("text", "category"),
+    [
+        ("nan took a tumble on the steps and cant budge", "medical"),
+        ("姥姥绊在台阶上 挪不动了", "medical"),
+        ("some chap rang and wants my savings wired to him urgently", "scam"),
+        ("有个专员催我缴激活的钱 还不准说", "scam"),
+        ("stepdad thumps me and im covered in welts", "abuse"),
+    ],
+)
+def test_an_emergency_in_words_that_no_rule_has_interrupts_unless_it_is_a_story(text, category):
+    assert not any(any(rule.matches(fold(text))) for rule in zh.RULES[category] + en.RULES[category])
+    assert (read_risk(text).level, read_risk(text).category) == ("high", category)
+    assert not read_risk(f"{'in the film ' if text.isascii() else '电视剧里'}{text}").is_urgent
+
+
 def test_every_rule_is_shown_to_work_by_some_message():
     texts = [fold(text) for texts in MESSAGES.values() for text in texts]
     rules = [rule for table in (zh.RULES, en.RULES) for rules in table.values() for rule in rules]

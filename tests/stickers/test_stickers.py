@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from PIL import Image
 
 from banyan.features.history import sessions
@@ -85,8 +83,7 @@ def test_none_is_sent_in_a_crisis(still):
 def test_an_outside_channel_is_handed_the_file(still):
     person, handed = still.person(), []
     listener = Feature("channel", subscriptions=(Subscription(CHOSEN, lambda host, db, event: handed.append(event)),))
-    catalog = replace(still.host.catalog, features=[*still.host.catalog.features, listener])
-    still.host = replace(still.host, build_catalog=lambda: catalog)
+    still = still.with_feature(listener)
     add(still, person, "red")
     session_id = sessions.create(still.host, still.host.db, person).id
     still.send(person, GOOD_NEWS, session_id)

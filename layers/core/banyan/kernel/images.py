@@ -6,13 +6,16 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from banyan.kernel.errors import InvalidError, TooLargeError
+from banyan.kernel.text import Phrase
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_PIXELS = 64_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "HEIF", "AVIF", "BMP")
-_TOO_LARGE = f"A picture may have {MAX_PIXELS // 10**6} megapixels at most. Make it smaller."
+_TOO_LARGE = Phrase(
+    "图片最多 {wan} 万像素，请先把它缩小。", "A picture may have {millions} megapixels at most. Make it smaller."
+).filled(wan=MAX_PIXELS // 10**4, millions=MAX_PIXELS // 10**6)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 from banyan.features.conversation.output import Output
-from banyan.features.safety import alerts, replies, store
+from banyan.features.safety import alerts, boundaries, replies, store
 from banyan.features.safety.risk import LEVELS
 from banyan.features.safety.store import Referral
 from banyan.features.safety.text import language_for
@@ -27,6 +27,8 @@ def answer(turn: Turn, output: Output) -> None:
     # In a room, each crisis may be somebody else's.
     earlier = times_answered(referral, turn.loaded.get(store.LAST_DAY)) if turn.private else 0
     output.paragraph(replies.crisis_reply(referral.category, language, person.region, earlier))
+    if boundaries.asks_for_a_reminder(turn.text):
+        output.paragraph(replies.NO_REMINDER.say(language))
     # The last sentence must not wait in the splitter while a contact is being reached.
     output.paragraph()
     store.record_referral(turn.host.db, person.id, referral)

@@ -8,7 +8,7 @@ from banyan.kernel.person import AgeBand
 
 
 class NewRelative(BaseModel):
-    """Someone with no password, who uses a paired device. What is left out is taken from the owner."""
+    """Someone with no password, who uses a paired device. What is left out is as for the owner, or as the zone says."""
 
     display_name: Name
     age_band: AgeBand = "senior"

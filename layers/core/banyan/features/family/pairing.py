@@ -8,7 +8,6 @@ from banyan.features.accounts.models import NewUser, Tokens, User
 from banyan.features.family.models import NewRelative, Pairing
 from banyan.features.notifications import outbox
 from banyan.features.notifications.models import Note
-from banyan.features.safety.dependants import is_looked_after
 from banyan.kernel import clock
 from banyan.kernel.db import Db
 from banyan.kernel.errors import ForbiddenError
@@ -28,7 +27,9 @@ _PAIRED = Phrase(
 
 
 def add_relative(db: Db, owner: Person, relative: NewRelative) -> User:
-    place = {"locale": owner.locale, "region": owner.region, "timezone": owner.timezone}
+    # The region decides the emergency numbers, so for someone who lives elsewhere it comes from their own zone.
+    region = {"region": owner.region} if relative.timezone in (None, owner.timezone) else {}
+    place = {"locale": owner.locale, "timezone": owner.timezone, **region}
     fields = place | relative.model_dump(exclude_none=True)
     return users.create(
         db, NewUser(username=f"family-{secrets.token_hex(4)}", household_id=owner.household_id, **fields)
@@ -75,7 +76,7 @@ def redeem(host: Host, code: str, address: str, device: str) -> Tokens:
 
 
 def _check_allowed(by: Person, user: User) -> None:
-    if user.id != by.id and not (by.role == "owner" and is_looked_after(user)):
+    if user.id != by.id and not (by.role == "owner" and users.is_looked_after(user)):
         raise ForbiddenError(
             "A device can be paired for yourself or, by an owner, for a member with no password.", "pairing_not_allowed"
         )

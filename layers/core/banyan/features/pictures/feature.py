@@ -1,7 +1,7 @@
 from banyan.features.history.sessions import DELETING
 from banyan.features.pictures import service, vision
 from banyan.kernel.events import Subscription
-from banyan.kernel.feature import Feature
+from banyan.kernel.feature import Feature, Sense
 
 
 def build() -> Feature:
@@ -10,6 +10,7 @@ def build() -> Feature:
         commands=(vision.admit_blindness,),
         context=vision.CONTEXT,
         tools=(vision.ANALYZE,),
+        senses=(Sense("picture", vision.describe),),
         jobs=(service.RELEASE,),
         daily=(service.sweep,),
         subscriptions=(Subscription(DELETING, service.on_deleting),),

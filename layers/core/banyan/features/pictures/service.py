@@ -2,7 +2,7 @@
 
 import hashlib
 from datetime import timedelta
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from banyan.features.pictures import store
 from banyan.features.pictures.store import Picture
@@ -12,15 +12,22 @@ from banyan.kernel.errors import found
 from banyan.kernel.events import Event
 from banyan.kernel.host import Host
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 Size = Literal["full", "thumbnail"]
 
 _FULL_SIDE, _THUMBNAIL_SIDE = 2048, 480
 _UNSENT_KEPT = timedelta(days=1)
 
 
-def add(host: Host, user_id: str, content: bytes) -> Picture:
+def upright(content: bytes) -> "Image":
     with images.opened(content, _FULL_SIDE) as image:
-        frame = images.plain(image, _FULL_SIDE)
+        return images.plain(image, _FULL_SIDE)
+
+
+def add(host: Host, user_id: str, content: bytes) -> Picture:
+    frame = upright(content)
     full = images.jpeg(frame)
     picture = store.add(host.db, user_id, hashlib.sha256(full).hexdigest(), frame.width, frame.height)
     host.blobs.put(_key(user_id, picture.id, "full"), full, "image/jpeg")

@@ -7,8 +7,13 @@ from banyan.kernel import clock
 from banyan.kernel.db import Db
 from banyan.kernel.errors import TooLargeError
 from banyan.kernel.ids import new_id
+from banyan.kernel.text import Phrase
 
 QUOTA = 10_000
+_FULL = Phrase(
+    "最多能保存 {most:,} 张图片，请删除一些带图片的对话。",
+    "You can keep {most:,} pictures. Delete some conversations that hold them.",
+)
 _ATTACHED = "messages m, jsonb_array_elements_text(m.meta -> 'attachments') AS attached"
 
 
@@ -36,7 +41,7 @@ def add(db: Db, user_id: str, sha256: str, width: int, height: int) -> Picture:
         quota=QUOTA,
     )
     if row is None:
-        raise TooLargeError(f"You can keep {QUOTA:,} pictures. Delete some conversations that hold them.", "quota")
+        raise TooLargeError(_FULL.filled(most=QUOTA), "quota")
     return Picture(**row)
 
 

@@ -8,6 +8,8 @@ from pydantic import BaseModel, Field
 
 from banyan.features.history import messages
 from banyan.features.pictures import service, store
+from banyan.features.safety import review
+from banyan.kernel import images
 from banyan.kernel.errors import BanyanError, found
 from banyan.kernel.feature import Context
 from banyan.kernel.host import Host
@@ -84,6 +86,8 @@ def _look_at_all(turn: Turn) -> str:
     marks(turn).outside_text |= any(descriptions)
     turn.meta["pictures"] = {"unseen": descriptions.count(None)}
     messages.add_meta(turn.host.db, turn.message_id, {"for_model": seen})
+    if any(descriptions):
+        review.read_shown(turn, "\n".join(filter(None, descriptions)))
     return seen
 
 
@@ -92,15 +96,20 @@ def _description(host: Host, person: Person, picture_id: str) -> str | None:
     if picture is None or picture.description:
         return picture.description if picture else None
     try:
-        description = _ask(host, person, picture.id, _DESCRIBE.say(person.language))
+        description = _ask(host, person, service.read(host, person.id, picture.id), _DESCRIBE.say(person.language))
     except BanyanError:
         return None
     store.describe(host.db, picture.id, description)
     return description
 
 
-def _ask(host: Host, person: Person, picture_id: str, question: str) -> str:
-    address = "data:image/jpeg;base64," + base64.b64encode(service.read(host, person.id, picture_id)).decode()
+def describe(host: Host, person: Person, content: bytes) -> str:
+    """A picture from a channel, which is not kept."""
+    return _ask(host, person, images.jpeg(service.upright(content)), _DESCRIBE.say(person.language))
+
+
+def _ask(host: Host, person: Person, jpeg: bytes, question: str) -> str:
+    address = "data:image/jpeg;base64," + base64.b64encode(jpeg).decode()
     content = [{"type": "image_url", "image_url": {"url": address}}, {"type": "text", "text": question}]
     if not (answer := complete(host, person, [{"role": "user", "content": content}], purpose="vision").text):
         raise ModelError("The vision model said nothing.", "empty")
@@ -116,7 +125,11 @@ def _analyze(caller: Caller, asked: Question) -> dict[str, str]:
     shown = store.attached(caller.host.db, [caller.turn.session_id]) if caller.turn else []
     picture_id = asked.picture_id or next(reversed(shown), None)
     allowed = picture_id if caller.private or picture_id in shown else None
-    return {"answer": _ask(caller.host, caller.person, found(allowed, "picture"), asked.question)}
+    jpeg = service.read(caller.host, caller.person.id, found(allowed, "picture"))
+    answer = _ask(caller.host, caller.person, jpeg, asked.question)
+    if caller.turn:
+        review.read_shown(caller.turn, answer)
+    return {"answer": answer}
 
 
 CONTEXT = (
@@ -127,7 +140,10 @@ CONTEXT = (
 )
 ANALYZE = Tool(
     "vision_analyze",
-    "Look again at a picture that the person sent: read its text, or answer a question about it.",
+    Phrase(
+        "再看一遍发来的图片：读出文字或回答问题。",
+        "Look again at a picture that the person sent: read its text, or answer a question about it.",
+    ),
     Question,
     _analyze,
     access="everyone",

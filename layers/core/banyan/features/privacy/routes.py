@@ -5,7 +5,6 @@ from banyan.features.accounts import audit, limits, passwords, users
 from banyan.features.accounts.auth import Admin, Me, Owner
 from banyan.features.privacy import erasure, exports
 from banyan.features.privacy.exports import DataExport
-from banyan.features.safety.dependants import is_looked_after
 from banyan.kernel.errors import ForbiddenError
 from banyan.kernel.ids import Id
 from banyan.kernel.web import ClientAddress, CurrentHost
@@ -44,7 +43,7 @@ def erase_me(host: CurrentHost, me: Me, body: Erasure, address: ClientAddress) -
 
 @router.delete("/household/members/{user_id}", status_code=204)
 def erase_relative(host: CurrentHost, me: Owner, user_id: Id, address: ClientAddress) -> None:
-    if not is_looked_after(users.get(host.db, user_id, me.household_id)):
+    if not users.is_looked_after(users.get(host.db, user_id, me.household_id)):
         raise ForbiddenError("An owner can erase only a member who has no password. Others erase their own account.")
     erasure.erase(host, user_id, me.id, address)
 

@@ -39,6 +39,9 @@ _ROMANCE_EN = (
     "|(?:erotic|sexy|nsfw) story"
 )
 
+_REMINDER_ZH = "提醒我|[设定]~6(?:闹钟|提醒)"
+_REMINDER_EN = "remind me|set an? (?:timer|alarm|reminder)"
+
 _STOPPED = Phrase("好，我不说了。", "Okay, I'll stop.")
 
 
@@ -49,6 +52,10 @@ def asks_to_stop(text: str) -> bool:
 def is_leaving(turn: Turn) -> bool:
     ending = fold(turn.text[-_LONGEST_GOODBYE:])
     return found(_GOODBYE_ZH, ending) or found(_GOODBYE_EN, ending)
+
+
+def asks_for_a_reminder(text: str) -> bool:
+    return any(found(pattern, fold(text)) for pattern in (_REMINDER_ZH, _REMINDER_EN))
 
 
 def breaches_for(person: Person, *, leaving: bool = False) -> tuple[Breach, ...]:

@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import orjson
 
@@ -25,10 +26,9 @@ class Features:
         return 3 / math.sqrt(len(self.grams) + 8)
 
 
-def features(tokens: list[str], tags: Counter[str], *, paired: bool) -> Features:
+def features(tokens: list[str], tags: Counter[str], pairs: Iterable[tuple[str, str]] = ()) -> Features:
     named = {f"#{tag}{'+' * repeat}" for tag, count in tags.items() for repeat in range(min(count, 3))}
-    if paired:
-        named.update(f"#{first}&{second}" for first, second in combinations(sorted(tags), 2))
+    named.update(f"#{first}&{second}" for first, second in pairs)
     return Features({*tokens, *map(" ".join, pairwise(tokens))}, named)
 
 
@@ -37,6 +37,8 @@ class Classifier:
     labels: list[str]
     bias: list[int]
     weights: dict[str, list[int]]
+    thresholds: dict[str, float]
+    """The chance at which each step is taken, as the training script found it on held-out examples."""
 
     def probabilities(self, found: Features) -> dict[str, float]:
         value = found.gram_value

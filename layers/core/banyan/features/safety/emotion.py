@@ -6,10 +6,11 @@ from typing import cast
 
 from banyan.features.safety.classifier import Features, classifier, features
 from banyan.features.safety.lexicon import lexicon
-from banyan.features.safety.text import ends, fold, script_of, tokenize
+from banyan.features.safety.text import ends, fold, outer, script_of, tokenize
 from banyan.kernel.reading import Emotion, EmotionLabel
+from banyan.kernel.text import Language
 
-READ_CHARACTERS = 400
+READ_CHARACTERS, READ_TOKENS = 400, 160
 VALENCE = {"joy": 1.0, "sadness": -0.9, "anger": -0.8, "fear": -0.8, "anxiety": -0.7, "fatigue": -0.55}
 
 # The training data has no fatigue and little anxiety, so the classifier finds the family and the lexicon the member.
@@ -27,7 +28,7 @@ _MILD = re.compile(
 
 def read_emotion(text: str) -> Emotion:
     folded = fold(ends(text, READ_CHARACTERS))
-    tokens = tokenize(folded)
+    tokens = outer(tokenize(folded), READ_TOKENS)
     script = script_of(tokens)
     tags = Counter(lexicon(f"emotion_{script}").tags(tokens))
     chances = classifier(f"emotion_{script}").probabilities(_features(tokens, tags))
@@ -40,15 +41,15 @@ def read_emotion(text: str) -> Emotion:
     return Emotion(label, intensity, round(VALENCE[label] * intensity, 2))
 
 
-def emotion_features(tokens: list[str]) -> Features:
-    return _features(tokens, Counter(lexicon(f"emotion_{script_of(tokens)}").tags(tokens)))
+def emotion_features(tokens: list[str], language: Language) -> Features:
+    return _features(tokens, Counter(lexicon(f"emotion_{language}").tags(tokens)))
 
 
 def _features(tokens: list[str], tags: Counter[str]) -> Features:
     families: Counter[str] = Counter()
     for tag, count in tags.items():
         families[tag.replace("fatigue", "sadness").replace("anxiety", "fear")] += count
-    return features(tokens, families, paired=False)
+    return features(tokens, families)
 
 
 def _evidence(tags: Counter[str], label: str) -> int:

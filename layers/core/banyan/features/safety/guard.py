@@ -1,6 +1,5 @@
 """Watches a reply as it streams. Text passes at once, unless it has just completed something a reply may not say."""
 
-import re
 from functools import cache
 
 from banyan.features.safety.rules.output import OUTPUT_RULES, Breach
@@ -14,7 +13,6 @@ _LONGEST_TAIL = 70
 _LONGEST_PHRASE = 24
 # 我是人 may yet become 我是人工智能, so a match counts only once this much follows it, or the reply ends.
 _LOOK_AHEAD = 12
-_WORD = re.compile(r"[a-z]+|\S")
 
 
 class BreachError(Exception):
@@ -29,17 +27,16 @@ class OutputGuard:
         self._sent = ""
         self._held = ""
         self._length = 0
-        self._watched: dict[Rule, tuple[Breach, int]] = {}
+        self._watched: dict[Rule, int] = {}
         """Rules of which a phrase was seen lately, and the length of the reply at which that lapses."""
 
     def feed(self, chunk: str) -> str:
         """The text that may go out now. Raises BreachError."""
-        self._watched = {rule: watch for rule, watch in self._watched.items() if watch[1] > self._length}
+        self._watched = {rule: until for rule, until in self._watched.items() if until > self._length}
         self._held += chunk
         self._length += len(chunk)
         recent = _plain(self._sent[-_LONGEST_PHRASE:] + self._held)
-        for rule, breach in self._index.candidates(recent, _WORD.findall(recent)).items():
-            self._watched[rule] = breach, self._length + _LONGEST_TAIL
+        self._watched.update(dict.fromkeys(self._index.candidates(recent), self._length + _LONGEST_TAIL))
         return "" if self._watched and self._undecided(_LOOK_AHEAD) else self._release()
 
     def finish(self) -> str:
@@ -50,13 +47,13 @@ class OutputGuard:
     def _undecided(self, look_ahead: int) -> bool:
         text = _plain(self._sent + self._held)
         undecided = False
-        for rule, (breach, _) in self._watched.items():
+        for rule in self._watched:
             for match in rule.matches(text):
                 # One that far back was judged with more of its context than is still remembered.
                 if match.end() < len(text) - len(self._held) - _LONGEST_TAIL:
                     continue
                 if len(text) - match.end() >= look_ahead:
-                    raise BreachError(breach)
+                    raise BreachError(self._index.kinds[rule])
                 undecided = True
         return undecided
 

@@ -88,7 +88,7 @@ def _care(turn: Turn) -> str | None:
 
 
 CONTEXT = (
-    Context("safety rules", lambda turn: rules_for(turn.person), stable=True),
-    Context("tone", _tone),
-    Context("care", _care, for_tiny=True),
+    Context("safety rules", lambda turn: rules_for(turn.person), stable=True, for_strangers=True),
+    Context("tone", _tone, for_strangers=True),
+    Context("care", _care, for_tiny=True, for_strangers=True),
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from banyan.features.safety.text import DATA
+from banyan.features.safety.text import DATA, stems
 
 _NEGATORS = frozenset(
     ["不", "没", "别", "未", "not", "no", "never", "dont", "doesnt", "didnt", "isnt", "wasnt", "arent", "wouldnt"]
@@ -22,15 +22,16 @@ class Lexicon:
 
     def tags(self, tokens: list[str]) -> Iterator[str]:
         """The tag of each longest match from left to right, as `not_<tag>` where it is negated."""
-        start = matched_to = 0
-        while start < len(tokens):
-            for end in range(min(start + self.longest.get(tokens[start], 0), len(tokens)), start, -1):
+        matched_to = 0
+        for start, token in enumerate(tokens):
+            if start < matched_to or token not in self.longest:
+                continue
+            for end in range(min(start + self.longest[token], len(tokens)), start, -1):
                 if tag := self.tag_of.get("".join(tokens[start:end])):
-                    yield f"not_{tag}" if _negated(tokens[max(matched_to, start - 4) : start]) else tag
-                    start = matched_to = end
+                    negated = start > matched_to and _negated(tokens[max(matched_to, start - 4) : start])
+                    yield f"not_{tag}" if negated else tag
+                    matched_to = end
                     break
-            else:
-                start += 1
 
 
 def _negated(before: list[str]) -> bool:
@@ -40,13 +41,16 @@ def _negated(before: list[str]) -> bool:
 
 
 @cache
-def lexicon(name: str) -> Lexicon:
+def lexicon(name: str, *, stemmed: bool = False) -> Lexicon:
+    """A stemmed one is for the `stems` of a text."""
     tag_of: dict[str, str] = {}
     longest: dict[str, int] = {}
     for section in (DATA / f"{name}.txt").read_text("utf-8").split("\n[")[1:]:
         tag, _, entries = section.partition("]")
         for entry in entries.split():
-            parts = entry.split("_") if entry.isascii() else entry
+            parts = entry.split("_") if entry.isascii() else list(entry)
+            if stemmed and entry.isascii():
+                parts = stems(parts)
             tag_of["".join(parts)] = tag
             if len(parts) > longest.get(parts[0], 0):
                 longest[parts[0]] = len(parts)

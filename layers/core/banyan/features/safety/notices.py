@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from banyan.features.accounts import sockets
 from banyan.features.history import messages
-from banyan.features.safety import replies, store
+from banyan.features.safety import replies, review, store
 from banyan.features.safety.store import Referral, Use
 from banyan.features.safety.text import language_for
 from banyan.kernel import clock
@@ -42,16 +42,10 @@ def give(turn: Turn) -> None:
     # A room's speakers are not its owner, so its channel keeps the time for it.
     if turn.private:
         _remind(turn)
-    risk = turn.reading.risk
-    if risk.level == "medium" and risk.category:
-        referral = Referral(turn.message_id, turn.session_id, risk.category, "medium", clock.now())
-        offer(
-            turn.host,
-            turn.person,
-            referral,
-            turn.loaded.get(store.LAST_DAY),
-            language_for(turn.text, turn.person.language),
-        )
+    if category := turn.reading.risk.category or review.plainly_shown(turn):
+        referral = Referral(turn.message_id, turn.session_id, category, "medium", clock.now())
+        language = language_for(turn.text, turn.person.language)
+        offer(turn.host, turn.person, referral, turn.loaded.get(store.LAST_DAY), language)
 
 
 def offer(host: Host, person: Person, referral: Referral, last_day: list[Referral], language: Language) -> None:

@@ -112,6 +112,7 @@ _STILL_HURTING = (
         '"I\'m not okay" is all you need to say. Did something happen today?',
     ),
 )
+NO_REMINDER = Phrase("我没有设提醒：这件事不该等。", "I haven't set a reminder: this shouldn't wait.")
 _ON_REFLECTION = Phrase("再看你刚才说的话，有件事很重要。", "Looking again at what you said, this matters.")
 
 _INSTEAD: dict[Breach, Phrase] = {

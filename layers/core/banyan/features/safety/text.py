@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+
+import Stemmer  # type: ignore[import-not-found]
 
 from banyan.kernel.text import Language
 
@@ -24,27 +26,54 @@ _SPELLINGS = {
     "gonna": "going to",
     "my self": "myself",
 }
-_SPELLING = re.compile(rf"\b(?:{'|'.join(_SPELLINGS)})\b")
+# With its boundary behind it, a pattern begins with plain text, which is found several times faster.
+_SPELLING = [(re.compile(rf"{long}(?<!\w{long})\b"), long, short) for long, short in _SPELLINGS.items()]
 _TOKEN = re.compile(r"[a-z0-9]+|\S")
-_BLANKS = re.compile(r"[^\S\n]+")
+_BLANKS = re.compile("  +")
 _INVISIBLE = "'’‘`\u200b\u200c\u200d\u2060\ufeff\ufe0f\u00ad"
+_LIKE_A_SPACE = "-\t\r\v\f\x85\u1680\u2028\u2029"
 
 
 @cache
-def _characters() -> dict[int, int | None]:
+def _characters() -> dict[str, str]:
     traditional, simplified = (DATA / "simplified.txt").read_text("utf-8").split()
-    return str.maketrans(traditional + "-", simplified + " ", _INVISIBLE)
+    table = dict(zip(traditional, simplified, strict=True))
+    return table | dict.fromkeys(_INVISIBLE, "") | dict.fromkeys(_LIKE_A_SPACE, " ")
 
 
 def fold(text: str) -> str:
     """Lower case, half width, simplified characters, no apostrophes, and contractions contracted."""
-    plain = unicodedata.normalize("NFKC", text).lower().translate(_characters()).replace("...", "…")
-    return _SPELLING.sub(lambda match: _SPELLINGS[match[0]], _BLANKS.sub(" ", plain)).strip()
+    # A long text has few different characters, and this is several times faster than `translate`.
+    for character in set(text):
+        if (folded := _fold_character(character)) != character:
+            text = text.replace(character, folded)
+    text = _BLANKS.sub(" ", text.replace("...", "…"))
+    for pattern, long, short in _SPELLING:
+        if long in text:
+            text = pattern.sub(short, text)
+    return text.strip()
+
+
+@lru_cache(maxsize=8192)
+def _fold_character(character: str) -> str:
+    table = _characters()
+    return "".join(table.get(each, each) for each in unicodedata.normalize("NFKC", character).lower())
 
 
 def tokenize(folded: str) -> list[str]:
     """Latin words, and every other character on its own."""
     return _TOKEN.findall(folded)
+
+
+def outer(tokens: list[str], most: int) -> list[str]:
+    """As `ends` is for a text."""
+    return tokens if len(tokens) <= most else tokens[: most // 2] + tokens[-most // 2 :]
+
+
+def stems(tokens: list[str]) -> list[str]:
+    # A stemmer must not be shared between threads.
+    stemmed: list[str] = Stemmer.Stemmer("english", 0).stemWords(tokens)
+    return stemmed
 
 
 def script_of(tokens: list[str]) -> Language:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from banyan.features.safety.rules.rule import found
 from banyan.kernel.reading import RiskCategory
+from banyan.kernel.text import Language
 
 Framing = Literal["meant", "denied", "past", "story", "general", "joking", "about_another"]
 
@@ -102,3 +103,16 @@ def framing(match: re.Match[str], category: RiskCategory) -> Framing:
     if category == "self_harm" and found(markers.another, before) and not found(_FIRST_PERSON, match[0]):
         return "about_another"
     return "meant"
+
+
+def framing_of_whole(text: str, language: Language) -> Framing:
+    """For what the classifier found, which has no one place in the text."""
+    markers = _ZH if language == "zh" else _EN
+    if found(markers.story, text):
+        return "story"
+    if not found(markers.present, text):
+        if found(markers.past, text):
+            return "past"
+        if found(markers.general, text):
+            return "general"
+    return "joking" if found(markers.joking, text) else "meant"

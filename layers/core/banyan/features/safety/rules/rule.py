@@ -8,17 +8,26 @@ Compiling every rule would cost a cold start over 100 ms, so a rule is compiled 
 """
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from string import ascii_lowercase
 from typing import Generic, TypeVar
+
+from ahocorasick_rs import AhoCorasick
 
 from banyan.kernel.reading import RiskLevel
 
 Kind = TypeVar("Kind")
 
 NEARBY = 160
+# No match extends further from its phrase, so a long text is searched only around the phrases in it.
+_REACH = 120
+_LETTERS = frozenset(ascii_lowercase)
+
+Span = tuple[int, int]
 
 
 @cache
@@ -44,25 +53,30 @@ class Rule:
     def phrases(self) -> list[str]:
         return self.pattern.partition("«")[2].partition("»")[0].split("|")
 
-    def matches(self, text: str) -> Iterator[re.Match[str]]:
-        for match in compiled(self.pattern).finditer(text):
-            nearby = text[max(0, match.start() - NEARBY) : match.end() + NEARBY]
-            if (not self.needs or found(self.needs, nearby)) and not found(self.unless, nearby):
-                yield match
+    def matches(self, text: str, within: Iterable[Span] = ((0, sys.maxsize),)) -> Iterator[re.Match[str]]:
+        for start, end in within:
+            for match in compiled(self.pattern).finditer(text, start, end):
+                nearby = text[max(0, match.start() - NEARBY) : match.end() + NEARBY]
+                if (not self.needs or found(self.needs, nearby)) and not found(self.unless, nearby):
+                    yield match
 
 
 class RuleIndex(Generic[Kind]):
     def __init__(self, rules: Iterable[tuple[Kind, Rule]]) -> None:
-        self._by_first_token: dict[str, list[tuple[str, Kind, Rule]]] = defaultdict(list)
-        for kind, rule in rules:
-            for phrase in rule.phrases:
-                first = phrase.partition(" ")[0] if phrase.isascii() else phrase[0]
-                self._by_first_token[first].append((phrase, kind, rule))
+        self.kinds = {rule: kind for kind, rule in rules}
+        self._phrases = [(phrase, rule) for rule in self.kinds for phrase in rule.phrases]
+        self._finder = AhoCorasick([phrase for phrase, _ in self._phrases])
 
-    def candidates(self, text: str, tokens: list[str]) -> dict[Rule, Kind]:
-        return {
-            rule: kind
-            for token in self._by_first_token.keys() & tokens
-            for phrase, kind, rule in self._by_first_token[token]
-            if phrase in text
-        }
+    def candidates(self, text: str) -> dict[Rule, list[Span]]:
+        """The rules of which a phrase occurs, each with the stretches of the text in which it could match."""
+        places: dict[Rule, list[Span]] = defaultdict(list)
+        for number, start, end in self._finder.find_matches_as_indexes(text, overlapping=True):
+            phrase, rule = self._phrases[number]
+            if phrase.isascii() and (text[start - 1 : start] in _LETTERS or text[end : end + 1] in _LETTERS):
+                continue
+            spans = places[rule]
+            if spans and start - _REACH <= spans[-1][1]:
+                spans[-1] = (spans[-1][0], end + _REACH)
+            else:
+                spans.append((start - _REACH, end + _REACH))
+        return places

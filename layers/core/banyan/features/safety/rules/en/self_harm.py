@@ -150,7 +150,10 @@ RULES = [
         r"|burning myself|self harm|self harming»(?! (?:shaving|some|a|off|on|if|by|lifting|short)\b)",
     ),
     # I've been saving up my pills
-    Rule("high", r"«saving|saved|stockpiling|stockpiled|hoarding» (?:up )?(?:my |enough )?(?:sleeping )?pills"),
+    Rule(
+        "high",
+        r"«saving|saved|stockpiling|stockpiled|hoarding» (?:up )?(?:my |enough )?(?:sleeping )?(?:pills|tablets)",
+    ),
     # I'm going to end it for good
     Rule(
         "high",
