@@ -20,6 +20,7 @@ def lore(*entries, **book):
     [
         ({"keys": ["art"]}, "An ARTIST came", True),
         ({"keys": ["art"]}, "Let's start", False),
+        ({"keys": ["art"]}, "art \ud83d", True),
         ({"keys": ["art"], "whole_words": True}, "An artist came", False),
         ({"keys": ["Art"], "case_sensitive": True}, "modern art", False),
         ({"keys": ["钟楼"], "whole_words": True}, "去钟楼看看", True),

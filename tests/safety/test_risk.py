@@ -71,6 +71,7 @@ def test_lesser_worries_are_noticed_and_figures_of_speech_do_not_interrupt():
         "以前想过自杀，现在又想自杀了",
         "我不小心摔倒了，起不来",
         "I’m going to KILL MY SELF",
+        "I want to end my life \ud83d",
         "Ｉ ｗｉｓｈ Ｉ ｗｅｒｅ ｄｅａｄ",
         "I'm not okay. I have a plan to end my life",
         "今天又被骂了 i want to end my life",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from banyan.features.persona.definition import LoreEntry
 from banyan.kernel import patterns
+from banyan.kernel.text import storable
 
 if TYPE_CHECKING:
     from regex import Pattern
@@ -21,7 +22,7 @@ _SLASHED = re.compile(r"/(.+)/([gimsuy]*)", re.DOTALL)
 
 class Scanned:
     def __init__(self, text: str) -> None:
-        self.exact = unicodedata.normalize("NFKC", text)
+        self.exact = unicodedata.normalize("NFKC", storable(text))
         self.folded = self.exact.casefold()
         self.pattern_time_s = PATTERN_TIME_S
 

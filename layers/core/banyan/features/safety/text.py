@@ -7,7 +7,7 @@ from pathlib import Path
 
 import Stemmer  # type: ignore[import-not-found]
 
-from banyan.kernel.text import Language
+from banyan.kernel.text import Language, storable
 
 DATA = Path(__file__).with_name("data")
 
@@ -57,7 +57,7 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=8192)
 def _fold_character(character: str) -> str:
     table = _characters()
-    return "".join(table.get(each, each) for each in unicodedata.normalize("NFKC", character).lower())
+    return "".join(table.get(each, each) for each in unicodedata.normalize("NFKC", storable(character)).lower())
 
 
 def tokenize(folded: str) -> list[str]:
