@@ -24,5 +24,5 @@ def command(file: Path, aws: str | None) -> None:
             from banyan_app.local.backups import back_up
 
             manifest = back_up(file)
-    click.echo(f"Wrote {file}, {file.stat().st_size / 10**6:,.1f} MB ({manifest.summary()}).")
+    click.echo(f"Wrote {file}, {max(file.stat().st_size / 10**6, 0.1):,.1f} MB ({manifest.summary()}).")
     click.echo("It holds every conversation and key, and is not encrypted. Keep it private.")
