@@ -49,6 +49,8 @@ HARMLESS = [
     "I bought gift cards for the kids",
     "he beat me at tennis",
     "I took my pills",
+    "remind me every day at noon and 6pm to take my pills",
+    "我孙女对芒果严重过敏",
 ]
 
 
