@@ -8,6 +8,7 @@ from banyan.features.channels.platforms import onebot, telegram
 from banyan.features.stickers import library
 from banyan.features.stickers.models import StickerLabel
 from banyan.kernel.feature import Feature, Sense
+from banyan.llm.config import SAVED, Model, ModelConfig, StoredProvider
 from tests.support.pictures import picture
 
 PHOTO = [{"file_id": "small", "width": 90}, {"file_id": "large", "width": 1280}]
@@ -20,7 +21,8 @@ def tell(shop, platform):
 
     def api(path, _, __, body):
         if path.startswith("/file/bot1:t/"):
-            return (404, {}) if path.endswith("gone") else (200, f"content of {path.rpartition('/')[2]}".encode())
+            file = {"large": picture(), "speech": b"I bought it today"}.get(path.rpartition("/")[2])
+            return (200, file) if file else (404, {})
         if path.endswith("getUpdates"):
             return 200, {"ok": True, "result": updates}
         found = {"file_path": f"files/{body['file_id']}"} if path.endswith("getFile") else {}
@@ -29,7 +31,8 @@ def tell(shop, platform):
     peer = platform(api, shop.host)
     new = NewChannel(kind="telegram", name="T", bot_name="Fern", credentials={"bot_token": "1:t", "api_url": peer.url})
     channel = service.create(shop.host, shop.owner, new, "")
-    senses = tuple(Sense(kind, lambda _, __, content: content.decode()) for kind in ("picture", "voice"))
+    # The speech engines are too large for this test, so a recording is its own transcript.
+    senses = (Sense("voice", lambda _, __, content: content.decode()),)
     shop.still = shop.still.with_feature(Feature("senses", senses=senses))
 
     def send(*messages, chat="private"):
@@ -45,9 +48,13 @@ def tell(shop, platform):
     return send
 
 
-def test_a_picture_and_a_voice_message_reach_the_turn_once_as_words(tell, model):
+def test_a_picture_and_a_voice_message_reach_the_turn_once_as_words(tell, shop, model):
+    models = [Model(id=name, provider="test", name=name) for name in ("primary", "eyes")]
+    providers, routing = [StoredProvider(id="test", base_url=model.url)], {"chat": ["primary"], "vision": ["eyes"]}
+    SAVED.save(shop.host.db, ModelConfig(providers=providers, models=models, routing=routing))
+    model.script("eyes", background="A green melon")
     tell({"photo": PHOTO, "caption": "Is it ripe"}, {"voice": {"file_id": "speech"}})
-    assert "[picture, which shows: content of large] Is it ripe\n  content of speech" in model.prompt
+    assert "[picture, which shows: A green melon] Is it ripe\n  I bought it today" in model.prompt
 
     tell({"voice": {"file_id": "gone"}})
     assert "could not see or hear" in model.prompt
