@@ -4,6 +4,7 @@ from datetime import timedelta
 from pydantic_core import to_jsonable_python
 
 from banyan.features.automations.models import AutomationRun, Rule, RunStep, Scene
+from banyan.features.tools.store import VISIBLE, viewer
 from banyan.kernel import clock
 from banyan.kernel.db import Db, Row, assignments
 from banyan.kernel.errors import found
@@ -13,8 +14,6 @@ from banyan.kernel.person import Person
 from banyan.kernel.preload import Preload
 
 RUNS_KEPT = timedelta(days=30)
-# A household's owner answers for all that runs in it.
-_VISIBLE = "household_id = %(household_id)s AND (user_id = %(user_id)s OR %(is_owner)s)"
 
 SCENE_NAMES: Preload[Mapping[str, str]] = Preload(
     "SELECT json_object_agg(name, id) FROM scenes WHERE household_id = %(household_id)s", lambda names: names or {}
@@ -23,17 +22,13 @@ SCENE_NAMES: Preload[Mapping[str, str]] = Preload(
 HAS_RULES = Preload("SELECT EXISTS (SELECT FROM rules WHERE household_id = %(household_id)s)", bool)
 
 
-def _viewer(person: Person) -> dict[str, object]:
-    return {"household_id": person.household_id, "user_id": person.id, "is_owner": person.role == "owner"}
-
-
 def _rule(row: Row) -> Rule:
     return Rule.model_validate(row["definition"] | row)
 
 
 def get_rule(db: Db, person: Person, rule_id: str) -> Rule:
     return _rule(
-        found(db.row(f"SELECT * FROM rules WHERE id = %(id)s AND {_VISIBLE}", id=rule_id, **_viewer(person)), "rule")
+        found(db.row(f"SELECT * FROM rules WHERE id = %(id)s AND {VISIBLE}", id=rule_id, **viewer(person)), "rule")
     )
 
 
@@ -49,8 +44,8 @@ def listeners(db: Db, household_id: str, topics: list[str]) -> list[Rule]:
 
 
 def rules(db: Db, person: Person, after: str | None, limit: int) -> list[Rule]:
-    sql = f"SELECT * FROM rules WHERE {_VISIBLE} AND coalesce(id > %(after)s, true) ORDER BY id LIMIT %(limit)s"
-    return [_rule(row) for row in db.rows(sql, after=after, limit=limit, **_viewer(person))]
+    sql = f"SELECT * FROM rules WHERE {VISIBLE} AND coalesce(id > %(after)s, true) ORDER BY id LIMIT %(limit)s"
+    return [_rule(row) for row in db.rows(sql, after=after, limit=limit, **viewer(person))]
 
 
 def update_rule(db: Db, rule_id: str, **changes: object) -> None:
@@ -113,7 +108,7 @@ def runs(
 ) -> list[AutomationRun]:
     """Newest first. What a step returned is shown only to the person for whom it ran."""
     rows = db.rows(
-        f"""SELECT * FROM automation_runs WHERE {_VISIBLE} AND coalesce(id < %(before)s, true)
+        f"""SELECT * FROM automation_runs WHERE {VISIBLE} AND coalesce(id < %(before)s, true)
             AND coalesce(source_id = %(source_id)s, true)
             AND (%(devices)s::text[] IS NULL OR EXISTS (SELECT FROM jsonb_array_elements(steps) step
                                                         WHERE step ->> 'device' = ANY(%(devices)s)
@@ -123,7 +118,7 @@ def runs(
         limit=limit,
         source_id=source_id,
         devices=devices,
-        **_viewer(person),
+        **viewer(person),
     )
     for row in (row for row in rows if row["user_id"] != person.id):
         row["steps"] = [step if step["device"] else step | {"detail": ""} for step in row["steps"]]

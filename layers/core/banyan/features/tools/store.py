@@ -173,11 +173,11 @@ def get(db: Db, user_id: str, call_id: str) -> ToolCallRecord | None:
     return ToolCallRecord(**row) if row else None
 
 
-# An owner sees that the household's tools ran, but not what others put into them.
-_VISIBLE = "household_id = %(household_id)s AND (%(is_owner)s OR user_id = %(user_id)s)"
+# An owner answers for all that runs in the household, so sees that it ran, though not what others put into it.
+VISIBLE = "household_id = %(household_id)s AND (%(is_owner)s OR user_id = %(user_id)s)"
 
 
-def _viewer(person: Person) -> dict[str, object]:
+def viewer(person: Person) -> dict[str, object]:
     return {"household_id": person.household_id, "user_id": person.id, "is_owner": person.role == "owner"}
 
 
@@ -187,11 +187,11 @@ def calls(
     own = ", ".join(f"CASE WHEN user_id = %(user_id)s THEN {column} END AS {column}" for column in _PRIVATE)
     rows = db.rows(
         f"""SELECT *, (SELECT display_name FROM users WHERE users.id = user_id) AS by
-            FROM (SELECT {_PUBLIC}, {own} FROM tool_calls WHERE {_VISIBLE}) calls
+            FROM (SELECT {_PUBLIC}, {own} FROM tool_calls WHERE {VISIBLE}) calls
             WHERE (%(tool)s::text IS NULL OR tool = %(tool)s) AND (%(status)s::text IS NULL OR status = %(status)s)
               AND (%(before)s::uuid IS NULL OR id < %(before)s)
             ORDER BY id DESC LIMIT %(limit)s""",
-        **_viewer(person),
+        **viewer(person),
         tool=tool,
         status=status,
         before=before,
@@ -218,8 +218,8 @@ def statistics(db: Db, person: Person, since: datetime) -> list[ToolStatistics]:
         f"""SELECT tool, count(*) AS calls, count(*) FILTER (WHERE status = 'failed') AS failures,
                 percentile_cont(0.5) WITHIN GROUP (ORDER BY duration_ms) AS median_ms,
                 percentile_cont(0.95) WITHIN GROUP (ORDER BY duration_ms) AS p95_ms
-            FROM tool_calls WHERE {_VISIBLE} AND id >= %(first)s GROUP BY tool ORDER BY calls DESC, tool""",
-        **_viewer(person),
+            FROM tool_calls WHERE {VISIBLE} AND id >= %(first)s GROUP BY tool ORDER BY calls DESC, tool""",
+        **viewer(person),
         first=first_id_at(since),
     )
     return [ToolStatistics(**row) for row in rows]
