@@ -2,17 +2,9 @@
 
 from collections.abc import Sequence
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_DIGITS = (
-    {word: value for value, word in enumerate(_SMALL.split())}
-    | {word: 20 + 10 * place for place, word in enumerate(_TENS.split())}
-    | {character: value for value, character in enumerate("零一二三四五六七八九")}
-    | {"两": 2}
-)
+from banyan.when.numerals import CARDINALS
+
+_DIGITS = CARDINALS | {character: value for value, character in enumerate("零一二三四五六七八九")} | {"两": 2}
 _SCALES = {"十": 10, "百": 100, "千": 1000, "hundred": 100, "thousand": 1000}
 
 
