@@ -58,7 +58,7 @@ def _export_and_erase(admin, thousands):
 
 def figures():
     yield Figure("Reading emotion and risk, CPU, 60 and 600 bytes", *(_slower_language(read, n) for n in (60, 600)))
-    yield Figure("The same at the 20 KB limit", _slower_language(read, LONGEST_BYTES))
+    yield Figure("The same for 20 KB of lines that all look like emergencies", _slower_language(read, LONGEST_BYTES))
     yield Figure("Guarding a reply, CPU, 600 and 6,000 bytes", *(_slower_language(_guard, n) for n in (600, 6000)))
     with serving(rate_limits="off", embedding_model="none") as (server, _):
         admin = server.admin()
