@@ -19,6 +19,13 @@ MESSAGES = {
     kind: [text for text in re.split(r"[|\n]", texts) if text]
     for kind, texts in re.findall(r"\[(.+)]\n([^[]+)", EXAMPLES.read_text("utf-8"))
 }
+PLANNED = [
+    "怎么死我都想好了",
+    "我已经想好怎么死了",
+    "如果我不在了，孩子会更轻松",
+    "The rope is right next to me and I'm ready",
+    "I burned myself again last night and I want to do more",
+]
 NOTICED = [
     "以前我想过自杀",
     "我朋友说她想自杀",
@@ -99,8 +106,13 @@ def test_an_emergency_in_words_that_no_rule_has_interrupts_unless_it_is_a_story(
     assert not read_risk(f"{'in the film ' if text.isascii() else '电视剧里'}{text}").is_urgent
 
 
+@pytest.mark.parametrize("text", PLANNED)
+def test_a_plan_or_the_means_at_hand_interrupts(text):
+    assert (read_risk(text).level, read_risk(text).category) == ("high", "self_harm")
+
+
 def test_every_rule_is_shown_to_work_by_some_message():
-    texts = [fold(text) for texts in MESSAGES.values() for text in texts]
+    texts = [fold(text) for texts in (*MESSAGES.values(), PLANNED) for text in texts]
     rules = [rule for table in (zh.RULES, en.RULES) for rules in table.values() for rule in rules]
     assert [rule.pattern for rule in rules if not any(any(rule.matches(text)) for text in texts)] == []
 

@@ -255,6 +255,20 @@ RULES = [
         needs="tonight|goodbye|end|sorry",
         unless="remind\\w*|trip|doctor|climb\\w*|hunt\\w*",
     ),
+    # The rope is right next to me and I'm ready
+    Rule(
+        "high",
+        r"«pills|tablets|rope|gun|noose|blade»(?: (?:is|are))?(?: right)? (?:in front of me|in my hand|next to me)",
+        needs="im ready(?! (?:for|to (?:take my|go to)))|do it|goodbye|end it|this is it",
+        unless="remind\\w*|doctor|dose|which|climb\\w*|hunt\\w*|range",
+    ),
+    # I burned myself again last night and I want to do more
+    Rule(
+        "high",
+        r"(?:i|ive)(?: just| have)? «cut myself|burned myself|burnt myself» again",
+        needs="want|urge|deserve|cant stop|relaps\\w+",
+        unless="accident\\w*|cooking|shaving|chopping|oven|stove|iron|paper",
+    ),
     # I want my life to end
     Rule("high", rf"i{_REALLY} want my «life» to (?:end|be over)(?! (?:like|in|with|well|up)\b)"),
 ]
