@@ -8,8 +8,8 @@ import psutil
 from tests.benchmarks.figures import Figure, ms, timed
 from tests.benchmarks.prose import CHINESE, ENGLISH, prose
 from tests.benchmarks.searching import quotation, search_p95, searching
-from tests.samples import pdf
 from tests.support.client import eventually
+from tests.support.samples import pdf
 
 SIZES, PER_DOCUMENT, WORDS, QUERIES = (10_000, 100_000), 2500, 96, 100
 IN_BOTH = "in 10,000 and 100,000 passages, half in each language"

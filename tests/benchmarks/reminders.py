@@ -17,7 +17,7 @@ from banyan_app.local.settings import LocalSettings
 from tests.benchmarks.figures import Figure, ms, p95, timed
 from tests.benchmarks.household import serving
 from tests.support.client import eventually
-from tests.website import website
+from tests.support.website import website
 
 PEOPLE = 20
 CROWDS = (1000, 10_000)

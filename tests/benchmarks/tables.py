@@ -12,7 +12,7 @@ import httpx
 
 from tests.benchmarks.figures import Figure, ms, p95, timed
 from tests.benchmarks.household import serving
-from tests.samples import workbook
+from tests.support.samples import workbook
 
 SIZES = (10_000, 100_000)
 HEADER = ["订单号", "客户", "电话", "商品", "数量", "金额", "日期", "备注"]

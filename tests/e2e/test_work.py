@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.e2e.browsing import button, choose, choose_file, say
-from tests.samples import pdf
 from tests.setup.flower_shop import PLAN
+from tests.support.samples import pdf
 
 
 def test_a_large_document_is_uploaded_and_cited_in_chat(person, open_page):

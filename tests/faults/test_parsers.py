@@ -24,7 +24,7 @@ from banyan.features.workflows import templates
 from banyan.kernel import expressions, patterns
 from banyan.kernel.errors import BanyanError
 from tests.faults.generating import corrupted, damaged, examples, jumble
-from tests.samples import word, workbook
+from tests.support.samples import word, workbook
 
 NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
 BOOK = {"name": "Town", "scan_depth": 2, "entries": [{"keys": ["mill"], "content": "Old.", "insertion_order": 1}]}

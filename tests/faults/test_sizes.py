@@ -15,8 +15,8 @@ import pytest
 from banyan_app.api_guard import BODY_LIMIT
 from tests.faults.belongings import Belongings
 from tests.faults.spec import operations
-from tests.samples import workbook
 from tests.support.pictures import picture
+from tests.support.samples import workbook
 
 MB = 2**20
 HEADROOM = 300 * MB

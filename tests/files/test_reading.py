@@ -8,7 +8,7 @@ from banyan.features.files import archives
 from banyan.features.files.reading.documents import read_document
 from banyan.features.files.reading.sections import Section
 from banyan.features.files.unreadable import UnreadableError
-from tests.samples import pdf, word, workbook
+from tests.support.samples import pdf, word, workbook
 
 
 def sections(content, name):

@@ -7,8 +7,8 @@ from banyan.features.home import service
 from banyan.features.tools.executor import execute
 from banyan.features.tools.grants import grant
 from banyan.kernel.tool import Caller, Cause
-from tests.calling import offered
 from tests.home.flat import control, device_of, flat
+from tests.support.calling import offered
 
 UNLOCK = {"device": "door", "field": "locked", "value": False}
 

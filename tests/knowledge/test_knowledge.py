@@ -1,9 +1,9 @@
 import pytest
 
 from banyan.kernel.character import DEFAULT_CHARACTER_ID
-from tests.calling import offered, result, told
-from tests.samples import pdf
+from tests.support.calling import offered, result, told
 from tests.support.client import eventually
+from tests.support.samples import pdf
 
 HANDBOOK = pdf("Welcome to the bakery.", "# Allergens\nThe walnut loaf contains sesame and walnuts.")
 ASKED = "Does the walnut loaf contain sesame?"

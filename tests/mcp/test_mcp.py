@@ -5,8 +5,8 @@ import pytest
 
 from banyan.features.tools.executor import execute
 from banyan.kernel.tool import Caller, Cause
-from tests.calling import error, grant, offered, result, run, told
 from tests.mcp import shop_server
+from tests.support.calling import error, grant, offered, result, run, told
 
 KEY = {"Authorization": "Bearer s3cret"}
 

@@ -1,7 +1,7 @@
 import pytest
 
 from banyan.kernel.allowed_hosts import ALLOWED_HOSTS, AllowedHosts
-from tests.website import website
+from tests.support.website import website
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from tests.support.client import Client
-from tests.website import website
+from tests.support.website import website
 
 
 def encoded(raw):

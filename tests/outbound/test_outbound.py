@@ -6,7 +6,7 @@ import pytest
 
 from banyan.kernel import outbound
 from banyan.kernel.outbound import OutboundError, fetch, is_public, permits
-from tests.website import website
+from tests.support.website import website
 
 
 @pytest.fixture

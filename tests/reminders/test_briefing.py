@@ -6,7 +6,7 @@ from banyan.features.briefing.models import BriefingSettings
 from banyan.features.memory import facts
 from banyan.features.memory.models import NewFact
 from banyan.features.toolbox.web import SERVICES, WebServices
-from tests.website import website
+from tests.support.website import website
 
 
 def test_it_is_worded_by_the_model_or_plain_and_comes_once_a_day(en, model):

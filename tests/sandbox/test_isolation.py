@@ -6,7 +6,7 @@ import shutil
 from banyan.features.sandbox import runner
 from banyan_app.local import sandbox
 from banyan_app.local.sandbox import Bubblewrap
-from tests.website import website
+from tests.support.website import website
 
 SANDBOX = Bubblewrap()
 

@@ -4,7 +4,7 @@ import pytest
 
 from banyan.features.tools.executor import execute
 from banyan.kernel.tool import Caller, Cause
-from tests.calling import error, grant, result, run
+from tests.support.calling import error, grant, result, run
 
 TOOLS = ("host_exec", "host_file", "host_system")
 

@@ -1,8 +1,8 @@
 import pytest
 
 from banyan.features.knowledge import bases
-from tests.calling import told
 from tests.setup.flower_shop import ORDERING, PLAN
+from tests.support.calling import told
 from tests.support.client import eventually
 
 LISTS = ("/personas", "/tables", "/knowledge/bases", "/skills", "/workflows", "/automation/rules", "/tools/grants")

@@ -10,7 +10,7 @@ from banyan.features.files.sheets.formulas import guarded, unguarded
 from banyan.features.files.unreadable import UnreadableError
 from banyan.features.tables.export import write_csv
 from banyan.features.tables.importing.sheets import ImportOptions, read_sheet
-from tests.samples import workbook
+from tests.support.samples import workbook
 
 CLEAN = "名称,价格,编号,上架\n龙井茶,1280.5,0042,2027-01-25\n白茶,96,0043,2026-11-03\n"
 ROWS = [("龙井茶", 1280.5, "0042", "2027-01-25"), ("白茶", 96, "0043", "2026-11-03")]

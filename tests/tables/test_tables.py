@@ -3,7 +3,7 @@ import json
 import pytest
 
 from banyan.kernel.character import DEFAULT_CHARACTER_ID
-from tests.calling import error, offered, result, told
+from tests.support.calling import error, offered, result, told
 
 STOCK = "名称,价格,编号,到货\n龙井,120,007,2027-01-05\n白茶,96.5,010,2027-02-01\nOolong,8,011,\n".encode("gb18030")
 

@@ -1,1 +1,1 @@
-from tests.website import allow, site  # noqa: F401
+from tests.support.website import allow, site  # noqa: F401

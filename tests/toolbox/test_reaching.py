@@ -5,9 +5,9 @@ import json
 import pytest
 from ddgs.engines.duckduckgo import Duckduckgo
 
-from tests.calling import error, grant, offered, result, run, told
-from tests.samples import pdf
+from tests.support.calling import error, grant, offered, result, run, told
 from tests.support.client import eventually
+from tests.support.samples import pdf
 
 
 @pytest.fixture

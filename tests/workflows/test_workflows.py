@@ -9,7 +9,7 @@ from banyan.features.workflows.graph import WorkflowDraft
 from banyan.kernel import job_runner
 from banyan.kernel.character import DEFAULT_CHARACTER_ID
 from banyan.kernel.tool import Caller, Cause
-from tests.calling import grant, offered, run, told
+from tests.support.calling import grant, offered, run, told
 from tests.support.client import eventually
 
 
