@@ -44,7 +44,9 @@ def test_a_sheet_is_imported_edited_sorted_and_filtered(person, open_page):
     button(page.get_by_role("dialog"), "Delete").last.click()
     button(page, "Save").click()
     button(page.get_by_role("dialog", name="Delete the values of code?"), "Cancel").click()
-    expect(page.get_by_label("What it holds")).to_have_value("Teas")
+    button(page, "Save").click()
+    button(page.get_by_role("dialog", name="Delete the values of code?"), "Delete").click()
+    expect(page.get_by_text("2 rows · Teas")).to_be_visible()
 
 
 def test_an_approved_plan_puts_its_own_character_on_a_channel(person, open_page, model):
