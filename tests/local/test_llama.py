@@ -12,6 +12,7 @@ from banyan_app.local import smol
 from banyan_app.local.llama import LlamaServer
 from banyan_app.local.programs import LLAMA
 from banyan_app.local.settings import LocalSettings
+from tests.support.client import eventually
 
 pytestmark = pytest.mark.timeout(900)  # the first run downloads
 
@@ -55,8 +56,10 @@ def test_falls_back_answers_only_with_its_key_and_comes_back_after_dying(server)
     answer = urllib3.request(**request, headers={"authorization": f"Bearer {state.api_key}"}, timeout=100)
     assert "Paris" in answer.json()["choices"][0]["message"]["content"]
 
-    server.close()
-    assert not running()
+    server.keep_only({"local"})
+    assert server.state("local") == state
+    server.keep_only({"another"})
+    eventually(lambda: not running())
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import secrets
 import socket
 import threading
 import time
+from collections.abc import Collection
 from contextlib import closing
 from dataclasses import replace
 from http import HTTPStatus
@@ -52,19 +53,23 @@ class LlamaServer:
         with self._lock:
             runner = self._runners.get(model)
             if runner is None or (runner.failed_at and now - runner.failed_at > RETRY_AFTER_S):
-                self._stop_unused(now)
+                # Those that were only tried out would otherwise add up.
+                self._stop([name for name, each in self._runners.items() if now - each.asked_at > UNUSED_AFTER_S])
                 runner = self._runners[model] = _Runner(self._settings, model)
             runner.asked_at = now
             return runner.state
+
+    def keep_only(self, models: Collection[str]) -> None:
+        with self._lock:
+            self._stop([name for name in self._runners if name not in models])
 
     def close(self) -> None:
         with self._lock:
             while self._runners:
                 self._runners.popitem()[1].stop()
 
-    def _stop_unused(self, now: float) -> None:
-        """Free the memory of models that were switched away from."""
-        for model in [model for model, runner in self._runners.items() if now - runner.asked_at > UNUSED_AFTER_S]:
+    def _stop(self, models: list[str]) -> None:
+        for model in models:
             threading.Thread(target=self._runners.pop(model).stop).start()
 
 

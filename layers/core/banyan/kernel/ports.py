@@ -1,6 +1,6 @@
 """What differs between AWS and one computer. Every delivery may happen twice."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, Protocol
@@ -79,6 +79,9 @@ class LocalModelState:
 class LocalChat(Protocol):
     def state(self, model: str) -> LocalModelState:
         """Begin preparing `model` ("local", a GGUF path or a hub name) if need be. Never blocks."""
+
+    def keep_only(self, models: Collection[str]) -> None:
+        """Free the memory of every other model."""
 
 
 class LocalEmbedder(Protocol):

@@ -42,8 +42,15 @@ def save(host: Host, edit: ConfigEdit) -> ConfigView:
     except ValidationError as error:
         raise InvalidError(explain(error.errors())) from None
     SAVED.save(host.db, config)
-    Routing(host, config).local_states()
+    _run_local_models(host, Routing(host, config))
     return view(host)
+
+
+def _run_local_models(host: Host, routing: Routing) -> None:
+    if host.local_chat:
+        routes = [route for purpose in routing.config.routing for route in routing.configured(purpose)]
+        host.local_chat.keep_only({route.model.name for route in routes if route.local})
+        routing.local_states()
 
 
 def _key_for(current: Routing, provider: ProviderEdit) -> str:
