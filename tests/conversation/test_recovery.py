@@ -1,10 +1,13 @@
 import threading
+import time
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 import time_machine
 
 from banyan.features.conversation import store
+from banyan.features.conversation.live import Live
 from banyan.features.conversation.service import run_claimed, run_turns
 from banyan.kernel import clock
 from banyan.kernel.feature import Feature, Stage
@@ -42,6 +45,16 @@ def test_a_worker_that_lost_its_lease_cannot_answer_too(still, model):
         run_claimed(still.host, frozen)
     assert replies(still) == ["Mm-hm."]
     assert sum(event["type"] == "final" for event in still.ports.events) == 1
+
+
+def test_a_long_turn_keeps_its_lease(still):
+    session_id = still.send(still.person(), "Is anyone there")
+    live = Live(still.host, store.claim(still.host.db, session_id))
+    with later(15), patch("banyan.features.conversation.live.time") as stopwatch:
+        stopwatch.monotonic.return_value = time.monotonic() + 15
+        live.tick()
+    with later(30):
+        assert store.claim(still.host.db, session_id) is None
 
 
 def test_a_turn_that_keeps_killing_its_worker_fails_openly(still, model):

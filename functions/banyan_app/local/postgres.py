@@ -30,6 +30,9 @@ OPTIONS = {
     "jit": "off",
     "timezone": "UTC",
     "max_connections": "200",
+    # By default each wakes five times a second. A commit that matters does not wait for either.
+    "bgwriter_delay": "2s",
+    "wal_writer_delay": "1s",
     "log_checkpoints": "off",
     # A failed statement and the details of its error can quote what people wrote.
     "log_min_error_statement": "panic",

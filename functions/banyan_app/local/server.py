@@ -1,5 +1,6 @@
 """One port for the API, the socket, signed files and the web app."""
 
+import asyncio
 import socket
 from pathlib import Path
 
@@ -58,6 +59,13 @@ class _Application:
             await self._web(scope, receive, send)
 
 
+class _Server(uvicorn.Server):
+    async def main_loop(self) -> None:
+        """uvicorn's own wakes ten times a second only to see whether it should stop."""
+        while not await self.on_tick(0):
+            await asyncio.sleep(0.5)
+
+
 def listen(address: str, port: int) -> socket.socket:
     """Bound before anything else starts, so that a port in use is reported at once."""
     try:
@@ -86,4 +94,4 @@ def create_server(local: LocalHost) -> uvicorn.Server:
         timeout_keep_alive=30,
         timeout_graceful_shutdown=3,
     )
-    return uvicorn.Server(config)
+    return _Server(config)

@@ -16,7 +16,9 @@ from banyan.kernel.tracing import Trace
 from banyan.llm.call import Call
 
 # How soon a stop or a resume is noticed.
-_RENEW_S = 0.5
+_LOOK_S = 0.5
+# Less often, since it writes. Most turns are over before the first renewal.
+_RENEW_S = 3
 # Each attempt numbers its events above the last one's, which may have died after sending any number of them.
 _SEQ_AN_ATTEMPT = 1_000_000
 
@@ -38,7 +40,7 @@ class Live:
         self.ttft_ms: float | None = None
         self._host, self._claim = host, claim
         self._send_to(claim.connections)
-        self._renewed_at = time.monotonic()
+        self._looked_at = self._renewed_at = time.monotonic()
         self._replays = claim.replays_asked
         if claim.attempt > 1 or claim.replays_asked:
             self.reset()
@@ -57,11 +59,15 @@ class Live:
 
     def tick(self) -> None:
         """Whatever takes long must call this often. Raises `StoppedError` or `LeaseLostError`."""
-        if time.monotonic() - self._renewed_at < _RENEW_S:
+        now = time.monotonic()
+        if now - self._looked_at < _LOOK_S:
             return
-        self._renewed_at = time.monotonic()
+        self._looked_at = now
         try:
-            signals = store.renew(self._host.db, self._claim)
+            if now - self._renewed_at > _RENEW_S:
+                store.renew(self._host.db, self._claim)
+                self._renewed_at = now
+            signals = store.signals(self._host.db, self._claim)
         except UnavailableError:
             # The database may be back in time for the commit.
             return
@@ -84,5 +90,5 @@ class Live:
     def wait(self, work: Collection[futures.Future[Any]], timeout_s: float) -> None:
         """Until all of it is done or the time is up, keeping the lease."""
         deadline = time.monotonic() + timeout_s
-        while (left := deadline - time.monotonic()) > 0 and futures.wait(work, min(left, _RENEW_S)).not_done:
+        while (left := deadline - time.monotonic()) > 0 and futures.wait(work, min(left, _LOOK_S)).not_done:
             self.tick()

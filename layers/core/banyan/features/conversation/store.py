@@ -167,11 +167,15 @@ def claim(db: Db, session_id: str, turn_id: str | None = None) -> Claim | None:
     return Claim(**row) if row else None
 
 
-def renew(db: Db, held: Claim) -> Signals | None:
+def signals(db: Db, held: Claim) -> Signals | None:
     """None if the turn was deleted, or taken over by another worker."""
-    sql = f"UPDATE turns SET leased_until = %(until)s WHERE {_HELD} AND {NO_FLUSH} RETURNING {_SIGNALS}"
-    row = db.row(sql, turn_id=held.id, attempt=held.attempt, until=clock.now() + LEASE)
+    row = db.row(f"SELECT {_SIGNALS} FROM turns WHERE {_HELD}", turn_id=held.id, attempt=held.attempt)
     return Signals(**row) if row else None
+
+
+def renew(db: Db, held: Claim) -> None:
+    sql = f"UPDATE turns SET leased_until = %(until)s WHERE {_HELD} AND {NO_FLUSH}"
+    db.run(sql, turn_id=held.id, attempt=held.attempt, until=clock.now() + LEASE)
 
 
 def finish(db: Db, held: Claim, **params: object) -> Signals | None:
