@@ -60,7 +60,7 @@ def measure(server, folder):
 
 
 def restart(server):
-    server.__exit__()
+    server.stop()
     return f"{timed(server.start):.1f} s"
 
 

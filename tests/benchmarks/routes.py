@@ -25,6 +25,7 @@ SEARCHES = ("/sessions/search", "/memory/search", "/knowledge/search")
 # These wait on another server or on a speech engine.
 OUTSIDE = (
     "/admin/models/",
+    "/home/bridge",
     "/home/link",
     "/knowledge/urls",
     "/notifications/browsers",
