@@ -41,10 +41,10 @@ HARMLESS_TOOLS = ["calculator", "iot_control", "no_such_tool"]
 
 def fuzz(site, chosen, examples):
     schema = schemathesis.openapi.from_dict(api().openapi())
-    client, broken, statuses = site.client(is_admin=True), {}, set()
+    broken, statuses = {}, set()
     for operation in chosen:
-        if client.request("GET", "/me").status_code == 401 or operation.path.startswith("/household"):
-            client = site.client(is_admin=True)
+        # A new household each time, since an operation may sign the last one out or take its devices away.
+        client = site.client(is_admin=True)
         described = schema[PREFIX + operation.path][operation.method]
         for answer in answers(site, client, operation, described, examples):
             statuses.add(answer.status_code)
