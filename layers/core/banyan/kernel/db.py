@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 import psycopg
+from psycopg import _queries
 from psycopg.rows import dict_row
 from psycopg.types.json import JsonbDumper, set_json_dumps, set_json_loads
 from psycopg.types.string import TextLoader
@@ -18,6 +19,9 @@ from banyan.kernel.pool import Connection, Pool
 from banyan.kernel.text import Phrase
 
 Row = dict[str, Any]
+
+# psycopg takes a statement of over 4 KB for a generated one, and parses it anew each time. A turn has three.
+_queries.MAX_CACHED_STATEMENT_LENGTH = 64 * 1024
 
 # Put in a statement whose loss in a power cut is harmless: its commit then does not wait for the disk.
 NO_FLUSH = "set_config('synchronous_commit', 'off', true) IS NOT NULL"

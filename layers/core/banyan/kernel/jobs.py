@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from banyan.kernel import clock
@@ -14,6 +14,7 @@ JOB_COLUMNS = "id, kind, payload, user_id, run_at, attempts, revision"
 
 # Time enough for the transaction that holds a job to commit.
 _COMMIT_MARGIN = timedelta(seconds=5)
+_STEP_S = 10
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def enqueue(
     now = clock.now()
     at = at or now
     # Asked before the commit, in case this process dies just after it.
-    host.wake.at(max(at, now + _COMMIT_MARGIN))
+    host.wake.at(at if at >= now + _COMMIT_MARGIN else round_time_ahead())
     job_id: str = db.value(
         """INSERT INTO jobs (id, kind, key, payload, user_id, run_at)
            VALUES (%(id)s, %(kind)s, %(key)s, %(payload)s, %(user_id)s, %(at)s)
@@ -80,6 +81,11 @@ def enqueue(
     else:
         _wake_if_near(host, at)
     return job_id
+
+
+def round_time_ahead() -> datetime:
+    """Ten to twenty seconds on, at a round time, so that all the precautions of that stretch share one wake-up."""
+    return datetime.fromtimestamp((clock.now().timestamp() // _STEP_S + 2) * _STEP_S, UTC)
 
 
 def _wake_if_near(host: Host, at: datetime) -> None:

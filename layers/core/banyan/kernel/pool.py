@@ -4,12 +4,15 @@ psycopg's own pool connects and tidies up on background threads, which Lambda fr
 everything on the thread that asks, and opens nothing before it is asked.
 """
 
+import heapq
+import itertools
 import select
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import psycopg
 from psycopg.pq import TransactionStatus
@@ -51,7 +54,10 @@ class Pool:
         self._connect, self._wait_s, self._keep_idle_s = connect, wait_s, keep_idle_s
         self._room = _Turnstile(size)
         self._lock = threading.Lock()
-        self._idle: list[tuple[Connection, float]] = []
+        self._idle: list[tuple[int, Connection, float]] = []
+        """A heap, in which the one that was opened first is taken first: it has planned the most statements."""
+        self._numbers: WeakKeyDictionary[Connection, int] = WeakKeyDictionary()
+        self._opened = itertools.count()
         self._closed = False
 
     def take(self) -> Connection:
@@ -68,22 +74,23 @@ class Pool:
             if self._closed or connection.pgconn.transaction_status != TransactionStatus.IDLE:
                 connection.close()
             else:
+                number = self._numbers.setdefault(connection, next(self._opened))
                 # The wall clock, because a monotonic one need not count the time spent frozen.
-                self._idle.append((connection, time.time()))
+                heapq.heappush(self._idle, (number, connection, time.time()))
         self._room.release()
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
             while self._idle:
-                self._idle.pop()[0].close()
+                self._idle.pop()[1].close()
 
     def _reuse(self) -> Connection | None:
         while True:
             with self._lock:
                 if not self._idle:
                     return None
-                connection, since = self._idle.pop()
+                _, connection, since = heapq.heappop(self._idle)
             if time.time() - since < self._keep_idle_s and not _hung_up(connection):
                 return connection
             connection.close()

@@ -2,10 +2,11 @@
 
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
+from banyan.kernel.crew import Crew
 from banyan.kernel.settings import Settings
 from banyan.kernel.text import Phrase
 from banyan.llm import refusals, wire
@@ -18,25 +19,40 @@ if TYPE_CHECKING:
     from banyan.llm.client import Answer
 
 # Waking for each chunk costs more than all the rest of a turn, so once text is showing they are left to gather.
-GATHER_S = 0.09
+GATHER_S = 0.1
+# A model that sends its chunks faster than this is not waited for.
+_AT_HAND_S = 0.001
+_READERS = Crew("model")
 
 _UNFINISHED = Phrase("服务商没答完就结束了。", "The provider ended its answer before it was finished.")
 _EMPTY = Phrase("模型的回答是空的。", "The model's answer was empty.")
 
 
 class Attempt:
-    """Sets `signal` when it first speaks, has gathered some text or ends; while `eager`, for each piece of text."""
+    """Sets `signal` when it ends.
 
-    def __init__(self, settings: Settings, route: Route, request: Request, signal: threading.Event, purpose: str):
+    Its own thread calls `spoke` when it first speaks or has gathered some text; while `eager`, for each piece of text.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        route: Route,
+        request: Request,
+        signal: threading.Event,
+        purpose: str,
+        spoke: Callable[["Attempt"], None] = lambda _: None,
+    ) -> None:
         self.call = Call(route, purpose, refusals.body(route, request, stream=True), time.monotonic())
         self.request = request
         self.eager = True
+        self.is_gathering = False
         self.heard_at = self.call.started
-        self._settings, self._signal = settings, signal
+        self._settings, self._signal, self._spoke = settings, signal, spoke
         self._assembly = Assembly(self.call, request)
         self._answer: Answer | None = None
         self._lock = threading.Lock()
-        threading.Thread(target=self._run, daemon=True, name="model").start()
+        _READERS.start(self._run)
 
     def cancel(self) -> None:
         self._end(None, cancelled=True)
@@ -76,13 +92,15 @@ class Attempt:
     def _read(self, answer: "Answer") -> None:
         finished = False
 
-        def caught_up() -> None:
-            if not (self.eager or finished):
-                self._signal.set()
+        def gather() -> None:
+            if not (self.eager or finished or answer.stream.has_more(0 if self.is_gathering else _AT_HAND_S)):
+                self.is_gathering = True
+                self._spoke(self)
                 time.sleep(GATHER_S)
 
+        answer.stream.before_reading = gather
         try:
-            for event in wire.events(answer, caught_up):
+            for event in wire.events(answer):
                 finished |= event is None or self._take(event)
                 if self._assembly.received > REPLY_LIMIT:
                     self.call.truncated = finished = True
@@ -106,5 +124,5 @@ class Attempt:
             self.heard_at = time.monotonic()
             if not call.first_token or (self.eager and call.text is not text):
                 call.first_token = call.first_token or self.heard_at
-                self._signal.set()
+                self._spoke(self)
         return finished

@@ -15,9 +15,8 @@ import openai
 from banyan.kernel.text import Phrase
 from banyan.llm.errors import MALFORMED, ModelError, Refusal
 from banyan.llm.routing import Route
+from banyan.llm.transport import Stream, Transport
 
-# Longer than the library's 5 s, so that a conversation does not pay for a TLS handshake with each message.
-_LIMITS = httpx2.Limits(max_connections=None, max_keepalive_connections=200, keepalive_expiry=120)
 _CONNECT_S = 10
 
 _LATE = Phrase("服务商没有及时回答。", "The provider did not answer in time.")
@@ -38,6 +37,7 @@ class Answer:
 
     def __init__(self, response: httpx2.Response) -> None:
         self._response = response
+        self.stream: Stream = response.extensions["network_stream"]
 
     def blocks(self) -> Iterator[bytes]:
         with _translated_errors():
@@ -47,7 +47,7 @@ class Answer:
         """Wakes the thread that is reading. Once all is read, the connection may be serving another call."""
         if not self._response.is_closed:
             with suppress(OSError):
-                self._response.extensions["network_stream"].get_extra_info("socket").shutdown(socket.SHUT_RDWR)
+                self.stream.get_extra_info("socket").shutdown(socket.SHUT_RDWR)
 
     def close(self) -> None:
         self._response.close()
@@ -91,7 +91,7 @@ def _options(
 def _client(base_url: str) -> openai.OpenAI:
     """Redirects are not followed, since a key would go along."""
     try:
-        transport = httpx2.HTTPTransport(proxy=_proxy_for(httpx2.URL(base_url)), limits=_LIMITS)
+        transport = Transport(_proxy_for(httpx2.URL(base_url)))
     except ValueError:
         raise ModelError(_BAD_PROXY, "unreachable") from None
     return openai.OpenAI(base_url=base_url, api_key="unused", http_client=httpx2.Client(transport=transport))

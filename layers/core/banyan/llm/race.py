@@ -13,10 +13,14 @@ from banyan.llm.errors import ModelError, no_model, silent_for
 from banyan.llm.routing import Route
 
 _TICK_S = 0.1
+# A leader that is gathering text ticks by itself, unless it has stalled.
+_STALLED_S = 0.5
 _RETRY_PAUSE_S = 0.5
 
 
 class Listener(Protocol):
+    """It is called from several threads, but by one at a time, and not once the race is over."""
+
     @property
     def silent(self) -> bool:
         """Nothing has been shown yet, so the next text should not wait to be merged."""
@@ -48,23 +52,51 @@ class Race:
         self._rests_until: dict[Route, float] = {}
         self._error = no_model("chat")
         self._signal = threading.Event()
+        self._stepping = threading.Lock()
+        self._raised: Exception | None = None
 
     def run(self) -> Call:
         """The call that finished. Raises the last `ModelError` if none did."""
         try:
-            while self._running or self._waiting:
-                self._start_next()
-                # A leader signals a little more often than this, unless it has stalled.
-                self._signal.wait(_TICK_S * 1.5 if self._leader else _TICK_S)
+            while True:
+                with self._stepping:
+                    if not (self._running or self._waiting):
+                        raise self._error
+                    self._start_next()
+                    patience_s = _STALLED_S if self._leader and self._leader.is_gathering else _TICK_S
+                self._signal.wait(patience_s)
                 self._signal.clear()
-                self._drop_failures()
-                if finished := self._follow_leader():
-                    return finished
-                self._listener.tick()
-            raise self._error
+                with self._stepping:
+                    if finished := self._step():
+                        return finished
         finally:
-            for attempt in self._running:
-                attempt.cancel()
+            with self._stepping:
+                for attempt in self._running:
+                    attempt.cancel()
+
+    def _step(self) -> Call | None:
+        """Once it has raised, it does nothing but raise the same again."""
+        if self._raised:
+            raise self._raised
+        try:
+            self._drop_failures()
+            if not (finished := self._follow_leader()):
+                self._listener.tick()
+        except Exception as error:
+            self._raised = error
+            raise
+        return finished
+
+    def _spoke(self, attempt: Attempt) -> None:
+        """On the attempt's thread, which saves waking the race's for each piece."""
+        with self._stepping:
+            if attempt.call.ended or (attempt is self._leader and attempt.call.text == self._passed_on):
+                return
+            try:
+                self._step()
+            except Exception:  # noqa: BLE001 - the race's own thread raises it
+                self._signal.set()
+            attempt.heard_at = time.monotonic()  # A slow listener is no silence of the model's.
 
     def _start_next(self) -> None:
         now = time.monotonic()
@@ -78,7 +110,8 @@ class Race:
         ready = (route for route in self._waiting if route not in busy and self._rests_until.get(route, now) <= now)
         if route := next(ready, None):
             self._waiting.remove(route)
-            self._running.append(attempt := Attempt(self._settings, route, self._request(route), self._signal, "chat"))
+            attempt = Attempt(self._settings, route, self._request(route), self._signal, "chat", self._spoke)
+            self._running.append(attempt)
             self._calls.append(attempt.call)
 
     def _drop_failures(self) -> None:
@@ -136,9 +169,7 @@ class Race:
 def answer_unwatched(settings: Settings, route: Route, request: Request, timeout_s: float) -> Call:
     """One streamed call to one model, whole."""
     attempt = Attempt(settings, route, request, signal := threading.Event(), "chat")
-    deadline = time.monotonic() + timeout_s
-    while not attempt.call.ended and signal.wait(deadline - time.monotonic()):
-        signal.clear()
+    signal.wait(timeout_s)
     attempt.cancel()
     attempt.call.truncated |= attempt.call.cancelled
     if attempt.call.error or (attempt.call.cancelled and not attempt.call.first_token):

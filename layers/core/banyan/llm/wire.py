@@ -1,7 +1,6 @@
 """Requests to an OpenAI-compatible API, and their answers as bytes, JSON or events."""
 
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
 
 _ANSWER_LIMIT = 32 * 1024 * 1024
 _LINE_LIMIT = 1024 * 1024
-_AT_HAND_S = 0.001
 
 
 def load() -> None:
@@ -64,23 +62,16 @@ def read_json(answer: "Answer") -> Any:
     return _parsed(read(answer))
 
 
-def events(answer: "Answer", caught_up: Callable[[], None]) -> Iterator[Any]:
-    """The JSON of each server-sent event, and None for the closing `[DONE]`.
-
-    `caught_up` is called after a piece that had to be waited for, when there is probably nothing more to read yet.
-    """
-    rest, asked = b"", time.monotonic()
+def events(answer: "Answer") -> Iterator[Any]:
+    """The JSON of each server-sent event, and None for the closing `[DONE]`."""
+    rest = b""
     for block in answer.blocks():
-        waited = time.monotonic() - asked > _AT_HAND_S
         *lines, rest = (rest + block).split(b"\n")
         if len(rest) > _LINE_LIMIT:
             raise ModelError(MALFORMED, "bad_answer")
         for line in lines:
             if line.startswith(b"data:") and (data := line[5:].strip()):
                 yield None if data == b"[DONE]" else _parsed(data)
-        if waited:
-            caught_up()
-        asked = time.monotonic()
 
 
 def _parsed(data: bytes) -> Any:

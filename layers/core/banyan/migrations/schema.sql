@@ -232,7 +232,8 @@ CREATE TABLE channel_bursts (
     optional boolean NOT NULL,
     opened_at timestamp with time zone NOT NULL,
     line_ids text[] DEFAULT '{}'::text[] NOT NULL,
-    quotes jsonb DEFAULT '[]'::jsonb NOT NULL
+    quotes jsonb DEFAULT '[]'::jsonb NOT NULL,
+    reading jsonb
 );
 
 CREATE TABLE channel_events (

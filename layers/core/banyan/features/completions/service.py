@@ -20,6 +20,7 @@ from banyan.features.history.store.turns import TurnStatus
 from banyan.features.satellites import service as satellites
 from banyan.features.satellites.models import Whence
 from banyan.kernel import clock
+from banyan.kernel.assessment import Assessment
 from banyan.kernel.db import Db, Transaction
 from banyan.kernel.errors import InvalidError
 from banyan.kernel.host import Host
@@ -49,10 +50,10 @@ def answer(host: Host, holder: Holder, request: CompletionRequest, is_retry: boo
         return iter([Piece(housekeeping.answer(host, person, request))])
     if clients.is_probe(request):
         return iter([Piece("OK")])
-    following.admit(host, person.id, said[-1].text)
+    plain = following.admit(host, person.id, said[-1].text)
     if fixed := _command(host.db, person, said):
         return iter([Piece(fixed)])
-    return _in_chat(host, holder, request, is_retry)
+    return _in_chat(host, holder, request, is_retry, plain)
 
 
 def _at_satellite(
@@ -71,7 +72,9 @@ def _at_satellite(
     return satellites.answer(host, spot, text, channel, live=bool(request.stream))
 
 
-def _in_chat(host: Host, holder: Holder, request: CompletionRequest, is_retry: bool) -> Iterator[Piece]:
+def _in_chat(
+    host: Host, holder: Holder, request: CompletionRequest, is_retry: bool, plain: Assessment
+) -> Iterator[Piece]:
     person, text, earlier = holder.person, request.said[-1].text, _since_new(request.said[:-1])
     at_home = "home" in holder.scopes
     fitting = (each for each in store.ending_with(host.db, person.id, text) if _follows(each, earlier))
@@ -89,7 +92,7 @@ def _in_chat(host: Host, holder: Holder, request: CompletionRequest, is_retry: b
             return last.session_id
         session_id = last.session_id if last else _conversation(host, tx, person, earlier)
         meta = {"channel": API} | ({HOME_SCOPE: True} if at_home else {})
-        outside.open_turn(host, tx, person.id, session_id, text, meta, new_turn_id)
+        outside.open_turn(host, tx, person.id, session_id, text, meta, new_turn_id, plain)
         return session_id
 
     return following.new_turn(host, begin, bool(request.stream))

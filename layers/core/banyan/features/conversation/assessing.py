@@ -15,12 +15,9 @@ from banyan.kernel.host import Host
 _DOSE_ANSWERED_WITHIN = timedelta(hours=1)
 
 
-def assess(host: Host, db: Db, session_id: str, text: str) -> Assessment:
-    return in_its_setting(host, db, session_id, text, read(host.reader, text))
-
-
-def in_its_setting(host: Host, db: Db, session_id: str, text: str, plain: Assessment) -> Assessment:
+def assess(host: Host, db: Db, session_id: str, text: str, plain: Assessment | None = None) -> Assessment:
     """A setting can only explain a worry away, so a message that raised none costs no round trip."""
+    plain = plain or read(host.reader, text)
     if plain.risk == Risk() or not (conversation := sessions.find(db, session_id)):
         return plain
     if conversation.mode == "story":

@@ -10,6 +10,7 @@ from banyan.features.accounts import limits
 from banyan.features.conversation.stream import Events, watching
 from banyan.features.history.store import messages, turns
 from banyan.features.safety.reading import read
+from banyan.kernel.assessment import Assessment
 from banyan.kernel.db import Db, Transaction
 from banyan.kernel.errors import TooLargeError, UnavailableError, found
 from banyan.kernel.host import Host
@@ -39,12 +40,14 @@ class ReplyFailedError(UnavailableError):
     code = "model_failed"
 
 
-def admit(host: Host, user_id: str, text: str) -> None:
-    """Raises if the message is too long, or one too many."""
+def admit(host: Host, user_id: str, text: str) -> Assessment:
+    """Raises if the message is too long, or one too many. Returns its reading, for `outside.open_turn`."""
     if len(text.encode()) > MESSAGE_LIMIT:
         raise TooLargeError(Phrase("一条消息最大 20 KB。", "A message may be 20 KB at most."))
-    if not read(host.reader, text).risk.is_urgent:
+    plain = read(host.reader, text)
+    if not plain.risk.is_urgent:
         limits.spend(host, limits.MESSAGES, user_id)
+    return plain
 
 
 def new_turn(host: Host, begin: Callable[[Transaction, str], str], live: bool) -> Iterator[Piece]:

@@ -44,7 +44,7 @@ def receive(host: Host, holder: Holder, connection_id: str, frame: protocol.Send
     # Called once, whichever step is slow.
     warn = cache(partial(_give_numbers, host, holder, connection_id, frame, assessment))
     with _unless_prompt(warn) if assessment.risk.is_urgent else nullcontext():
-        assessment = assessing.in_its_setting(host, host.db, frame.session_id, text, assessment)
+        assessment = assessing.assess(host, host.db, frame.session_id, text, assessment)
     if assessment.risk.is_urgent:
         _answer_crisis(host, holder, connection_id, frame, assessment, warn)
         return

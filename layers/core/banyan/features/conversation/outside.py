@@ -20,10 +20,13 @@ def open_turn(
     text: str,
     meta: Mapping[str, object],
     turn_id: str | None = None,
-    assessment: Assessment | None = None,
+    plain: Assessment | None = None,
 ) -> None:
-    """`meta` names the `channel`, and among strangers the `speaker`. The turn starts when `tx` commits."""
-    assessment = assessment or assessing.assess(host, tx, session_id, text)
+    """`meta` names the `channel`, and among strangers the `speaker`. The turn starts when `tx` commits.
+
+    `plain` is the reading of this very text, if it has been read already.
+    """
+    assessment = assessing.assess(host, tx, session_id, text, plain)
     turn_id = turn_id or new_id()
     turn = NewTurn(user_id, client_id=turn_id, turn_id=turn_id)
     accepted = accepting.accept(tx, turn, NewMessage(session_id, text, meta, assessment), jobs.answer_job(host))

@@ -70,14 +70,14 @@ def conversation_at(host: Host, db: Db, spot: Spot) -> str:
 
 def answer(host: Host, spot: Spot, text: str, channel: str = SATELLITE, *, live: bool = False) -> Iterator[Piece]:
     """When the model fails, the reason is the answer: Home Assistant would say only that something went wrong."""
+    plain = following.admit(host, spot.person.id, text)
 
     def begin(tx: Transaction, turn_id: str) -> str:
         session_id = conversation_at(host, tx, spot)
         meta = {"channel": channel, "aloud": True} | ({"area": spot.area} if spot.area else {})
-        outside.open_turn(host, tx, spot.person.id, session_id, text, meta, turn_id)
+        outside.open_turn(host, tx, spot.person.id, session_id, text, meta, turn_id, plain)
         return session_id
 
-    following.admit(host, spot.person.id, text)
     has_begun = False
     try:
         for piece in following.new_turn(host, begin, live):

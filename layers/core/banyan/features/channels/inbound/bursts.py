@@ -37,6 +37,7 @@ def add(incoming: Incoming, *, optional: bool = False, at_once: bool = False) ->
         quotes=incoming.quotes,
         origin=incoming.origin,
         optional=optional,
+        reading=incoming.reading,
         opened_at=clock.now(),
     )
     burst = lines.extend_burst(tx, more)
@@ -90,7 +91,8 @@ def _open_turn(
         meta["drafted"] = True
     elif onlookers := platform_of(host, channel.kind).onlookers(tx, room):
         meta["onlookers"] = onlookers
-    outside.open_turn(host, tx, conversations.holder_id(channel, room), room.session_id, "\n".join(burst.lines), meta)
+    holder_id, text = conversations.holder_id(channel, room), "\n".join(burst.lines)
+    outside.open_turn(host, tx, holder_id, room.session_id, text, meta, plain=burst.reading)
 
 
 def _turn_meta(room: Room, burst: Burst) -> dict[str, object]:

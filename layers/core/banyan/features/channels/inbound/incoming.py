@@ -1,5 +1,6 @@
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from banyan.features.channels import conversations
 from banyan.features.channels.channel import Channel
@@ -10,6 +11,8 @@ from banyan.features.channels.platforms.updates import Line, Origin, Quote
 from banyan.features.channels.room import Room
 from banyan.features.channels.store.speakers import Speaker
 from banyan.features.history.store import messages
+from banyan.features.safety.reading import read
+from banyan.kernel.assessment import Assessment
 from banyan.kernel.db import Transaction
 from banyan.kernel.host import Host
 from banyan.kernel.text import Language
@@ -60,6 +63,10 @@ class Incoming:
         """The text without our own @."""
         names = "|".join(map(re.escape, self.channel.names))
         return re.sub(rf"[@＠](?:{names})(?!\w)", "", self.line.text, flags=re.IGNORECASE).strip()
+
+    @cached_property
+    def reading(self) -> Assessment:
+        return read(self.host.reader, self.words or self.line.text)
 
     @property
     def language(self) -> Language:

@@ -14,7 +14,6 @@ from banyan.features.channels.platforms.registry import platform_of
 from banyan.features.channels.platforms.updates import Arrival, FriendAdded, Line, Origin
 from banyan.features.channels.room import Room
 from banyan.features.channels.store import lines, rooms, speakers
-from banyan.features.safety.reading import read
 from banyan.kernel import clock
 from banyan.kernel.db import Transaction
 from banyan.kernel.events import publish
@@ -118,7 +117,7 @@ class _Intake:
 
     def _respond(self, incoming: Incoming) -> str:
         """Returns the reason for what was done."""
-        if read(self.host.reader, incoming.line.text).risk.is_urgent:
+        if incoming.reading.risk.is_urgent:
             bursts.add(incoming, at_once=True)
             return "crisis"
         if incoming.line.media and media.is_wanted(incoming, bursts.is_open(incoming)):

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from banyan.features.channels.platforms.updates import Origin, Quote
 from banyan.features.channels.room import Room
 from banyan.kernel import clock
+from banyan.kernel.assessment import Assessment
 from banyan.kernel.db import Db
 from banyan.kernel.retention import Retention
 
@@ -28,6 +29,8 @@ class Burst(BaseModel):
     optional: bool
     """None of them called for an answer, so the model may stay silent."""
     opened_at: datetime
+    reading: Assessment | None = None
+    """Of its only line. Several are read again as one."""
 
 
 def is_first(db: Db, channel_id: str, key: str) -> bool:
@@ -43,13 +46,14 @@ def has_burst(db: Db, room_id: str, customer_id: str) -> bool:
 def extend_burst(db: Db, more: Burst) -> Burst:
     fields = more.model_dump()
     (row,) = db.rows(
-        """INSERT INTO channel_bursts AS b (room_id, customer_id, lines, line_ids, quotes, origin, optional, opened_at)
+        """INSERT INTO channel_bursts AS b (room_id, customer_id, lines, line_ids, quotes, origin, optional, opened_at,
+                                            reading)
            VALUES (%(room_id)s, %(customer_id)s, %(lines)s, %(line_ids)s, %(quoted)s::jsonb -> 'all', %(origin)s,
-                   %(optional)s, %(opened_at)s)
+                   %(optional)s, %(opened_at)s, %(reading)s)
            ON CONFLICT (room_id, customer_id) DO UPDATE
            SET lines = b.lines || excluded.lines, line_ids = b.line_ids || excluded.line_ids,
                quotes = b.quotes || excluded.quotes, origin = excluded.origin,
-               optional = b.optional AND excluded.optional
+               optional = b.optional AND excluded.optional, reading = NULL
            RETURNING *""",
         **fields,
         quoted={"all": fields["quotes"]},
