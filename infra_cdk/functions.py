@@ -53,8 +53,8 @@ SPECS = {
     "stage": Spec(140, 1024, FEATURES),
     # A run takes jobs for a minute, and the longest may then need ten.
     "jobs": Spec(700, ONE_CPU_MB, FEATURES, asynchronous=True),
-    # The most memory that a new account allows. A voice message that it has heard starts a turn.
-    "voice": Spec(600, 3008, (*CORE, Use.TURN, Use.VOICE, Use.EDGE_PROOF), asynchronous=True),
+    # The most memory that a new account allows. A voice message that it has heard is read for risk, and starts a turn.
+    "voice": Spec(600, 3008, (*CORE, Use.TURN, Use.READER, Use.VOICE, Use.EDGE_PROOF), asynchronous=True),
 }
 
 

@@ -62,8 +62,8 @@ class Guard:
                 if int(own.get(b"content-length", 0)) > BODY_LIMIT:
                     raise TooLargeError(
                         Phrase(
-                            "结果超过 4 MB，请用 `limit` 少取一些。",
-                            "The answer would be over 4 MB. Ask for fewer items with `limit`.",
+                            "结果超过 4 MB。请少取一些：列表用 `limit`，语音用更短的文字。",
+                            "The answer would be over 4 MB. Ask for fewer items with `limit`, or for less speech.",
                         )
                     )
                 started = True

@@ -11,12 +11,11 @@ from pathlib import Path
 import psutil
 
 from tests.benchmarks.figures import Figure, timed
-from tests.benchmarks.household import converse, serving, settle
+from tests.benchmarks.household import SCALES, lived_in
 from tests.support.client import PASSWORD
 
 BANYAN = Path(sys.executable).with_name("banyan")
-MESSAGES = (10_000, 100_000)
-CONVERSATION, MESSAGES_A_FILE, FILE_BYTES = 1000, 500, 250_000
+FILES, FILE_BYTES = 20, 250_000
 
 
 def run(environment, *arguments):
@@ -31,12 +30,9 @@ def run(environment, *arguments):
     return time.perf_counter() - began, peak >> 20
 
 
-def grow(admin, messages):
-    for _ in range(messages // CONVERSATION):
-        converse(admin, CONVERSATION)
-    for number in range(messages // MESSAGES_A_FILE):
+def add_files(admin, count):
+    for number in range(count):
         admin.upload("/files", f"{number}.bin", os.urandom(FILE_BYTES)).raise_for_status()
-    settle(admin)
 
 
 def measure(server, folder):
@@ -51,7 +47,7 @@ def measure(server, folder):
         "`banyan --help`": best("--help"),
         "`banyan doctor`, with 10,000 and 100,000 messages": best("doctor"),
         "`banyan chat --continue`, one message to a model with no delay": best("chat", "-c", "I baked bread"),
-        "`banyan backup` of those messages, their index, and 5 and 50 MB of files": "{:.1f} s, {} MB".format(
+        "`banyan backup` of that household, with 5 and 50 MB of files": "{:.1f} s, {} MB".format(
             *run(here, "backup", file)
         ),
         "`banyan restore` of that into a new data folder": "{:.1f} s, {} MB".format(*run(elsewhere, "restore", file)),
@@ -65,13 +61,11 @@ def restart(server):
 
 
 def figures():
-    with serving() as (server, _):
-        columns, stored = [], 0
-        for messages in MESSAGES:
-            grow(server.admin(), messages - stored)
-            stored = messages
-            with tempfile.TemporaryDirectory() as folder:
-                columns.append(measure(server, Path(folder)))
+    columns = []
+    for scale in SCALES:
+        with lived_in(scale) as home, tempfile.TemporaryDirectory() as folder:
+            add_files(home.admin, FILES * scale)
+            columns.append(measure(home.server, Path(folder)))
     usual, tenfold = columns
     for what in usual:
         yield Figure(what, usual[what], tenfold[what])

@@ -46,7 +46,7 @@ MORNING = datetime(2026, 3, 4, 13, tzinfo=UTC)
 SENTENCE = "They talked about the ferry terminal, Nell and the interview, and the day went by much as usual."
 
 
-def _answer(body):
+def background_answer(body):
     asked = body["messages"][-1]["content"]
     if body["messages"][0]["content"] != extraction.QUESTION.instructions:
         return {"note": SENTENCE, "summary": SENTENCE, "impression": SENTENCE}
@@ -79,7 +79,7 @@ def _cost(requests):
 
 def _day(still, model, moments):
     model.reset()
-    model.script(text=REPLY, chunk=200, background=_answer)
+    model.script(text=REPLY, chunk=200, background=background_answer)
     still.host.db.run("DELETE FROM jobs")
     with time_machine.travel(MORNING, tick=False) as time:
         person, session_id = still.person(), None

@@ -55,6 +55,8 @@ def timings(page, household):
     chat = f"/chat/{household.long_session_id}"
     character = f"/characters/{household.admin.items('/personas')[0]['id']}"
     named = {"/tables/{id}": f"/tables/{household.table_id}", "/characters/{id}": character}
+    for page_of, name in (("/inbox", "room_id"), ("/family", "user_id"), ("/sheet", "user_id"), ("/chat", "story_id")):
+        named[f"{page_of}/{{{name}}}"] = f"{page_of}/{household.ids[name]}"
     paths = {path: path for path in listed_paths()} | named
     return Timings(
         statistics.median(load_s(page, chat) for _ in range(ROUNDS)),

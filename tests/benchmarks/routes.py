@@ -4,21 +4,16 @@ import resource
 import statistics
 import sys
 import time
-from contextlib import contextmanager
-from dataclasses import replace
+from datetime import timedelta
 
-from banyan.kernel.settings import Settings
-from banyan_app.local.host import idle_host
-from banyan_app.local.postgres import running_url
-from banyan_app.local.settings import LocalSettings
+from banyan.kernel import clock
 from tests.benchmarks.figures import Figure, ms, p95, timed
-from tests.benchmarks.household import SCALES, lived_in
+from tests.benchmarks.household import SCALES, lived_in, site_beside
 from tests.benchmarks.prose import CHINESE, ENGLISH, prose
 from tests.faults.asking import ask
-from tests.faults.belongings import LAMP, RULE, Belongings, Site
+from tests.faults.belongings import LAMP, RULE, Belongings
 from tests.faults.spec import operations
 from tests.support.client import PASSWORD, eventually
-from tests.support.still import Recorder, Still
 
 READS, WRITES, SOCKETS_EACH = 20, 5, 50
 SEARCHES = ("/sessions/search", "/memory/search", "/knowledge/search")
@@ -30,6 +25,12 @@ OUTSIDE = (
     "/knowledge/urls",
     "/notifications/browsers",
     "/notifications/targets",
+    "/admin/evaluation",
+    "/audio/",
+    "/calendars/connect",
+    "/calendars/subscribe",
+    "/chat/completions",
+    "/satellites/wyoming",
     "/voice/stt",
     "/voice/tts",
     "/refresh",
@@ -40,6 +41,10 @@ WHOLESALE = ("/export", "/me/erase", "/me/password", "/auth/logout", "PUT /devic
 # What the smallest request of these lacks.
 FIELDS = {
     "GET /devices/readings": {"device": "lamp-1"},
+    "GET /calendars/events": {"last": str(clock.now().date() + timedelta(30))},
+    "GET /memory/subject": {"name": "Ada"},
+    "POST /calendars/events": {"when": "tomorrow at 4pm"},
+    "POST /health/readings": {"values": [130, 80]},
     "POST /auth/login": {"username": "admin", "password": PASSWORD},
     "POST /tools/{name}/run": {"name": "calculator", "arguments": {"expression": "6 * 7"}},
     "POST /automation/rules": RULE,
@@ -50,20 +55,13 @@ FIELDS = {
 EMPTYING = ("DELETE /sessions", "DELETE /memory")
 
 
-@contextmanager
-def site_beside(server):
-    """For making the objects that no route can make without an outside service."""
-    local, ports = LocalSettings(data_dir=server.data_dir), Recorder()
-    settings = Settings(llm_api_url=server.env["BANYAN_LLM_API_URL"], llm_model="primary", embedding_model="none")
-    with idle_host(settings, local, running_url(local)) as host:
-        yield Site(server.url, Still(replace(host, push=ports, invoke=ports, stages=ports, wake=ports), ports))
-
-
 def belongings(site, home, operation):
-    """New objects, but the large conversation and table unless the call would empty them."""
+    """New objects, but the large ones unless the call would empty them."""
     made = Belongings(site, home.admin)
     if operation.method not in ("DELETE", "PUT") or "/rows" in operation.path:
         made.session_id, made.table_id = home.long_session_id, home.table_id
+    if operation.method == "GET":
+        vars(made).update(home.ids)
     return made
 
 

@@ -110,7 +110,7 @@ class Belongings:
         """A member who shares their readings with the client."""
         member = self.site.still.person(password=None, household_id=self.household_id, role="member")
         safety.set_consent(
-            self.db, member.id, contacts.for_member(self.db, member.id, self._person).id, "readings", True
+            self.db, member.id, contacts.for_member(self.db, member.id, self.person).id, "readings", True
         )
         return member.id
 
@@ -176,7 +176,7 @@ class Belongings:
 
     @cached_property
     def trace_id(self):
-        self.site.still.say(self._person, "Hello", self.session_id)
+        self.site.still.say(self.person, "Hello", self.session_id)
         return self.client.items("/traces")[0]["id"]
 
     @cached_property
@@ -230,7 +230,7 @@ class Belongings:
     @cached_property
     def satellite_id(self):
         key = f"assist_satellite.n{new_id()[-8:]}"
-        home_of(self.db, self._person)
+        home_of(self.db, self.person)
         homes.save_satellites(self.db, self.household_id, [Satellite(id=key, name="Puck")])
         return key
 
@@ -280,7 +280,7 @@ class Belongings:
         return self._row("room_slang", room_id=self.room_id, kind="slang", term="brb", meaning="back soon")
 
     @property
-    def _person(self):
+    def person(self):
         return people.get(self.db, self.client.id)
 
     def _row(self, table, times="", /, **columns):

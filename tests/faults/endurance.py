@@ -23,6 +23,7 @@ from banyan.kernel.settings import Settings
 from banyan_app.local.host import idle_host
 from banyan_app.local.postgres import embedded_postgres
 from banyan_app.local.settings import LocalSettings
+from tests.customers.test_site import SITE, exchange, visit
 from tests.support.client import PASSWORD, Chat
 from tests.support.model import Script, ScriptedModel
 from tests.support.process import Server
@@ -31,6 +32,7 @@ from tests.support.still import Recorder
 PRIVATE_WORD = "quillwort"
 MODEL_KEY = "sk-never-in-a-log"
 PATIENCE_S = 180
+MOST_KEPT = 120
 
 
 def reply_to(text):
@@ -128,13 +130,17 @@ class Talker:
         return [PASSWORD, self.client.tokens["access_token"], self.client.tokens["refresh_token"], *self.tickets]
 
     def _say(self, text):
+        heard = self._reply_to(text)
+        assert heard == reply_to(text), heard
+        self.said.append(text)
+
+    def _reply_to(self, text):
         accepted = self._accepted(type="message", session_id=self.session_id, content=text)
         while (heard := self._until_done(self._hear, accepted["turn_id"])) is None:
             self.seen["failed replies retried"] += 1
             time.sleep(0.5)
             accepted = self._accepted(type="regenerate", message_id=accepted["message_id"])
-        assert heard == reply_to(text), heard
-        self.said.append(text)
+        return heard
 
     def _accepted(self, **frame):
         return self._until_done(self._send, frame | {"id": str(uuid.uuid4())})
@@ -208,3 +214,26 @@ class Talker:
         if chat := self._chat:
             self._chat = None
             chat.socket.close_socket()
+
+
+class Keeper(Talker):
+    """Keeps a list and a health log by chat, and writes to their own shop as a visitor, for as long as others talk."""
+
+    def keep(self, others):
+        site = self._until_done(self._open_site)
+        while len(self.said) < MOST_KEPT and not all(each.done() for each in others):
+            word = f"{PRIVATE_WORD}{len(self.said)}"
+            assert word in self._reply_to(f"Add {word} to the shopping list")
+            self._reply_to(f"My blood pressure is {100 + len(self.said)} over 70")
+            self._until_done(self._visit, site, word)
+            self.said.append(word)
+            time.sleep(1)
+
+    def _open_site(self):
+        return self._post("/channels", kind="web", name="Site", bot_name="Fern", origins=[SITE])
+
+    def _visit(self, site, word):
+        """As the widget does, it sends a line under one id until that is accepted."""
+        with visit(site) as socket:
+            if '"type":"error"' in exchange(socket, f'"id":"{word}"', type="say", id=word, text=f"Ask about {word}"):
+                raise ConnectionError

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.faults.endurance import MODEL_KEY, PATIENCE_S, PRIVATE_WORD, Rig, Talker, reply_to
+from tests.faults.endurance import MODEL_KEY, PATIENCE_S, PRIVATE_WORD, Keeper, Rig, Talker, reply_to
 from tests.support.client import eventually
 
 SEED, PEOPLE, TURNS, REMINDERS, EACH_FAULT = 1, 20, 2000, 500, 4
@@ -48,20 +48,32 @@ def check_reminders(db, accepted):
     assert [row for row in stored if (row["fired"], row["told"], row["in_chat"]) != (1, 1, 1)] == []
 
 
+def check_kept(keeper):
+    person = keeper.client
+    (kept,), (room,) = person.items("/lists"), person.items("/rooms")
+    assert sorted(item["text"] for item in kept["items"]) == sorted(keeper.said)
+    uppers = sorted(reading["values"][0] for reading in person.items("/health/readings", limit=500))
+    assert uppers == [100 + number for number in range(len(keeper.said))]
+    lines = [line["text"] for line in person.items(f"/rooms/{room['id']}/lines", limit=500)]
+    assert sorted(line.split()[-1] for line in lines if line.startswith("Ask about")) == sorted(keeper.said)
+
+
 @pytest.mark.optional
 @pytest.mark.timeout(1800)
 def test_no_turn_or_reminder_is_lost_or_doubled_and_the_logs_keep_no_secret(tmp_path):
     stopping = threading.Event()
-    with Rig(tmp_path) as rig, ThreadPoolExecutor(PEOPLE) as pool:
+    with Rig(tmp_path) as rig, ThreadPoolExecutor(PEOPLE + 1) as pool:
         admin, each, db = rig.server.admin(), TURNS // PEOPLE, rig.twin.db
         talkers = [Talker(admin.new_person(), SEED * 1000 + index, stopping) for index in range(PEOPLE)]
+        keeper = Keeper(admin.new_person(), SEED, stopping)
         talking = [
             pool.submit(talker.talk, range(index * each, (index + 1) * each), TURNS // REMINDERS)
             for index, talker in enumerate(talkers)
         ]
+        keeping = pool.submit(keeper.keep, talking)
         try:
-            faults = break_things(rig, talkers, talking)
-            [talk.result() for talk in talking]
+            faults = break_things(rig, talkers, [*talking, keeping])
+            [talk.result() for talk in (*talking, keeping)]
         finally:
             stopping.set()
         reminders = [text for talker in talkers for text in talker.reminders]
@@ -70,9 +82,12 @@ def test_no_turn_or_reminder_is_lost_or_doubled_and_the_logs_keep_no_secret(tmp_
         for talker in talkers:
             check_conversation(db, talker)
             talker.hang_up()
+        check_kept(keeper)
+        keeper.hang_up()
         assert db.rows("SELECT kind, error FROM jobs WHERE dead") == []
         logs = rig.all_logs()
     secrets = [PRIVATE_WORD, MODEL_KEY, *(secret for talker in talkers for secret in talker.secrets())]
     assert "failed" in logs
     assert [secret for secret in secrets if secret in logs] == []
     print(dict(sum((talker.seen for talker in talkers), faults)), f"{len(logs.splitlines())} lines of logs")
+    print(len(keeper.said), "each of list items, readings and a visitor's lines")

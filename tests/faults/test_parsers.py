@@ -1,6 +1,7 @@
 """Each parser gives a result or an error written for the user, whatever it is given."""
 
 import json
+import struct
 import zipfile
 from contextlib import suppress
 from datetime import datetime
@@ -11,19 +12,24 @@ import pytest
 from hypothesis import given
 
 from banyan.features.automations import templates
+from banyan.features.calendars.ical import reading
+from banyan.features.calendars.models import Window
 from banyan.features.channels.outbound import markers
-from banyan.features.characters import macros
+from banyan.features.characters import macros, vrm
 from banyan.features.characters.cards.files import read_book_file, read_card_file
 from banyan.features.files.reading.documents import parse_document
 from banyan.features.memory.requests import read_request
 from banyan.features.memory.transfer import history_files
 from banyan.features.providers import importer
 from banyan.features.reminders.understanding.interpret import understand
+from banyan.features.stories.tavern import folder, formats
 from banyan.features.tables.importing.sheets import ImportOptions, read_sheet
 from banyan.features.voice.speakable import speakable
 from banyan.kernel import expressions, patterns
 from banyan.kernel.errors import BanyanError
+from tests.calendars.samples import FAMILY
 from tests.faults.generating import corrupted, damaged, examples, jumble
+from tests.stories.test_moving_in import GROUP, PRESET, SETTINGS
 from tests.support.samples import word, workbook
 
 NOW = datetime(2026, 3, 2, 9, tzinfo=ZoneInfo("Asia/Shanghai"))
@@ -72,6 +78,18 @@ def read_table(content):
     return read_sheet(content, ImportOptions())
 
 
+def read_story_chat(lines):
+    return formats.read_chat("\n".join(map(json.dumps, lines)).encode())
+
+
+def check_model(description):
+    vrm._check(struct.pack("<4sIII4s", b"glTF", 2, 20 + len(description), len(description), b"JSON") + description)
+
+
+STORY = [
+    {"chat_metadata": {"note_prompt": "Rain.", "note_depth": 2, "variables": {"gold": 3}}},
+    {"name": "Fern", "is_user": False, "mes": "Hi", "send_date": 1.7e12, "swipes": ["Hi", "Ho"], "swipe_id": 1},
+]
 SUMS = "1|0|9e999|2.5|a|a.b|[|]|(|)|+|-|*|**|/|%|<| and |'x'|,|.|\x00| if | else "
 PARSERS = {
     "card": (read_card_file, as_file([CARD])),
@@ -79,6 +97,16 @@ PARSERS = {
     "lorebook": (read_book_file, as_file([BOOK, {"entries": {"0": {"key": ["/a/i"], "content": "Old.", "order": 1}}}])),
     "history": (read_history, as_file(HISTORIES)),
     "zipped history": (read_history, corrupted([zipped("conversations.json", HISTORIES[0])])),
+    "tavern folder": (folder.read_contents, corrupted([zipped("characters/Fern.json", CARD)])),
+    "tavern settings": (formats.read_settings, as_file([SETTINGS])),
+    "tavern preset": (lambda content: formats.read_preset(content, "Warm"), as_file([PRESET])),
+    "tavern group": (formats.read_group, as_file([GROUP])),
+    "tavern chat": (read_story_chat, damaged([STORY])),
+    "vrm": (check_model, as_file([{"extensions": {"VRM": {}}, "buffers": [{}], "images": [{"uri": "data:"}]}])),
+    "calendar": (
+        lambda content: reading.expand(content.decode(errors="replace"), Window.around(NOW.date(), "Asia/Shanghai")),
+        corrupted([FAMILY.encode()]),
+    ),
     "model settings": (importer.read, as_file([MODELS])),
     "csv": (read_table, jumble('a|1|2.5|1,000|,|;|\t|\n|\n|"|2026-02-30|1/2/26|¥|%|-|1e999|是|\x00').map(str.encode)),
     "workbook": (read_table, corrupted([workbook(["item", "left"], ["tea", 3])])),

@@ -25,9 +25,9 @@ def installed_with(lines):
 def imported_by(path):
     for node in ast.walk(ast.parse(path.read_text())):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".")[0] for alias in node.names)
+            yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and not node.level:
-            yield node.module.split(".")[0]
+            yield node.module
 
 
 def test_the_layer_holds_whatever_the_shipped_code_imports():
@@ -41,7 +41,7 @@ def test_the_layer_holds_whatever_the_shipped_code_imports():
     missing = {
         (path.name, module)
         for path in shipped
-        for module in set(imported_by(path)) - own
+        for module in {each.partition(".")[0] for each in imported_by(path)} - own
         if not (image if "voice" in (path.stem, path.parent.name) else layer)
         & set(map(canonicalize_name, distributions.get(module, [])))
     }

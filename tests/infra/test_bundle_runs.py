@@ -67,10 +67,12 @@ def test_a_chat_passes_through_functions_that_are_frozen_between_events(account,
 def test_every_library_that_is_loaded_late_loads_from_the_layer(own_bundle):
     dependencies = own_bundle / "dependencies" / "python"
     wanted = {module for path in bundle.CORE.rglob("*.py") for module in imported_by(path)}
-    present = sorted(wanted & {path.name.partition(".")[0] for path in dependencies.iterdir()})
-    assert {"psycopg", "alembic"} < set(present)
+    shipped = {"banyan", *(path.name.partition(".")[0] for path in dependencies.iterdir())}
+    present = sorted(module for module in wanted if module.partition(".")[0] in shipped)
+    assert {"psycopg", "banyan.features.calendars.dav"} < set(present)
     command = [bundle.python(), "-SB", "-c", LOAD_EVERYTHING, *present]
-    subprocess.run(command, env={"PYTHONPATH": str(dependencies)}, cwd=dependencies, check=True)
+    paths = f"{own_bundle / 'core' / 'python'}:{dependencies}"
+    subprocess.run(command, env={"PYTHONPATH": paths}, cwd=dependencies, check=True)
 
 
 def test_a_plugin_is_built_in_migrated_by_the_deployment_and_runs(account, aurora, model, own_bundle, tmp_path):

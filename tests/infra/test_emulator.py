@@ -17,9 +17,13 @@ from banyan.kernel.db import Database
 from banyan.kernel.ids import new_id
 from banyan_app.aws.wake import HEAD_START
 from infra_cdk import deploy, tools
+from tests.calendars.samples import ics
+from tests.characters.cards import as_json, as_zip, card
+from tests.customers.test_site import SITE, exchange, visit
 from tests.infra.aurora import login_for
 from tests.infra.emulator import ministack, with_dependencies_in_place
 from tests.infra.templates import synthesise
+from tests.stories.test_moving_in import chat_file
 from tests.support.client import PASSWORD, Client, eventually
 
 pytestmark = [pytest.mark.optional, pytest.mark.timeout(900)]
@@ -130,6 +134,71 @@ def test_a_distant_reminder_makes_a_schedule_that_fires_the_jobs_function(deploy
     scheduler.update_schedule(**kept, ScheduleExpression=f"at({clock.now() + timedelta(seconds=2):%Y-%m-%dT%H:%M:%S})")
     assert "plants" in chat.expect("notification", seconds=PATIENCE_S)["text"]
     assert name not in [each["Name"] for each in scheduler.list_schedules(GroupName="banyan-wake")["Schedules"]]
+
+
+def test_a_visitor_on_a_listed_site_is_answered(deployed, model):
+    model.script(text="We open at nine.", chunk=100)
+    channel = deployed.owner.post("/channels", kind="web", name="Site", bot_name="Fern", origins=[SITE])
+    with visit(channel) as socket:
+        assert "Fern" in exchange(socket, "ready", type="hello")
+        assert "We open at nine." in exchange(socket, '"side":"shop"', type="say", id="1", text="When do you open?")
+    with pytest.raises(InvalidStatus), visit(channel, origin="https://other.example"):
+        pass
+    assert len(deployed.owner.items("/rooms")) == 1
+
+
+def test_a_list_is_kept_by_chat_and_open_pages_are_told(deployed, model):
+    chat = deployed.owner.chat()
+    say(chat, "Add oat milk and rice to the shopping list")
+    chat.expect("lists_changed", seconds=PATIENCE_S)
+    (kept,) = deployed.owner.items("/lists")
+    assert ([item["text"] for item in kept["items"]], model.replies) == (["oat milk", "rice"], [])
+
+
+def test_a_calendar_is_read_in_a_child_process_and_answers(deployed):
+    weekly = ics("UID:choir|SUMMARY:Choir|DTSTART;TZID=Europe/London:20250106T120000|RRULE:FREQ=WEEKLY")
+    deployed.owner.upload("/calendars/import", "choir.ics", weekly.encode()).raise_for_status()
+    assert "Choir" in say(deployed.owner.chat(), "What's on Monday?")
+
+
+def test_a_story_is_moved_in_by_a_job_and_goes_on(deployed, model):
+    owner, lore = deployed.owner, {"entries": [{"keys": ["attic"], "content": "Bats live there."}]}
+    folder = {
+        "characters/Odile.json": as_json(card(character_book=lore)),
+        "chats/Odile/First visit.jsonl": chat_file({}, {"is_user": False, "mes": "Mind the step."}),
+    }
+    file_id = owner.upload("/files", "st.zip", as_zip(folder)).json()["id"]
+    owner.call("POST", "/stories/imports", data={"file_id": file_id})
+    eventually(lambda: owner.items("/stories/imports")[0]["status"] == "done", PATIENCE_S, 1)
+    (story,) = (each for each in owner.items("/sessions") if each["mode"] == "story")
+    assert say(owner.chat(story["id"]), "I climb to the attic.") == "Mm-hm."
+    assert "Mind the step." in model.prompt
+    assert "Bats live there." in model.prompt
+
+
+def test_a_dose_rings_and_is_confirmed_in_a_word(deployed, model):
+    chat = deployed.owner.chat()
+    say(chat, "remind me in 10 seconds to take my heart pills")
+    assert "heart pills" in chat.expect("notification", seconds=PATIENCE_S)["text"]
+    say(chat, "taken")
+    (dose,) = (each for each in deployed.owner.items("/reminders/log") if "pills" in each["text"])
+    assert (dose["status"], model.replies) == ("done", [])
+
+
+def test_a_satellite_is_answered_through_the_openai_api(deployed, model):
+    token = deployed.owner.post("/me/api-tokens", name="Home", scopes=["home"])["token"]
+    asked = {"messages": [{"role": "user", "content": "Tell me a joke"}], "stream": True}
+    url, bearer = f"{deployed.owner.url}/v1/chat/completions", {"authorization": f"Bearer {token}"}
+    events = deployed.owner.http.post(url, json=asked, headers=bearer).text
+    assert "Mm-hm." in events
+    assert events.endswith("[DONE]\n\n")
+
+
+def test_an_evaluation_runs_in_a_database_of_its_own(deployed, model):
+    deployed.owner.post("/admin/evaluation")
+    outcomes = eventually(lambda: deployed.owner.get("/admin/evaluation")["outcomes"], PATIENCE_S, 1)
+    deployed.owner.delete("/admin/evaluation")
+    assert outcomes[0]["error"] is None
 
 
 def quiet(deployed):

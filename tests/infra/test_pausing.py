@@ -55,6 +55,24 @@ def test_a_message_is_held_while_it_wakes_and_the_person_is_told(cloud, aurora):
     assert not tab.of("error")
 
 
+@pytest.mark.parametrize(
+    ("issuing", "method", "path"),
+    [("/me/api-tokens", "GET", "/models"), ("/home/bridge", "POST", "/home/bridge/ticket")],
+)
+def test_a_satellites_or_a_bridges_call_is_held_while_it_wakes(cloud, aurora, issuing, method, path):
+    cloud.set_up()
+    event = http_event(method, path, token=cloud.api("POST", issuing, name="Home")["token"])
+    aurora.pause()
+    before = aurora.attempts
+    with ThreadPoolExecutor() as elsewhere:
+        calling = elsewhere.submit(cloud.run, "http", event)
+        try:
+            eventually(lambda: aurora.attempts > before + 1)
+        finally:
+            aurora.awake.set()
+        assert calling.result()["statusCode"] == 200
+
+
 def test_one_that_never_wakes_is_reported_as_down(cloud, aurora, monkeypatch):
     monkeypatch.setattr(db, "_LONGEST_WAKING_S", 0)
     aurora.close()

@@ -15,6 +15,7 @@ def use_the_common_ports(host):
     host.push.close("gone=")
     host.wake.at(clock.now())
     host.wake.at(clock.now() + timedelta(days=1))
+    assert host.reader(["Hello"], 0)
     host.blobs.put("users/u/file", b"x", "text/plain")
     assert (host.blobs.get("users/u/file"), host.blobs.size("users/u/file")) == (b"x", 1)
     assert list(host.blobs.keys("users/u/")) == ["users/u/file"]

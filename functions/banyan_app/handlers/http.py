@@ -6,12 +6,16 @@ from typing import Any, cast
 from mangum import Mangum
 from starlette.types import Receive, Scope, Send
 
+from banyan.kernel import request_time
 from banyan.kernel.host import Host
 from banyan_app import runtime
 from banyan_app.api import create_api
 from banyan_app.aws.edge import BehindCloudFront
 from banyan_app.aws.route_index import features_for
 from banyan_app.aws.secrets import ManagedSecrets
+
+# The function is stopped after 29 s with no word of why, so a wait ends in time for its own error.
+WAIT_S = 25
 
 
 @cache
@@ -28,4 +32,5 @@ def _adapter(host: Host) -> Mangum:
 
 @runtime.entry_point
 def handler(event: dict[str, Any], context: Any) -> dict[str, Any]:
-    return _adapter(runtime.current())(event, context)
+    with request_time.limited_to(WAIT_S):
+        return _adapter(runtime.current())(event, context)

@@ -24,7 +24,8 @@ export const useStrings = defineStrings({
       `In Home Assistant, add the Wyoming Protocol integration with the host ${host} and the port ${port}. Then choose Banyan under Settings → Voice assistants, and turn off “Prefer handling commands locally”.`,
     refused: (address: string) =>
       `A connection from ${address} was turned away. If that is Home Assistant, enter it below.`,
-    impossible: "Connect Home Assistant directly first. With a bridge, start it with --wyoming-port 10700 instead.",
+    impossible:
+      "This needs Banyan at home, connected directly to Home Assistant. On AWS, or with a bridge, start the bridge with --wyoming-port 10700.",
     needsAdmin: "An administrator of this server can turn it on.",
   },
   zh: {
@@ -49,7 +50,8 @@ export const useStrings = defineStrings({
     listening: (host, port) =>
       `在 Home Assistant 里添加 Wyoming Protocol 集成，主机填 ${host}，端口填 ${port}。然后在“设置 → 语音助手”里选择 Banyan，并关闭“优先在本地处理命令”。`,
     refused: (address) => `拒绝了来自 ${address} 的连接。如果那就是 Home Assistant，请填在下面。`,
-    impossible: "请先直接连接 Home Assistant。使用桥接程序时，请改为用 --wyoming-port 10700 启动它。",
+    impossible:
+      "这需要伴言在家里运行，并直接连接 Home Assistant。在 AWS 上或使用桥接程序时，请用 --wyoming-port 10700 启动桥接程序。",
     needsAdmin: "这台服务器的管理员可以开启它。",
   },
 });

@@ -14,6 +14,7 @@ from psycopg.rows import dict_row
 from psycopg.types.json import JsonbDumper, set_json_dumps, set_json_loads
 from psycopg.types.string import TextLoader
 
+from banyan.kernel import request_time
 from banyan.kernel.errors import ConflictError, InvalidError, UnavailableError
 from banyan.kernel.pool import Connection, Pool
 from banyan.kernel.text import Phrase
@@ -179,7 +180,7 @@ class Database(Db):
 
     def wait_until_awake(self) -> None:
         """For work that has no person waiting, or has told them why. Otherwise a statement raises `WakingError`."""
-        deadline = time.monotonic() + _LONGEST_WAKING_S
+        deadline = time.monotonic() + request_time.at_most(_LONGEST_WAKING_S)
         while self.pauses:
             try:
                 with self.connection():

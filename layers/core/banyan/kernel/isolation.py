@@ -15,7 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar, TypeVarTuple, cast
 
-from banyan.kernel import isolated_child
+from banyan.kernel import isolated_child, request_time
 from banyan.kernel.errors import BanyanError, InvalidError, TooLargeError
 from banyan.kernel.isolated_child import Answer, Request
 from banyan.kernel.logs import log
@@ -66,7 +66,8 @@ def isolated(read: Callable[[*Arguments], T], *arguments: *Arguments, limits: Li
     """What `read(*arguments)` returns, or the `BanyanError` that it raises. The child imports `read` by its name."""
     machine = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
     megabytes = min(limits.megabytes, machine * 3 // 4)
-    request = Request(list(map(os.path.abspath, sys.path)), limits.seconds, megabytes, limits.answer_megabytes)
+    seconds = request_time.at_most(limits.seconds)
+    request = Request(list(map(os.path.abspath, sys.path)), seconds, megabytes, limits.answer_megabytes)
     with limits.places:
         child = _spare.take() or _start()
         answer = None

@@ -10,6 +10,7 @@ from banyan.features.accounts import limits
 from banyan.features.conversation.stream import Events, watching
 from banyan.features.history.store import messages, turns
 from banyan.features.safety.reading import read
+from banyan.kernel import request_time
 from banyan.kernel.assessment import Assessment
 from banyan.kernel.db import Db, Transaction
 from banyan.kernel.errors import TooLargeError, UnavailableError, found
@@ -93,7 +94,7 @@ def _follow(db: Db, turn_id: str, events: Events, live: bool) -> Iterator[Piece]
 
 def _until_finished(db: Db, turn_id: str, events: Events) -> Iterator[tuple[str, dict[str, object]]]:
     """A turn that runs in another process sends no events, so the database is asked whenever there is a lull."""
-    deadline = time.monotonic() + _LONGEST_WAIT_S
+    deadline = time.monotonic() + request_time.at_most(_LONGEST_WAIT_S)
     while time.monotonic() < deadline:
         with suppress(Empty):
             while (event := events.get(timeout=_LOOK_EVERY_S))[0] != "final":

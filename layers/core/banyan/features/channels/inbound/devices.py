@@ -100,7 +100,7 @@ def take(host: Host, channel: Channel, update: Update) -> None:
     if isinstance(update, Receipt):
         # Receipts also come for frames that were not in the outbox, whose ids are no UUIDs.
         with suppress(ValueError):
-            item_id, error = str(UUID(update.item_id)), update.error
+            item_id, error = str(UUID(str(update.item_id))), update.error
             outbox.settle(host.db, channel.id, item_id, "failed" if error else "sent", error, update.line_id)
             entry = outbox.get(host.db, item_id) if error else None
             room = rooms.get(host.db, entry.room_id) if entry and entry.room_id else None

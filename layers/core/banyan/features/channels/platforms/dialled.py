@@ -6,7 +6,9 @@ and passes its frames over the channel's socket.
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
 
 from banyan.features.channels.channel import Channel
 from banyan.features.channels.platforms.base import MALFORMED, ChannelDownError, NotSentError, Platform
@@ -15,10 +17,11 @@ from banyan.kernel import clock
 from banyan.kernel.allowed_hosts import allowed_hosts
 from banyan.kernel.host import Host
 from banyan.kernel.logs import log
-from banyan.kernel.text import Phrase
+from banyan.kernel.text import Phrase, storable
 
 Fields = Mapping[str, Any]
 
+_NUMBER = TypeAdapter[int](Annotated[int, Field(ge=0, lt=2**63)])
 NOT_CONNECTED = Phrase("还没有连上平台。", "There is no connection to the platform yet.")
 _NEEDS_BRIDGE = Phrase(
     "在 AWS 上还需要一台一直开着的电脑，用下面的地址运行“banyan bridge --dial 地址”。",
@@ -108,10 +111,11 @@ class Dialled(Platform):
         if "frame" in frame:
             yield from self._read(frame["frame"])
         if "cursor" in frame:
-            yield Cursor(str(frame["cursor"]))
+            yield Cursor(storable(str(frame["cursor"])))
         if "problem" in frame:
-            yield Trouble(Phrase(**frame["problem"]) if frame["problem"] else None)
-        yield Frame({"taken": frame["number"]})
+            problem = frame["problem"]
+            yield Trouble(Phrase(storable(problem["zh"]), storable(problem["en"])) if problem else None)
+        yield Frame({"taken": _NUMBER.validate_python(frame["number"])})
 
     def _read(self, frame: Fields) -> list[Update]:
         """One that cannot be read must not hold up those behind it."""

@@ -60,9 +60,9 @@ class WeChatCustomerService(WeComApi):
         since = since or str(int(clock.now().timestamp()) - _FIRST_LOOK_BACK_S)
         asked = {"cursor": cursor, "token": waiting.token, "open_kfid": waiting.account}
         page = api(host, channel, "kf/sync_msg", asked | {"limit": _PAGE, "voice_format": _AMR})
-        messages = [message for message in page.get("msg_list") or [] if message["send_time"] >= int(since)]
+        messages = [message for message in page.get("msg_list") or [] if _read(message, int(since), {})]
         names = _names(host, channel, messages)
-        updates = [update for message in messages for update in _read(message, names)]
+        updates = [update for message in messages for update in _read(message, int(since), names)]
         return f"{since} {page.get('next_cursor') or cursor}", updates, bool(page.get("has_more"))
 
     def pairing_url(self, host: Host, channel: Channel, code: str) -> str:
@@ -104,10 +104,10 @@ def _customer(message: Fields) -> str:
     return str(message.get("external_userid") or message.get("event", {}).get("external_userid") or "")
 
 
-def _read(message: Fields, names: Mapping[str, str]) -> list[Update]:
+def _read(message: Fields, since: int, names: Mapping[str, str]) -> list[Update]:
     """One that cannot be read would otherwise hold the cursor, and with it every later message."""
     try:
-        return list(_updates(message, names))
+        return list(_updates(message, names)) if message["send_time"] >= since else []
     except MALFORMED:
         log.warning("WeChat Customer Service gave a message that is not in its format")
         return []

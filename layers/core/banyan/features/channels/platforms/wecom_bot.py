@@ -41,7 +41,7 @@ from banyan.kernel import clock, outbound
 from banyan.kernel.allowed_hosts import allowed_hosts
 from banyan.kernel.host import Host
 from banyan.kernel.ids import new_id
-from banyan.kernel.text import Phrase
+from banyan.kernel.text import Phrase, storable
 
 _ADDRESS = "wss://openws.work.weixin.qq.com"
 _PING_EVERY_S, _ANSWER_WITHIN_S, _LISTEN_S = 30, 10, 5
@@ -79,7 +79,7 @@ class _Socket(Link):
             raise NotSentError(_BROKEN) from None
         if code != 0:
             self.close()
-            raise ChannelDownError(_BAD_SECRET.filled(code=str(code)[:20]))
+            raise ChannelDownError(_BAD_SECRET.filled(code=storable(str(code)[:20])))
         self._socket, self._heard_at, self._pinged_at = opened, time.monotonic(), time.monotonic()
         return opened
 

@@ -51,6 +51,8 @@ class BridgeTicket(BaseModel):
 
 
 def _bridge(host: CurrentHost, bearer: Annotated[HTTPAuthorizationCredentials, Depends(HTTPBearer())]) -> links.Bridge:
+    # A report of a leak or an open door must not be refused while the database resumes.
+    host.db.wait_until_awake()
     bridge = links.Bridge.holding(host, bearer.credentials)
     limits.spend(host, limits.API, bridge.id)
     return bridge
