@@ -71,6 +71,7 @@ def column(usage, templates):
     least, most = prices.database(awake)
     functions, gateways = prices.functions(usage, templates), prices.gateways_and_queues(usage)
     rest = functions + gateways + sum(prices.FIXED.values())
+    totals = dict.fromkeys(f"{aurora + rest:.0f}" for aurora in (least, most))
     return {
         "Turns a day": f"{usage.invocations['turn']}",
         "Model calls": f"{usage.model_calls.total()}",
@@ -83,7 +84,7 @@ def column(usage, templates):
         "Lambda": f"{functions:.2f}",
         "Both APIs, SQS, Step Functions": f"{gateways:.2f}",
         "Fixed costs": f"{sum(prices.FIXED.values()):.2f}",
-        "**Total**": f"**{least + rest:.0f}–{most + rest:.0f}**",
+        "**Total**": f"**{'–'.join(totals)}**",
     }
 
 
