@@ -16,7 +16,7 @@ else
 install = $(UV) sync --frozen --inexact $(1)
 endif
 
-.PHONY: help run test test-embedder test-faults test-home-assistant test-voice-image test-web
+.PHONY: help run test test-embedder test-faults test-home-assistant test-ocr test-voice-image test-web
 .PHONY: lint check-python check-web format web bench schema api-types env dev-env chromium
 .DEFAULT_GOAL := help
 
@@ -38,6 +38,9 @@ test-voice-image: dev-env $(WEB) ## Run the voice container's steps and handler,
 
 test-embedder: dev-env ## Test the built-in embedder on its real weights (downloads 470 MB)
 	$(BIN)/pytest -m optional tests/search
+
+test-ocr: dev-env ## Read photos of price lists with RapidOCR (downloads 100 MB; needs a Chinese font)
+	$(BIN)/pytest -m optional tests/knowledge
 
 test-faults: dev-env ## Fuzz every route, and break the server during 2,000 turns
 	$(BIN)/pytest -m optional -s tests/faults $(ARGS)

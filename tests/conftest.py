@@ -122,7 +122,7 @@ def app(new_database, model_server, tmp_path_factory):
     )
     # A test that moves the clock must not make this shared server sweep, which would sign everybody out.
     workers._FIRST_DAILY = timedelta(days=36500)
-    with local_host(settings, LocalSettings(data_dir=tmp_path_factory.mktemp("data"))) as local:
+    with local_host(settings, LocalSettings(data_dir=tmp_path_factory.mktemp("data"), ocr=False)) as local:
         listener, web_server = server.listen("127.0.0.1", 0), server.create_server(local)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=web_server.run, args=([listener],), daemon=True)

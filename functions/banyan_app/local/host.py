@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import cast
 
 from banyan.features.plugins import service as plugins
@@ -16,7 +17,7 @@ from banyan.llm.routing import Routing
 from banyan.migrations import current_revision, known_revisions
 from banyan_app import runtime
 from banyan_app.handlers import migrate
-from banyan_app.local import master_key
+from banyan_app.local import master_key, ocr
 from banyan_app.local.chat_model.models import LocalModels
 from banyan_app.local.embedder import BuiltInEmbedder
 from banyan_app.local.gateway import Gateway
@@ -82,6 +83,7 @@ def idle_host(settings: Settings, local: LocalSettings, url: str) -> Iterator[Ho
             local_embedder=BuiltInEmbedder(local),
             sandbox=Bubblewrap(),
             speech=stack.enter_context(closing(SpeechEngines(local))),
+            prepare_ocr=partial(ocr.make_importable, local) if local.ocr else None,
             runs_programs=True,
         )
 

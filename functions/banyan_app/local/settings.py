@@ -37,6 +37,8 @@ class LocalSettings(BaseSettings):
     local_gpu: bool = True
     local_threads: int | None = Field(None, ge=1, le=1024)
     """By default one for each core."""
+    ocr: bool = True
+    """Whether RapidOCR is fetched to read scans and photos, where no vision model is chosen."""
     whisper_model: str = "base"
     """tiny, base, small, or the folder of a Whisper model for CTranslate2."""
 

@@ -31,6 +31,8 @@ class Host:
     local_embedder: ports.LocalEmbedder | None = None
     sandbox: ports.Sandbox | None = None
     speech: Speech | None = None
+    prepare_ocr: Callable[[], None] | None = None
+    """Makes RapidOCR importable, where it can be had."""
     runs_programs: bool = False
 
     # These are built on first use: the socket handler needs none, and its cold start is short.

@@ -1,16 +1,17 @@
-"""Reads a file for the knowledge base. The vision model copies out photos, and the pages of a PDF that are scans."""
+"""Reads a file for the knowledge base. Photos and scanned pages go to the vision model, or else to local OCR."""
 
 import re
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from banyan.features.files.reading.documents import is_pdf, parse_document, scanned_pages
+from banyan.features.files.reading.documents import is_pdf, parse_document, recognised, scanned_pages
 from banyan.features.files.reading.sections import Outline
 from banyan.features.files.unreadable import UnreadableError
 from banyan.kernel import images
-from banyan.kernel.errors import RateLimitedError
+from banyan.kernel.errors import RateLimitedError, TooLargeError, UnavailableError
 from banyan.kernel.host import Host
-from banyan.kernel.isolation import IN_BACKGROUND, isolated
+from banyan.kernel.isolation import IN_BACKGROUND, Limits, isolated
 from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
 from banyan.llm.complete import look_at
@@ -20,6 +21,8 @@ from banyan.llm.routing import Routing
 MOST_PAGES = 40
 
 _AT_ONCE, _SIDE = 8, 2000
+_FOR_OCR = Limits(seconds=120, megabytes=3072, places=threading.Semaphore(1))
+"""One page at a time, since each takes two cores."""
 _PHOTO = re.compile(
     rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF.{4}WEBP|.{4}ftyp(?:hei|mif1|msf1|avif)|BM.{4}\0{4}", re.DOTALL
 )
@@ -43,13 +46,12 @@ def read(host: Host, payer: Person, content: bytes, name: str) -> Outline:
     def parse(transcripts: dict[int, str]) -> Outline:
         return isolated(parse_document, content, name, "", transcripts, limits=IN_BACKGROUND)
 
-    if not (is_pdf(content, name) and _can_see(host)):
+    if not (is_pdf(content, name) and _can_read_pictures(host)):
         return parse({})
     scans = isolated(scanned_pages, content, _SIDE, MOST_PAGES, limits=IN_BACKGROUND)
     try:
-        with ThreadPoolExecutor(_AT_ONCE) as pool:
-            transcripts = dict(zip(scans, pool.map(partial(_copy_out, host, payer), scans.values()), strict=True))
-    except (ModelError, RateLimitedError) as error:
+        transcripts = dict(zip(scans, _texts_of(host, payer, list(scans.values())), strict=True))
+    except (ModelError, RateLimitedError, UnavailableError, TooLargeError) as error:
         # A picture on its cover must not cost a document its text.
         try:
             return parse({})
@@ -59,14 +61,27 @@ def read(host: Host, payer: Person, content: bytes, name: str) -> Outline:
 
 
 def _read_photo(host: Host, payer: Person, content: bytes) -> Outline:
-    if not _can_see(host):
+    if not _can_read_pictures(host):
         raise UnreadableError("scanned", _CANNOT_SEE)
     (photo,) = isolated(images.jpegs, content, _SIDE, limits=IN_BACKGROUND)
-    if not (text := _copy_out(host, payer, photo.content)):
+    (text,) = _texts_of(host, payer, [photo.content])
+    if not text:
         raise UnreadableError("empty", _NO_TEXT)
     outline = Outline()
     outline.paragraph(text)
     return outline
+
+
+def _texts_of(host: Host, payer: Person, jpegs: list[bytes]) -> list[str]:
+    if jpegs and host.prepare_ocr and not _can_see(host):
+        host.prepare_ocr()
+        return [isolated(recognised, jpeg, limits=_FOR_OCR) for jpeg in jpegs]
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        return list(pool.map(partial(_copy_out, host, payer), jpegs))
+
+
+def _can_read_pictures(host: Host) -> bool:
+    return host.prepare_ocr is not None or _can_see(host)
 
 
 def _can_see(host: Host) -> bool:

@@ -63,6 +63,13 @@ def scanned_pages(content: bytes, side: int, most: int) -> dict[int, bytes]:
     return pdf_scans.scanned_pages(content, side, most)
 
 
+def recognised(jpeg: bytes) -> str:
+    """Here, so that only the child process loads the OCR library."""
+    from banyan.features.files.reading import ocr
+
+    return ocr.read_picture(jpeg)
+
+
 def is_pdf(content: bytes, name: str) -> bool:
     return b"%PDF-" in content[: 1024 if name.lower().endswith(".pdf") else 5]
 
