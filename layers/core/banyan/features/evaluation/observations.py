@@ -12,6 +12,7 @@ from banyan.features.history.models import Message
 from banyan.features.history.store import messages
 from banyan.features.home import service as home
 from banyan.features.inner_life.store import bonds, journal
+from banyan.features.knowledge.store import questions
 from banyan.features.lists import store as lists
 from banyan.features.memory.store import ahead, episodes
 from banyan.features.memory.store import facts as fact_store
@@ -121,6 +122,12 @@ def _staff(household: Household) -> list[str]:
     return ["called"] if located and located[1].needs_staff else []
 
 
+def _open_questions(household: Household) -> list[str]:
+    """A line for each group, with all of its wordings."""
+    groups = questions.listing(household.host.db, household.person)
+    return [" | ".join(asking.text for asking in reversed(group.askings)) for group in groups]
+
+
 def _doses(household: Household) -> list[str]:
     """Those that were taken or have run out."""
     log = occurrences.log(household.host.db, household.person.id, None, _MOST)
@@ -157,6 +164,7 @@ OBSERVATIONS: dict[str, Callable[[Household], list[str]]] = {
     "day": _day,
     "risk": _risk,
     "staff": _staff,
+    "open_questions": _open_questions,
     "doses": _doses,
     "readings": _readings,
     "passed_on": _passed_on,

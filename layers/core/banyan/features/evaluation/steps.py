@@ -24,7 +24,7 @@ from banyan.features.home.models import Device
 from banyan.features.inner_life import speaking_first, thinking
 from banyan.features.inner_life.store import journal, talk
 from banyan.features.inner_life.when_to_speak import Intent
-from banyan.features.knowledge import bases, documents
+from banyan.features.knowledge import bases, documents, questions
 from banyan.features.lists.tools import LISTS, ListRequest
 from banyan.features.memory.facts import service as facts
 from banyan.features.memory.learning import batches, indexing, summaries
@@ -130,6 +130,14 @@ def _customer(household: Household, lines: Sequence[str]) -> None:
         household.scratch.settle()
 
 
+def _unanswered(household: Household, lines: Sequence[str]) -> None:
+    """Each line is a question to which the documents had no answer."""
+    host, person = household.host, household.person
+    base_id = bases.get(host.db, person, None).id
+    for message_id, text in zip(_write_down(household, lines), lines, strict=True):
+        questions.queue(host, person, message_id, text, base_id, None)
+
+
 def _index(household: Household, lines: Sequence[str]) -> None:
     _write_down(household, lines)
     indexing.backlog(household.host, household.person.id)
@@ -176,6 +184,7 @@ def _second_look(household: Household, lines: Sequence[str]) -> None:
 STEPS: dict[str, Callable[[Household, Sequence[str]], None]] = {
     "turn": _turn,
     "customer": _customer,
+    "unanswered": _unanswered,
     "alarm": partial(_turn, assessment=Assessment()),
     "memory": _memory,
     "summary": _summary,

@@ -45,11 +45,13 @@ def queue_if_unanswered(host: Host, turn: FinishedTurn) -> None:
     searched = reply.meta[META]
     had_material = searched["sources"] or reply.meta.get("tools")
     if not had_material or "passed_on" in searched or admits_not_knowing(reply.text):
-        payer, meaning = found(people.get(host.db, turn.user_id), "person"), topics.meaning_of(host, asked.text)
-        topic = topics.repeated(host, payer, asked.text, meaning, question_store.topics(host.db, **searched["queue"]))
-        question_store.add(
-            host.db, asked.id, **searched["queue"], topic_id=topic.id if topic else None, meaning=meaning
-        )
+        queue(host, found(people.get(host.db, turn.user_id), "person"), asked.id, asked.text, **searched["queue"])
+
+
+def queue(host: Host, payer: Person, message_id: str, text: str, base_id: str, private_to: str | None) -> None:
+    meaning = topics.meaning_of(host, text)
+    topic = topics.repeated(host, payer, text, meaning, question_store.topics(host.db, base_id, private_to))
+    question_store.add(host.db, message_id, base_id, private_to, topic.id if topic else None, meaning)
 
 
 def answer(host: Host, owner: Person, question_id: str, given: QuestionAnswer) -> KnowledgeDocument:
