@@ -103,7 +103,7 @@ def test_the_inbox_shows_who_waits_and_handing_back_answers_them(shop, model):
 
     shop.ask("Bo", "when do you open? I'm on bo@example.org")
     shop.ask("Cy", "When do you open")
-    week = report.of_week(shop.host.db, shop.owner, 0)
+    week = report.of_week(shop.host, shop.owner, 0)
     assert (week.conversations, week.without_staff, week.waits, week.median_wait_s) == (3, 2, 1, 60)
     assert (week.top_questions[0].times, [lead.contacts for lead in week.leads]) == (2, [["bo@example.org"]])
     shop.wait(7 * 86400)

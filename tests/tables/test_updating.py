@@ -37,6 +37,7 @@ def test_a_file_with_a_fault_changes_nothing(person, path):
         "A2,1\nA2,2": "bad_key",
         "A2,1\n,2": "bad_key",
         "A2,1\nA3,很多": "bad_value",
+        "731,1": "lost_zeros",
         "5.01235E+12,1": "bad_value",
     }
     for lines, code in faults.items():
@@ -50,10 +51,25 @@ def test_a_number_with_two_readings_is_asked_about(person, path):
     assert update(person, path, newer, decimal_mark=",")["examples"][0]["after"] == 1234
 
 
+def test_proof_that_can_be_guessed_is_refused_and_so_is_a_file_that_would_make_it_so(person):
+    codes = "订单号,取件码\nA1,K7Q2M9X4\nA2,3ZP8W1RD\nA3,B5N0T6YC\n"
+    path = f"/tables/{person.upload('/tables/import', 'codes.csv', codes.encode()).json()['id']}"
+
+    def share(column):
+        return person.request("PUT", f"{path}/grants", json=[{"persona_id": DEFAULT_CHARACTER_ID, "proof": [column]}])
+
+    assert (share("订单号").json()["error"]["code"], share("取件码").status_code) == ("guessable_proof", 204)
+    before = values(person, path)
+    for preview in (True, False):
+        refused = update(person, path, "订单号,取件码\nA2,PK270001\nA4,PK270002\n", preview=preview)["error"]
+        assert (refused["code"], "PK270001" in refused["message"]) == ("guessable_proof", True)
+    assert values(person, path) == before
+
+
 def test_a_grant_follows_a_renamed_column_and_keeps_its_proof(person, path):
-    grant = {"persona_id": DEFAULT_CHARACTER_ID, "proof": ["订单号"], "visible": ["状态"]}
+    grant = {"persona_id": DEFAULT_CHARACTER_ID, "proof": ["订单号", "备注"], "visible": ["状态"]}
     person.call("PUT", f"{path}/grants", json=[grant])
     (grant,) = person.put(path, name="orders", columns=[{"name": "单号", "was": "订单号"}, {"name": "备注"}])["grants"]
-    assert (grant["proof"], grant["visible"]) == (["单号"], [])
+    assert (grant["proof"], grant["visible"]) == (["单号", "备注"], [])
     refused = person.request("PUT", path, json={"name": "orders", "columns": [{"name": "备注"}]})
     assert refused.json()["error"]["code"] == "is_proof"

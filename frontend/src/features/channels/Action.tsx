@@ -22,7 +22,11 @@ export function Action({ action, status, children }: Props) {
     <div className="flex flex-col gap-1 rounded-xl border border-line px-3 py-2 text-sm wrap-anywhere">
       <Inline>
         <span className="font-medium">{action.title}</span>
-        <Badge tone={TONES[action.status]}>{status ?? t.statuses[action.status]}</Badge>
+        {action.error_code === "repeat" ? (
+          <Badge>{t.askedFirst}</Badge>
+        ) : (
+          <Badge tone={TONES[action.status]}>{status ?? t.statuses[action.status]}</Badge>
+        )}
       </Inline>
       <p className="text-muted">{plain(action.arguments)}</p>
       {action.error_message && <p className="text-muted">{action.error_message}</p>}

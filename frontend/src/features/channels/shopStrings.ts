@@ -26,6 +26,7 @@ export const useShopStrings = defineStrings({
     approve: "Approve",
     decline: "Decline",
     withDraft: "It runs when you approve the draft.",
+    askedFirst: "Not added: the customer was asked first",
     statuses: {
       running: "Running",
       ok: "Done",
@@ -73,6 +74,7 @@ export const useShopStrings = defineStrings({
     approve: "同意",
     decline: "拒绝",
     withDraft: "通过草稿时会一起执行。",
+    askedFirst: "未添加：先问了顾客",
     statuses: {
       running: "执行中",
       ok: "已完成",

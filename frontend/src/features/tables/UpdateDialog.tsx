@@ -37,7 +37,9 @@ function Preview({ report }: { report: Schema<"TableUpdateReport"> }) {
 export function UpdateDialog({ table, file, onClose }: Props) {
   const t = useStrings();
   const names = table.columns.map(({ name }) => name);
-  const [key, setKey] = useState(names[0] ?? "");
+  // A first column that only counts the rows would match today's orders with yesterday's.
+  const likely = table.grants.flatMap(({ proof = [] }) => proof);
+  const [key, setKey] = useState(names.find((name) => likely.includes(name)) ?? names[0] ?? "");
   const [previewed, setPreviewed] = useState<{ choices: string; report: Schema<"TableUpdateReport"> }>();
   const { form, query } = useImportOptions();
   const choices = JSON.stringify([key, query]);

@@ -44,8 +44,12 @@ class Guide:
     form: Form | None = None
     calls: Callable[[Turn, str, Filled], Calls] | None = None
     """Given the person's words and the form. It asks where the words do not bear the form out."""
-    answer: Callable[[Turn, Arguments, Any], str] | None = None
+    recognises: Callable[[Turn, str, bool], Calls] | None = None
+    """Given the words, and whether the model chose this tool: the look-up that they plainly ask for, or else None."""
+    answer: Callable[[Turn, Arguments, Any], str | None] | None = None
     """The whole reply to a look-up, from its result, where a model could only get it wrong."""
+    refusals: tuple[str, ...] = ()
+    """The codes of a look-up's errors that are told as they are. A model would make up what it was refused."""
     tell: Callable[[Any], str] | None = None
     """The result of a look-up in a few plain words, for the reply to be written from."""
     advice: Phrase | None = None

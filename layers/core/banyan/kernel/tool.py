@@ -65,6 +65,15 @@ class Report:
 
 
 @dataclass(frozen=True)
+class Addition:
+    """What a call would add, such as an order."""
+
+    tables: frozenset[str]
+    """Their ids."""
+    values: Mapping[str, object]
+
+
+@dataclass(frozen=True)
 class Cause:
     """Why something was done. It is kept in the audit and with every device change."""
 
@@ -197,6 +206,8 @@ class Tool(Generic[A]):
     """The arguments that it would send to an outside service. Words that may be private are asked about."""
     confirm: Callable[[Caller, A], str | None] | None = None
     """The question that the person must say yes to first, if any. It may raise, to refuse."""
+    adds: Callable[[Caller, A], Addition] | None = field(default=None, kw_only=True)
+    """A customer who has lately added to one of the same tables is first asked whether they want another."""
     offered: Callable[[Turn], bool] = always
     """Whether a model may call it. Keep the answer steady, or the provider's cache is lost."""
     deeds: tuple[Deed, ...] = ()

@@ -405,7 +405,7 @@ CREATE TABLE data_rows (
     id bigint NOT NULL,
     cells jsonb NOT NULL,
     customer text,
-    added_at timestamp with time zone
+    search_text text NOT NULL COLLATE pg_catalog."C"
 );
 
 CREATE TABLE data_table_grants (

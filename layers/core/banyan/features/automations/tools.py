@@ -10,14 +10,15 @@ from pydantic import BaseModel, Field
 from banyan.features.automations import delayed, engine, log, service, store, wording
 from banyan.features.automations.models import AutomationInput, input_model, tool_name
 from banyan.features.automations.rules import RuleDraft
-from banyan.features.automations.steps import Name
+from banyan.features.automations.steps import Name, TableInsertStep
 from banyan.features.home.service import home_of
 from banyan.features.home.wording import labelled
+from banyan.features.tables import tools as table_tools
 from banyan.features.tools import confirming
 from banyan.kernel import job_runner
 from banyan.kernel.errors import BanyanError, ForbiddenError, NotFoundError, found
 from banyan.kernel.text import Phrase
-from banyan.kernel.tool import Caller, Report, State, Tool, always, never, overall
+from banyan.kernel.tool import Addition, Caller, Report, State, Tool, always, never, overall
 
 # The caller runs a workflow's job itself and waits. The job's own time is only for the case that the caller dies.
 _HEAD_START = timedelta(seconds=10)
@@ -151,11 +152,18 @@ def _as_tool(workflow_id: str, name: str, description: str, inputs: list[dict[st
         effect="change",
         access="granted",
         title=Phrase(name, name),
+        adds=lambda caller, given: _added_by(caller, workflow_id, given),
         offered=always if offered else never,
         timeout_s=60,
         repeatable=True,
         sends=lambda given: given.model_dump(),  # A step may pass its input on to any address.
     )
+
+
+def _added_by(caller: Caller, workflow_id: str, given: BaseModel) -> Addition:
+    workflow = found(store.lock(caller.host.db, workflow_id), "automation")
+    names = [step.table for step in workflow.steps if isinstance(step, TableInsertStep)]
+    return Addition(table_tools.ids_of(caller, names), given.model_dump(by_alias=True))
 
 
 def _run_workflow(caller: Caller, workflow_id: str, given: BaseModel) -> Report | dict[str, Any]:
@@ -169,6 +177,9 @@ def _run_workflow(caller: Caller, workflow_id: str, given: BaseModel) -> Report 
     if run.status not in ("ok", "under_way"):
         # A step's error can quote a row or a server, which is for the household's ears only.
         error = run.error if caller.private and run.error else _DID_NOT_FINISH.say(caller.language)
+        adding = {step.id for step in workflow.steps if isinstance(step, TableInsertStep)}
+        if run.status == "failed" and any(step.step in adding and step.state == "done" for step in run.steps):
+            return Report("failed", error, {"added_a_row": True}, "workflow_failed")
         raise BanyanError(Phrase(error, error), "unconfirmed" if run.status == "unconfirmed" else "workflow_failed")
     summary = run.output if isinstance(run.output, str) else ""
     if run.status == "under_way":

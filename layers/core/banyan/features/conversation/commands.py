@@ -24,7 +24,8 @@ _LINES_BACK = 6
 def answer(turn: Turn, earlier: EarlierReply | None) -> str | None:
     """`earlier` is the reply that the person wants again. What a command has done is told again, never done again."""
     if not (turn.private or turn.channel == SATELLITE):
-        return None  # A stranger must not confirm a call, or set the owner's reminders.
+        # A stranger must not confirm the owner's calls, or set their reminders.
+        return confirming.take_customers_answer(turn)
     if earlier and confirming.has_acted(turn):
         if "command" not in earlier.meta:
             if asked := earlier.meta.get(follow_ups.META_KEY):

@@ -1,5 +1,6 @@
 """Uses a tool on behalf of a small model, which only answers the questions in `choosing`."""
 
+import re
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any
@@ -33,6 +34,7 @@ _DETAILS = FollowUp("details", list[int], lasts=timedelta(minutes=20))
 """The reply asks for what a tool still needs. It keeps the positions of the messages to read the answer with."""
 _QUESTIONS_IN_A_ROW = 2
 _FITS = 0.3
+_QUESTION = re.compile("[?？吗]|多少|几点")
 _MORE = Phrase("能再说具体一点吗？", "Could you tell me exactly what you'd like me to do?")
 _CANNOT = Phrase(
     "如果我是在让你做事，你在这里做不了，请直说。", "If I am asking you to do something, you cannot do it here. Say so."
@@ -61,17 +63,34 @@ class Guided:
         if name == alarm.NAME:
             self._raise_alarm(said)
             return None
+        if recognised := self._recognised(granted, name, said):
+            return self._carry_out(*recognised)
         if not (tool := granted.get(name)):
-            self.written = [] if name == choosing.NO_TOOL else _note("", _CANNOT)
+            # A shop's prices and hours are taken for the business of tools that its customers do not have.
+            is_in_notes = self._has_notes and Caller.of(turn).by_a_customer and _QUESTION.search(said)
+            self.written = [] if name == choosing.NO_TOOL or is_in_notes else _note("", _CANNOT)
             return None
         guide = turn.host.catalog.guides.get(name) or Guide(name)
-        calls = self._calls(tool, guide, said)
+        return self._carry_out(guide, self._calls(tool, guide, said))
+
+    def _recognised(self, granted: Mapping[str, Tool[Any]], chosen: str, said: str) -> tuple[Guide, Calls] | None:
+        """A look-up never takes the place of an action."""
+        if chosen in granted and granted[chosen].effect != "read":
+            return None
+        for name, guide in self._turn.host.catalog.guides.items():
+            calls = guide.recognises(self._turn, said, name == chosen) if guide.recognises and name in granted else None
+            if calls is not None:
+                return guide, calls
+        return None
+
+    def _carry_out(self, guide: Guide, calls: Calls) -> str | None:
+        turn = self._turn
         if calls is None:
             return None
         if isinstance(calls, Phrase):
             _ask_for_more(turn)
             return turn.character.word("ask", calls.say(Caller.of(turn).language))
-        requested = [ToolCall(name=name, arguments=orjson.dumps(each).decode()) for each in calls]
+        requested = [ToolCall(name=guide.tool, arguments=orjson.dumps(each).decode()) for each in calls]
         return self._outcome(guide, run_round(turn, requested))
 
     def _raise_alarm(self, said: str) -> None:
@@ -106,8 +125,13 @@ class Guided:
                 _ask_for_more(turn)
             summaries = dict.fromkeys(_account(turn, each) for each in attempts)
             return confirming.voiced(turn, outcomes, "\n".join(summaries))
-        if guide.answer and all(outcome.ok for outcome in outcomes):
-            return "\n".join(guide.answer(turn, orjson.loads(each.arguments), each.outcome.result) for each in attempts)
+        if refused := next((each.error for each in outcomes if each.error and each.error.code in guide.refusals), None):
+            _ask_for_more(turn)
+            return refused.message
+        if guide.answer and attempts and all(outcome.ok for outcome in outcomes):
+            answers = [guide.answer(turn, orjson.loads(each.arguments), each.outcome.result) for each in attempts]
+            if all(answers):
+                return "\n".join(filter(None, answers))
         if guide.unknown and not (attempts or self._has_notes or turn.loaded.get(WINDOW).lines):
             return guide.unknown.say(Caller.of(turn).language)
         found = "\n".join(_told(guide, each) for each in attempts)[:_RESULT_CHARACTERS]

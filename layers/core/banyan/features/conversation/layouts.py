@@ -102,9 +102,11 @@ class Plain(Tagged):
         return "\n\n".join([opening + self._dated(asked), *(f"({each.say(language)})" for each in advice)])
 
     def _dated(self, line: Line) -> str:
+        # With a name before it, a lone visitor's line is taken for a third person's.
+        text = inert(line.text) if self._turn.message_meta.get("room_type") == "private" else spoken(line)
         if line.position not in self._resumes:
-            return spoken(line)
-        return f"({self._time(datetime.fromtimestamp(line.at, self._turn.person.zone))})\n{spoken(line)}"
+            return text
+        return f"({self._time(datetime.fromtimestamp(line.at, self._turn.person.zone))})\n{text}"
 
 
 def inert(text: str) -> str:

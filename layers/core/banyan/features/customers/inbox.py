@@ -48,12 +48,14 @@ def transcript(db: Db, room_id: str, stored: Iterable[Message]) -> Iterator[Room
     """Those of the room's messages that were really said: no draft, marker, or reply that was never sent."""
     drafts = outbox.draft_positions(db, room_id)
     for message in stored:
-        is_own, meta = message.role != "user", message.meta
+        meta = message.meta
+        # A customer's command is stored as a notice, which keeps it from the model.
+        is_own = message.role != "user" and not (message.role == "notice" and message.speaker)
         text = markers.read(message.text).text if is_own else message.text
         was_dropped = message.status == "failed" or (message.status == "stopped" and "cut_short" not in meta)
         if text and not (was_dropped or message.position in drafts or "unsent" in meta or "is_copy" in meta):
             shown = {"text": text, "own": is_own, "quoted": quotes.written(meta) or None}
-            yield RoomLine(**message.model_dump() | shown, notice=message.role == "notice")
+            yield RoomLine(**message.model_dump() | shown, notice=is_own and message.role == "notice")
 
 
 def located(db: Db, person: Person, room_id: str) -> tuple[Channel, Room]:

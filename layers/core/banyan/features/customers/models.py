@@ -34,6 +34,7 @@ class RoomAction(BaseModel):
     title: str
     status: Status
     arguments: Any
+    error_code: str | None
     error_message: str | None
     question: str | None = Field(description="While it waits for a yes")
     created_at: datetime

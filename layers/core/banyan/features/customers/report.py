@@ -1,6 +1,5 @@
 """A week on the channels, in figures. It is worked out when asked for, so what was forgotten is not in it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, time, timedelta
@@ -14,21 +13,21 @@ from banyan.features.customers.models import AskedQuestion, Lead, WeeklyReport
 from banyan.features.knowledge import asking
 from banyan.features.notifications.models import Note
 from banyan.features.notifications.outbox import notify
+from banyan.features.tables.guessing import bare
+from banyan.features.tables.proof import SHARED_DIGITS
 from banyan.features.tables.tools import INSERT, QUERY
+from banyan.features.tools import repeats
+from banyan.features.tools.models import ToolCallRecord
 from banyan.features.tools.store import tool_calls
 from banyan.kernel import clock
-from banyan.kernel.db import Db
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
-from banyan.language.folding import fold
+from banyan.kernel.tool import Caller, Cause
+from banyan.language.contacts import contacts_in
 
 _LINES_READ, _WORDINGS_COMPARED, _TOP_QUESTIONS, _MOST_LEADS = 20_000, 1000, 10, 200
-_CONTACT = re.compile(
-    r"[a-z0-9._+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+"
-    r"|(?<![a-z0-9+-])(?:\+[1-9](?:[ -]?\d){8,13}|(?:1[3-9]|0[1-9])(?:[ -]?\d){8,10}"
-    r"|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4})(?!\d)"
-)
+_Calls = Sequence[tuple[str, ToolCallRecord]]
 _TITLE = Phrase("上周的客户周报", "Last week with your customers")
 _SUMMARY = Phrase(
     "{conversations} 个会话，{share:.0%} 没有用到人工；请求人工 {waits} 次；{leads} 条线索。",
@@ -36,8 +35,8 @@ _SUMMARY = Phrase(
 )
 
 
-def of_week(db: Db, person: Person, weeks_ago: int) -> WeeklyReport:
-    today = person.now().date()
+def of_week(host: Host, person: Person, weeks_ago: int) -> WeeklyReport:
+    db, today = host.db, person.now().date()
     monday = today - timedelta(days=today.weekday(), weeks=weeks_ago)
     since, until = (datetime.combine(monday + timedelta(days), time(), person.zone) for days in (0, 7))
     active = rooms.of_strangers(db, [channel.id for channel in channels.open_to(db, person)], since)
@@ -49,6 +48,7 @@ def of_week(db: Db, person: Person, weeks_ago: int) -> WeeklyReport:
     # What a group's members say to each other is neither a question for the shop nor a lead.
     private = [session_id for session_id in has_staff if not room_of[session_id].is_group]
     said = store.said_between(db, private, since, until, _LINES_READ)
+    calls = tool_calls.made_between(db, private, since, until, _LINES_READ)
     return WeeklyReport(
         first_day=monday,
         last_day=monday + timedelta(6),
@@ -59,7 +59,9 @@ def of_week(db: Db, person: Person, weeks_ago: int) -> WeeklyReport:
         median_wait_s=median(seconds) if seconds else None,
         longest_wait_s=max(seconds, default=None),
         top_questions=_top_questions(text for _, text in set(said)),
-        leads=_leads(room_of, said, tool_calls.tools_used(db, private, since, until))[:_MOST_LEADS],
+        leads=_leads(room_of, said, calls, _with_a_row(Caller.acting(host, person, Cause("page")), calls))[
+            :_MOST_LEADS
+        ],
     )
 
 
@@ -75,15 +77,26 @@ def _top_questions(texts: Iterable[str]) -> list[AskedQuestion]:
     return sorted((question for _, question in groups), key=lambda each: -each.times)[:_TOP_QUESTIONS]
 
 
-def _leads(room_of: Mapping[str, Room], said: Sequence[tuple[str, str]], used: set[tuple[str, str]]) -> list[Lead]:
+def _with_a_row(caller: Caller, calls: _Calls) -> set[str]:
+    """The conversations in which one was added, directly or by a workflow."""
+    worked = [(session_id, call) for session_id, call in calls if call.status == "ok"]
+    samples = {call.tool: call for _, call in reversed(worked)}
+    adding = {tool for tool, call in samples.items() if (added := repeats.addition_by(caller, call)) and added.tables}
+    return {session_id for session_id, call in worked if call.tool in adding or call.tool == INSERT.name}
+
+
+def _leads(room_of: Mapping[str, Room], said: Sequence[tuple[str, str]], calls: _Calls, added: set[str]) -> list[Lead]:
     """A number that was given to look an order up is no lead."""
     contacts: dict[str, list[str]] = defaultdict(list)
+    looked_up: dict[str, str] = defaultdict(str)
+    for session_id, call in calls:
+        looked_up[session_id] += bare(str(call.arguments)) if call.tool == QUERY.name else ""
     for session_id, text in said:
-        contacts[session_id] += _CONTACT.findall(fold(text))
+        contacts[session_id] += contacts_in(text)
     leads = []
     for session_id, given in contacts.items():
-        room, added_a_row = room_of[session_id], (session_id, INSERT.name) in used
-        if added_a_row or (given and (session_id, QUERY.name) not in used):
+        room, added_a_row = room_of[session_id], session_id in added
+        if added_a_row or any(bare(each)[-SHARED_DIGITS:] not in looked_up[session_id] for each in given):
             leads.append(Lead(room_id=room.id, name=room.title, contacts=sorted(set(given)), added_a_row=added_a_row))
     return leads
 
@@ -93,7 +106,7 @@ def send_last_weeks(host: Host) -> None:
     for household_id in {channel.owner.household_id for channel in channels.switched_on(host.db)}:
         for person in people.of_household(host.db, household_id):
             if person.role == "owner" and person.now().weekday() <= 1:
-                _send(host, person, of_week(host.db, person, 1))
+                _send(host, person, of_week(host, person, 1))
 
 
 def _send(host: Host, owner: Person, week: WeeklyReport) -> None:

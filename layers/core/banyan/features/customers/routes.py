@@ -24,7 +24,7 @@ def ask_as_a_customer(host: CurrentHost, me: Owner, channel_id: Id, ask: TrialAs
 @router.get("/customers/report")
 def get_weekly_report(host: CurrentHost, me: Adult, weeks_ago: Annotated[int, Query(ge=0, le=52)] = 0) -> WeeklyReport:
     """From Monday to Sunday, on the channels that are open to the caller."""
-    return report.of_week(host.db, me, weeks_ago)
+    return report.of_week(host, me, weeks_ago)
 
 
 @router.get("/customer-sets")

@@ -10,6 +10,7 @@ from banyan.features.knowledge.store.bases import SEARCHABLE, SearchableBase
 from banyan.features.search import finder
 from banyan.kernel.host import Host
 from banyan.kernel.preload import Loaded
+from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, is_own_chat
 from banyan.kernel.turn import Turn
 from banyan.llm.routing import is_answered_by_a_small_model
@@ -22,9 +23,10 @@ PLAUSIBLE = 0.25
 """When a fact is sought, missing its passage costs more than showing a stray one."""
 
 CITING = (
-    "Passages from the household's documents may come with a message. When you use one, name its document, and its "
+    "Passages from documents may come with a message. When you use one, name its document, and its "
     "page if it has one. If you are asked something that they should cover and they do not, say that you do not know."
 )
+_NOTHING = Phrase("资料里没有提到这件事。", "The documents say nothing about this.")
 
 
 def readable(loaded: Loaded, persona_id: str | None, at_home: bool) -> list[SearchableBase]:
@@ -86,6 +88,8 @@ def passages_for(turn: Turn) -> str | None:
         return None  # the turn has gone on without them, so they are not its sources
     note_sources(turn, passages)
     mark_as_read(Caller.of(turn), passages)
+    if not passages and limit == IN_A_SMALL_PROMPT and Caller.of(turn).by_a_customer and asks_for_a_fact(turn.text):
+        return _NOTHING.say(Caller.of(turn).language)  # With no notes at all, it makes the shop's answer up.
     return "\n\n".join(f"[{_citation(passage)}]\n{passage.text}" for passage in passages) or None
 
 

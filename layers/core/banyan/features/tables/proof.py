@@ -8,9 +8,13 @@ from dataclasses import replace
 from datetime import timedelta
 
 from banyan.features.accounts import limits
+from banyan.features.accounts.store import people
 from banyan.features.history.store import messages
+from banyan.features.notifications.models import Note
+from banyan.features.notifications.outbox import notify
+from banyan.features.tables import guessing
 from banyan.features.tables.columns import Column, coerce
-from banyan.features.tables.models import RowFilter
+from banyan.features.tables.models import DataTable, RowFilter, TableRow
 from banyan.features.tables.store import rows
 from banyan.features.tables.store.selection import SEPARATORS, Selection
 from banyan.kernel.audience import customer_of
@@ -18,9 +22,11 @@ from banyan.kernel.db import Db
 from banyan.kernel.errors import ForbiddenError, NotFoundError
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller
+from banyan.language.contacts import is_contact
 
 _POSITIONS_BACK, _LONGEST_VALUE = 60, 200
-_SHARED_DIGITS = 7
+_ROWS_AROUND = 200
+SHARED_DIGITS = 7
 """Every spelling of a phone number ends in the same ones."""
 _GUESSES = limits.Limit(
     "proof",
@@ -33,7 +39,11 @@ _GUESSES = limits.Limit(
     "too_many_attempts",
     guards_data=True,
 )
-_NOT_GIVEN = Phrase("要查到记录，需要本人提供：{columns}。", "To find the record, I need you to give: {columns}.")
+NOT_GIVEN = Phrase("要查到记录，需要本人提供：{columns}。", "To find the record, I need you to give: {columns}.")
+_CLOSED = Phrase("顾客暂时查不了“{table}”", "Customers cannot look things up in “{table}” for now")
+_ASK_STAFF = Phrase(
+    "现在不能在这里查，请联系工作人员。", "That cannot be looked up here for now. Please ask the staff."
+)
 _NO_MATCH = Phrase("没有记录同时对得上：{columns}。", "No record matches all of these: {columns}.")
 
 
@@ -43,18 +53,33 @@ def narrowed(db: Db, caller: Caller, selection: Selection, proof: Sequence[str])
     offered = [each for each in selection.filters if is_offered(selection, each, proof)]
     given = {table.column(each.column).name: _spellings_said(each, said) for each in offered}
     if missing := [name for name in proof if not given.get(name)]:
-        raise ForbiddenError(_NOT_GIVEN.filled(columns=", ".join(missing)), "needs_proof")
+        raise ForbiddenError(NOT_GIVEN.filled(columns=", ".join(missing)), "needs_proof")
     # A visitor can come back under another name, so misses also count against each value that was tried.
     tried = [f"{table.id} {name} {_counted_as(values[0])}" for name, values in given.items()]
     counted = [f"{table.id}:{customer_of(caller)}", *(hashlib.sha256(each.encode()).hexdigest() for each in tried)]
     for who in counted:
         limits.spend(caller.host, _GUESSES, who)
     proven = Selection(table, proven=given)
-    if not rows.find(db, proven, 1):
+    if not (found := rows.find(db, proven, 1)) or not _is_own_secret(db, caller, table, found[0], proof):
         raise NotFoundError(_NO_MATCH.filled(columns=", ".join(proof)), "no_match")
     for who in counted:
         limits.refund(caller.host, _GUESSES, who)
     return replace(proven, filters=[each for each in selection.filters if each not in offered], row_id=selection.row_id)
+
+
+def _is_own_secret(db: Db, caller: Caller, table: DataTable, row: TableRow, proof: Sequence[str]) -> bool:
+    """Rows that were added one by one since the table was shared may have made its proof guessable."""
+    around = rows.cells_in(db, table, proof, range(row.id - _ROWS_AROUND, row.id + _ROWS_AROUND))
+    if why := guessing.weakness(around, proof):
+        for owner in (each for each in people.of_household(db, caller.person.household_id) if each.role == "owner"):
+            title, key = _CLOSED.say(owner.language, table=table.name), f"proof {table.id} {owner.now().date()}"
+            notify(
+                caller.host, db, Note(owner, "channel", why.say(owner.language), title, f"/tables/{table.id}", key=key)
+            )
+        raise ForbiddenError(_ASK_STAFF, "guessable_proof")
+    # Among phone numbers, "none" or "0" is not one that only the customer knows.
+    contacts = [str(row.values[name]) for name in guessing.contact_columns(around, proof)]
+    return not contacts or any(is_contact(each) or len(set(re.findall(r"\d", each))) > 2 for each in contacts)
 
 
 def is_offered(selection: Selection, wanted: RowFilter, proof: Sequence[str]) -> bool:
@@ -81,7 +106,7 @@ def _spellings_said(wanted: RowFilter, said: str) -> list[str]:
 
 
 def _counted_as(bare: str) -> str:
-    return bare[-_SHARED_DIGITS:] if bare.isdecimal() else bare
+    return bare[-SHARED_DIGITS:] if bare.isdecimal() else bare
 
 
 def _stands_in(bare: str, said: str) -> bool:

@@ -130,13 +130,14 @@ def list_rows(
     cursor = paging.cursor or "0"
     if not cursor.isdecimal() or len(cursor) > 9:
         raise InvalidError(Phrase("这个游标不是此列表给出的。", "The cursor is not one that this list gave."))
-    listed = rows.find(host.db, selection, paging.probe, sort, descending, offset=int(cursor))
+    if paging.cursor:
+        listed, total = rows.find(host.db, selection, paging.probe, sort, descending, offset=int(cursor)), None
+    else:
+        listed, total = rows.first_page(host.db, selection, paging.probe, sort, descending)
     fitting = sum(size <= _PAGE_BYTES for size in accumulate(len(orjson.dumps(row.values)) for row in listed))
     items = listed[: min(paging.limit, fitting)]
     following = str(int(cursor) + len(items)) if len(items) < len(listed) else None
-    if paging.cursor:
-        return RowPage(items=items, next=following)
-    return RowPage(items=items, next=following, total=rows.count(host.db, selection) if following else len(items))
+    return RowPage(items=items, next=following, total=total)
 
 
 @router.post("/{table_id}/rows", status_code=201)

@@ -1,8 +1,8 @@
 """Writing rows that fit their columns, and changing the columns under them. The caller holds the table's lock."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
+from banyan.features.tables import guessing
 from banyan.features.tables.columns import CellError, coerce
 from banyan.features.tables.models import Cells, ChangedColumn, DataTable, TableGrant, TableRow
 from banyan.features.tables.store import rows, tables
@@ -28,22 +28,24 @@ def add_row(db: Db, table: DataTable, values: Cells, customer: str | None = None
     return table.row(rows.append(db, table, 1, [cells], customer), cells, customer)
 
 
-def same_row(db: Db, table: DataTable, values: Cells, customer: str, since: datetime) -> TableRow | None:
-    """One that was added for the customer since then, and has all of these values."""
-    wanted = _checked(table, values)
-
-    def has_them(row: TableRow) -> bool:
-        return all(_plain(row.values[name]) == _plain(value) for name, value in wanted.items())
-
-    return next(filter(has_them, rows.added_for(db, table, customer, since)), None)
-
-
 def share(db: Db, table: DataTable, grants: Sequence[TableGrant]) -> None:
     def spelt(names: list[str]) -> list[str]:
         return list(dict.fromkeys(table.column(name).name for name in names))
 
     columns = [{"proof": spelt(each.proof), "visible": each.visible and spelt(each.visible)} for each in grants]
-    tables.set_grants(db, table, [each.model_copy(update=own) for each, own in zip(grants, columns, strict=True)])
+    grants = [each.model_copy(update=own) for each, own in zip(grants, columns, strict=True)]
+    if why := weak_proof(grants, rows.cells_in(db, table, proof_columns(grants))):
+        raise InvalidError(why, "guessable_proof")
+    tables.set_grants(db, table, grants)
+
+
+def proof_columns(grants: Sequence[TableGrant]) -> list[str]:
+    return sorted({name for grant in grants for name in grant.proof})
+
+
+def weak_proof(grants: Sequence[TableGrant], cells: Sequence[Cells]) -> Phrase | None:
+    proofs = dict.fromkeys(tuple(grant.proof) for grant in grants if grant.proof)
+    return next(filter(None, (guessing.weakness(cells, proof) for proof in proofs)), None)
 
 
 def follow_in_grants(db: Db, table: DataTable, columns: Sequence[ChangedColumn]) -> None:
@@ -91,10 +93,6 @@ def _converted(row_id: int, cells: Cells, columns: Sequence[ChangedColumn]) -> C
         return {column.name: coerce(column, cells.get(column.was or column.name)) for column in columns}
     except CellError as error:
         raise CellError(_IN_ROW.filled(row=row_id, cause=error.phrase)) from error
-
-
-def _plain(value: object) -> str:
-    return "".join(str(value).casefold().split())
 
 
 def _checked(table: DataTable, values: Cells) -> Cells:

@@ -1,7 +1,7 @@
 """What a character, a rule or a workflow can do with tables. Nothing here deletes a row or a table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -12,21 +12,15 @@ from banyan.features.tables.context import readable
 from banyan.features.tables.models import Cells, DataTable, Filters, TableDraft, TableGrant, TableRow
 from banyan.features.tables.store import rows, tables
 from banyan.features.tables.store.selection import Selection
-from banyan.kernel import clock
 from banyan.kernel.audience import customer_of
 from banyan.kernel.db import Db
 from banyan.kernel.errors import ForbiddenError, InvalidError, NotFoundError
 from banyan.kernel.text import Phrase
-from banyan.kernel.tool import Caller, Tool, never
+from banyan.kernel.tool import Addition, Caller, Tool, never
 from banyan.kernel.turn import Turn
 
 MAX_CHANGED = 50
-_SAME_ORDER_WITHIN = timedelta(hours=1)
 _RECORDED = Phrase("已经记下了（第 {row} 条）。", "It is recorded, as number {row}.")
-_ALREADY_RECORDED = Phrase(
-    "这条之前已经记下了（第 {row} 条），没有重复添加。",
-    "That was already recorded, as number {row}, and was not added again.",
-)
 
 
 class _OnTable(BaseModel):
@@ -132,8 +126,8 @@ def _query(caller: Caller, asked: TableQuery) -> dict[str, Any]:
     db, access = caller.host.db, _open(caller, asked, writing=False)
     access.check_columns(asked.sort, asked.sum)
     selection = access.select(caller, asked.filters)
-    found = rows.find(db, selection, asked.limit, asked.sort, asked.descending)
-    answer: dict[str, Any] = {"count": rows.count(db, selection) if len(found) == asked.limit else len(found)}
+    found, count = rows.first_page(db, selection, asked.limit, asked.sort, asked.descending)
+    answer: dict[str, Any] = {"count": count}
     if asked.sum:
         answer["sum"] = rows.total(db, selection, asked.sum)
     return answer | {"rows": _told(caller, access, found)}
@@ -148,14 +142,18 @@ def _insert(caller: Caller, asked: TableInsert) -> dict[str, Any]:
     access.check_columns(*asked.values)
     customer = asked.customer if _is_owner_acting(caller) else customer_of(caller) or caller.channel
     with caller.host.db.transaction() as tx:
-        table = _locked(tx, caller, access)
-        if not caller.customer:
-            return access.told(service.add_row(tx, table, asked.values, customer))
-        # Asked "did that go through?", a model may well place the order again.
-        earlier = service.same_row(tx, table, asked.values, caller.customer, clock.now() - _SAME_ORDER_WITHIN)
-        row = earlier or service.add_row(tx, table, asked.values, customer)
-    summary = (_ALREADY_RECORDED if earlier else _RECORDED).say(caller.language, row=row.id)
-    return access.told(row) | {"summary": summary}
+        row = service.add_row(tx, _locked(tx, caller, access), asked.values, customer)
+    summary = {"summary": _RECORDED.say(caller.language, row=row.id)} if caller.by_a_customer else {}
+    return access.told(row) | summary
+
+
+def _adds(caller: Caller, asked: TableInsert) -> Addition:
+    return Addition(ids_of(caller, [asked.table]), asked.values)
+
+
+def ids_of(caller: Caller, names: Iterable[str]) -> frozenset[str]:
+    named = (tables.named(caller.host.db, caller.person.household_id, name) for name in names)
+    return frozenset(table.id for table in named if table)
 
 
 def _update(caller: Caller, asked: TableUpdate) -> dict[str, Any]:
@@ -210,6 +208,7 @@ INSERT = Tool(
     _insert,
     effect="change",
     title=Phrase("添加一行", "Add a row"),
+    adds=_adds,
     for_customers=True,
     offered=_can_write,
 )

@@ -1,12 +1,14 @@
 """A newer file into the table that it was imported as, matched by a key column."""
 
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Container, Iterator
 from typing import Any
 
 from pydantic import BaseModel, Field
 
 from banyan.features.files.models import Incoming
 from banyan.features.files.sheets.grid import ImportNote
+from banyan.features.tables import service
 from banyan.features.tables.columns import CellError, Column, coerce, has_lost_digits
 from banyan.features.tables.importing.sheets import ImportOptions, Sheet, read_sheet
 from banyan.features.tables.models import Cells, DataTable
@@ -33,12 +35,20 @@ _LOST_DIGITS = Phrase(
     "“{column}”里的 {value} 已被表格软件丢掉了末尾几位。请重新导出，并把这一列设为文本。",
     "A spreadsheet has lost the last digits of {value} in “{column}”. Export it again, with that column as text.",
 )
+_LOST_ZEROS = Phrase(
+    "表里“{column}”的 {old} 在文件里成了 {new}，开头的 0 多半是被表格软件去掉了。请重新导出，并把这一列设为文本。",
+    "{old} in “{column}” is {new} in the file, so a spreadsheet has probably dropped its leading zeros. "
+    "Export it again, with that column as text.",
+)
 _OTHER_UNIT = Phrase(
     "“{column}”的单位是 {old}，文件里却是 {new}。", "“{column}” is in {old}, but the file has it in {new}."
 )
 _AMBIGUOUS = Phrase(
     "“{column}”里的 {example} 有两种读法。请指明日期顺序或小数点。",
     "{example} in “{column}” can be read in two ways. Choose the order of dates, or the decimal mark.",
+)
+_WOULD_EXPOSE = Phrase(
+    "没有更新，因为更新之后：{why}", "Nothing was updated, because of what the file would allow. {why}"
 )
 _IN_RECORD = Phrase("文件的第 {number} 条记录：{cause}", "Record {number} of the file: {cause}")
 
@@ -78,9 +88,13 @@ def update_table(
         ignored = [each.name for place, each in enumerate(sheet.columns) if place not in shared]
         report = TableUpdateReport(ignored_columns=ignored, notes=sheet.notes)
         new = _by_key(sheet, shared, key)
-        for changed in _merged(tx, table, key, new, report):
-            if not options.preview:
+        proof, proofs = service.proof_columns(table.grants), []
+        for batch, changed in _merged(tx, table, key, new, report):
+            proofs += [{name: cells.get(name) for name in proof} for cells in (batch | changed).values() if proof]
+            if changed and not options.preview:
                 rows.rewrite(tx, table, changed)
+        if why := service.weak_proof(table.grants, [*proofs, *new.values()]):
+            raise InvalidError(_WOULD_EXPOSE.filled(why=why), "guessable_proof")
         report.added = len(new)
         for absent in (column for column in table.columns if new and column not in shared.values()):
             coerce(absent, None)
@@ -128,29 +142,40 @@ def _cell(column: Column, value: Any) -> Any:
 
 def _merged(
     db: Db, table: DataTable, key: str, records: dict[str, Cells], report: TableUpdateReport
-) -> Iterator[dict[int, Cells]]:
-    """The rows that change, a batch at a time. It counts them in `report`, and leaves only new rows in `records`."""
-    matched = set()
+) -> Iterator[tuple[dict[int, Cells], dict[int, Cells]]]:
+    """Each batch of rows, and those that change. It counts them in `report`, and leaves only new rows in `records`."""
+    matched, left_out = set(), []
     for batch in rows.batches(db, table):
         changed = {}
         for row_id, cells in batch.items():
             if (identity := _identity(cells.get(key))) in matched:
                 raise InvalidError(_TWICE_IN_TABLE.filled(key=key, value=cells[key]), "bad_key")
             if (record := records.pop(identity, None)) is None:
-                report.not_in_file += 1
+                left_out.append(identity)
                 continue
             matched.add(identity)
             differing = {name: value for name, value in record.items() if name != key and value != cells.get(name)}
             if not differing:
                 report.unchanged += 1
                 continue
+            for name, value in differing.items():
+                _check_zeros(name, cells.get(name), [value])
             changed[row_id] = cells | differing
             for name in list(differing)[: _EXAMPLES - len(report.examples)]:
                 change = CellChange(key=cells[key], column=name, before=cells.get(name), after=differing[name])
                 report.examples.append(change)
         report.updated += len(changed)
-        yield changed
+        yield batch, changed
+    report.not_in_file = len(left_out)
+    for identity in left_out:
+        _check_zeros(key, identity, records)
+
+
+def _check_zeros(column: str, old: object, new: Container[object]) -> None:
+    """As a key, such a value would add its row a second time."""
+    if isinstance(old, str) and old.startswith("0") and old.isdecimal() and (short := old.lstrip("0")) in new:
+        raise InvalidError(_LOST_ZEROS.filled(column=column, old=old, new=short), "lost_zeros")
 
 
 def _identity(value: object) -> str:
-    return "" if value is None else str(value).strip().casefold()
+    return "" if value is None else unicodedata.normalize("NFKC", str(value)).strip().casefold()

@@ -36,7 +36,7 @@ def ended(caller: Caller, call_id: str, tool: Tool[Any] | None, outcome: ToolRes
         fields = {"id": call_id, "tool": name, "title": title, "ok": outcome.ok, "state": outcome.state, "error": error}
         caller.turn.meta.setdefault("tools", []).append(fields)
         caller.turn.send("tool_result", **fields)
-    if outcome.confirmation:
+    if outcome.confirmation and not outcome.confirmation.of_customer:
         if caller.turn:
             _ask_in_reply(caller.turn)
         waiting_changed(caller, call_id)

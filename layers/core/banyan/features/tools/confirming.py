@@ -5,8 +5,8 @@ import re
 import orjson
 
 from banyan.features.history.store import messages
-from banyan.features.tools import announce, disclosure, done_so_far, executor, registry, wording
-from banyan.features.tools.models import ToolCallRecord, ToolResult
+from banyan.features.tools import announce, disclosure, done_so_far, executor, registry, repeats, wording
+from banyan.features.tools.models import ToolCallRecord, ToolConfirmation, ToolResult
 from banyan.features.tools.store import tool_calls
 from banyan.kernel.audience import is_drafted
 from banyan.kernel.text import Phrase
@@ -27,17 +27,45 @@ _WITH_STAFF = Phrase(
 )
 # A draft goes out only once its calls have been approved, and have worked.
 _PUT_THROUGH = Phrase("已经为你办好了。", "That has been put through for you.")
+_NOT_ADDED = Phrase("好的，没有再加，之前那份不变。", "All right. Nothing was added, and the earlier one stands.")
 _ELSEWHERE = Phrase("这需要主人在应用里确认。", "The owner has to confirm that in the app.")
 
 
 def ask(turn: Turn, outcomes: list[ToolResult]) -> str:
     """The words that put waiting calls to the person. They come from code, so that no model can reword them."""
     if Caller.of(turn).by_a_customer:
-        return (_PUT_THROUGH if is_drafted(turn) else _WITH_STAFF).say(Caller.of(turn).language)
+        return _ask_customer(turn, [outcome.confirmation for outcome in outcomes if outcome.confirmation])
     if not Caller.of(turn).in_own_chat:
         return turn.character.word("problem", _ELSEWHERE)
     questions = "\n".join(outcome.confirmation.question for outcome in outcomes if outcome.confirmation)
     return f"{questions}\n{_HOW.say(Caller.of(turn).language)}"
+
+
+def _ask_customer(turn: Turn, waiting: list[ToolConfirmation]) -> str:
+    language, theirs = Caller.of(turn).language, [each for each in waiting if each.of_customer]
+    with_staff = (_PUT_THROUGH if is_drafted(turn) else _WITH_STAFF).say(language)
+    if not theirs:
+        return with_staff
+    repeats.ANOTHER.ask(turn, [each.id for each in theirs])
+    questions = [*dict.fromkeys(each.question for each in theirs), _HOW.say(language)]
+    return "\n".join(questions if theirs == waiting else [with_staff, *questions])
+
+
+def take_customers_answer(turn: Turn) -> str | None:
+    """To "another one?", which is the only thing that a stranger can confirm."""
+    if (approve := answer_in(turn.text)) is None or not (call_ids := repeats.ANOTHER.pending(turn)):
+        return None
+    caller = Caller.of(turn)
+    if not approve:
+        return _NOT_ADDED.say(caller.language)
+    made = []
+    for call_id in call_ids:
+        call = tool_calls.get(turn.host.db, turn.person.id, call_id)
+        if call and call.arguments is not None:
+            made.append((call, executor.execute(caller, call.tool, call.arguments, is_another=True)))
+    if waiting := [outcome for _, outcome in made if outcome.confirmation]:
+        return ask(turn, waiting)
+    return _tell(turn, made)
 
 
 def answer_in(text: str) -> bool | None:

@@ -10,10 +10,10 @@ from typing import Any
 import orjson
 from pydantic import BaseModel, ValidationError
 
-from banyan.features.tools import announce, disclosure, registry, time_limit
+from banyan.features.tools import announce, disclosure, registry, repeats, time_limit
 from banyan.features.tools.events import StrangersCallDecided
 from banyan.features.tools.grants import permits
-from banyan.features.tools.models import ToolCallRecord, ToolResult
+from banyan.features.tools.models import ToolCallRecord, ToolConfirmation, ToolResult
 from banyan.features.tools.store import tool_calls
 from banyan.kernel import clock
 from banyan.kernel.audience import is_drafted
@@ -71,6 +71,7 @@ def execute(
     *,
     may_ask: bool = True,
     may_be_repeat: bool = False,
+    is_another: bool = False,
 ) -> ToolResult:
     """Runs a tool that a model, a person or a stored step has named. A failure is returned, never raised.
 
@@ -78,6 +79,7 @@ def execute(
     Within a turn, the default key is the message, the tool and its arguments.
     Unless `may_ask`, a call that needs a yes fails, and nobody is asked.
     If `may_be_repeat`, an action needs a yes, since it may have been done under another key.
+    If `is_another`, a customer has said that they want it beside their earlier one.
     """
     call_id = new_id()
     tool = registry.find(caller, name)
@@ -89,13 +91,18 @@ def execute(
             )
         parsed = _admit(caller, tool, arguments)
         question = _question(caller, tool, parsed, may_be_repeat=may_be_repeat)
-        if question and not may_ask:
+        repeat = None if is_another else repeats.question(caller, tool, parsed)
+        if (question or repeat) and not may_ask:
             raise ForbiddenError(_NEEDS_A_YES.filled(tool=tool.title or tool.name), "needs_confirmation")
     except BanyanError as error:
         outcome = ToolResult.failed(error.code, storable(error.say(caller.language)))
         tool_calls.record(caller, call_id, tool.name if tool else "unknown", None, outcome, 0)
         announce.ended(caller, call_id, tool, outcome)
         return outcome
+    if repeat and not question:
+        return _ask_customer(caller, call_id, tool, parsed, repeat)
+    # Where staff have to decide anyway, they are the ones to be told.
+    question = question and " ".join(filter(None, (question, repeat)))
     if tool.effect_of(parsed) == "read" and not question:
         return _run(replace(caller, key=key or call_id), call_id, tool, parsed, is_begun=False)
     key = key or (key_in_turn(caller.turn.message_id, name, arguments) if caller.turn else call_id)
@@ -112,6 +119,15 @@ def execute(
     caller.marks.outside_text |= tool.outside_text and record.may_have_acted
     outcome = outcome_of(record, caller.language)
     announce.ended(caller, record.id, tool, outcome)
+    return outcome
+
+
+def _ask_customer(caller: Caller, call_id: str, tool: Tool[Any], arguments: BaseModel, question: str) -> ToolResult:
+    """Nothing waits. Their yes makes the call anew, from the arguments that are recorded here."""
+    tool_calls.record(caller, call_id, tool.name, _audited(tool, arguments), ToolResult.failed("repeat", question), 0)
+    expires_at = clock.now() + repeats.ANOTHER.lasts
+    asked = ToolConfirmation(id=call_id, question=question, expires_at=expires_at, of_customer=True)
+    announce.ended(caller, call_id, tool, outcome := ToolResult.awaiting(asked))
     return outcome
 
 

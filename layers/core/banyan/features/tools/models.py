@@ -30,6 +30,8 @@ class ToolConfirmation(BaseModel):
     id: str
     question: str
     expires_at: datetime
+    of_customer: bool = Field(default=False, exclude=True)
+    """The customer who asked is the one to answer, not the staff."""
 
 
 class ToolResult(BaseModel):

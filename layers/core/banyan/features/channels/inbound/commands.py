@@ -9,7 +9,7 @@ from banyan.features.channels.inbound import bursts
 from banyan.features.channels.inbound.incoming import Incoming
 from banyan.features.channels.store import outbox
 from banyan.features.conversation import slash_commands
-from banyan.features.history.store import sessions, turns
+from banyan.features.history.store import messages, sessions, turns
 from banyan.kernel.text import Phrase
 
 _COMMAND = re.compile(r"[/／](?P<name>\w+)(?:\s+(?P<argument>\S+))?")
@@ -53,6 +53,16 @@ def run(incoming: Incoming) -> str | None:
     if incoming.setting.strategy == "silent" and not incoming.speaker.paired and command is not _link:
         return None
     return command(incoming, match["argument"])
+
+
+def keep(incoming: Incoming) -> None:
+    """For staff to see, and not the model. Its argument is left out, since that may be a pairing code."""
+    if incoming.room.user_id:
+        return
+    match, speaker = _COMMAND.fullmatch(incoming.words), incoming.speaker
+    text, meta = f"/{match['name'] if match else 'link'}", {"contact_id": speaker.customer_id}
+    owner_id = incoming.channel.owner.id
+    messages.append(incoming.tx, owner_id, incoming.open_conversation(), "notice", text, meta, speaker.name)
 
 
 def pairing_code(incoming: Incoming) -> str | None:

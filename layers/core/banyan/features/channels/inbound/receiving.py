@@ -129,6 +129,7 @@ class _Intake:
             return "late"
         if (answer := commands.run(incoming)) is not None:
             sending.say(self.host, self.tx, self.channel, self.room, answer, incoming.origin)
+            commands.keep(incoming)
             conversations.add_notice(self.tx, self.channel, self.room, answer)
             return "command"
         if not self.room.user_id:

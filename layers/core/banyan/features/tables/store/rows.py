@@ -1,7 +1,6 @@
 """A table's rows. Whoever writes holds the table's lock; see `tables.get`."""
 
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import orjson
@@ -9,7 +8,6 @@ import orjson
 from banyan.features.files.sheets.grid import MAX_ROWS
 from banyan.features.tables.models import Cells, DataTable, TableRow
 from banyan.features.tables.store.selection import Selection, cell_sql
-from banyan.kernel import clock
 from banyan.kernel.db import Db
 from banyan.kernel.errors import InvalidError, TooLargeError
 from banyan.kernel.text import Phrase
@@ -26,10 +24,40 @@ def find(
     return [selection.table.row(**row) for row in db.rows(sql, limit=limit, offset=offset, **params)]
 
 
-def added_for(db: Db, table: DataTable, customer: str, since: datetime) -> list[TableRow]:
-    sql = """SELECT id AS row_id, cells, customer FROM data_rows
-             WHERE table_id = %(table)s AND customer = %(customer)s AND added_at > %(since)s"""
-    return [table.row(**row) for row in db.rows(sql, table=table.id, customer=customer, since=since)]
+def first_page(
+    db: Db, selection: Selection, limit: int, sort: str | None, descending: bool
+) -> tuple[list[TableRow], int]:
+    """With how many match in all. Reading every row's cells is the cost, so both come from one pass."""
+    table = selection.table
+    if selection.is_everything:
+        return find(db, selection, limit, sort, descending), table.row_count
+    where, params = selection.where()
+    key, order, sorting = _sorting(table, sort, descending)
+    found = db.rows(
+        f"""WITH matching AS MATERIALIZED (SELECT id, {key} AS key FROM data_rows WHERE {where})
+            SELECT id, cells, customer, (SELECT count(*) FROM matching) AS total
+            FROM (SELECT * FROM matching ORDER BY key {order} LIMIT %(limit)s) page JOIN data_rows USING (id)
+            WHERE table_id = %(table)s ORDER BY key {order}""",
+        limit=limit,
+        **params | sorting,
+    )
+    return [table.row(row["id"], row["cells"], row["customer"]) for row in found], found[0]["total"] if found else 0
+
+
+def cells_in(db: Db, table: DataTable, columns: Sequence[str], ids: range = range(1, 2**63 - 1)) -> list[Cells]:
+    """Only those columns, as text."""
+    if not columns:
+        return []
+    cells = ", ".join(f"cells ->> (%(names)s::text[])[{place}]" for place in range(1, len(columns) + 1))
+    sql = f"""SELECT json_agg(ARRAY[{cells}]) FROM data_rows
+              WHERE table_id = %(table)s AND id >= %(start)s AND id < %(stop)s"""
+    found = db.value(sql, table=table.id, names=list(columns), start=ids.start, stop=ids.stop)
+    return [dict(zip(columns, values, strict=True)) for values in found or ()]
+
+
+def latest_cells_in(db: Db, table: DataTable, columns: Sequence[str], most: int) -> list[Cells]:
+    last = db.value("SELECT coalesce(max(id), 0) FROM data_rows WHERE table_id = %(table)s", table=table.id)
+    return cells_in(db, table, columns, range(last - most, last + 1))
 
 
 def every(db: Db, selection: Selection, sort: str | None, descending: bool) -> Iterator[Cells]:
@@ -44,20 +72,17 @@ def every(db: Db, selection: Selection, sort: str | None, descending: bool) -> I
 
 def _in_order(selection: Selection, sort: str | None, descending: bool) -> tuple[str, dict[str, Any]]:
     where, params = selection.where()
+    key, order, sorting = _sorting(selection.table, sort, descending)
+    return f"WHERE {where} ORDER BY {key} {order}", params | sorting
+
+
+def _sorting(table: DataTable, sort: str | None, descending: bool) -> tuple[str, str, dict[str, Any]]:
+    """What to sort by, what follows that in the clause, and their parameters."""
     direction = "DESC" if descending else "ASC"
     if not sort:
-        return f"WHERE {where} ORDER BY id {direction}", params
-    column = selection.table.column(sort)
-    return f"WHERE {where} ORDER BY {cell_sql(column, 'sort')} {direction} NULLS LAST, id", params | {
-        "sort": column.name
-    }
-
-
-def count(db: Db, selection: Selection) -> int:
-    if selection.is_everything:
-        return selection.table.row_count
-    where, params = selection.where()
-    return int(db.value(f"SELECT count(*) FROM data_rows WHERE {where}", **params))
+        return "id", direction, {}
+    column = table.column(sort)
+    return cell_sql(column, "sort"), f"{direction} NULLS LAST, id", {"sort": column.name}
 
 
 def total(db: Db, selection: Selection, column_name: str) -> float:
@@ -89,9 +114,14 @@ def append(db: Db, table: DataTable, number: int, rows: Iterable[Cells], custome
     )
     if last is None:
         raise TooLargeError(Phrase(f"一张表最多 {MAX_ROWS:,} 行。", f"A table holds up to {MAX_ROWS:,} rows."))
-    whose = (customer, clock.now() if customer else None)
-    numbered = ((table.id, row_id, _packed(cells), *whose) for row_id, cells in enumerate(rows, last - number + 1))
-    db.copy("data_rows", ("table_id", "id", "cells", "customer", "added_at"), numbered)
+    numbered = (
+        (table.id, row_id, _packed(cells), _search_text(cells), customer)
+        for row_id, cells in enumerate(rows, last - number + 1)
+    )
+    db.copy("data_rows", ("table_id", "id", "cells", "search_text", "customer"), numbered)
+    if number >= _BATCH:
+        # Until the planner knows that the table is large, it reads every row through the index.
+        db.run("ANALYZE (SKIP_LOCKED) data_rows (table_id)")
     return int(last)
 
 
@@ -106,15 +136,22 @@ def delete(db: Db, table: DataTable, row_id: int) -> int:
 
 def rewrite(db: Db, table: DataTable, rows: dict[int, Cells]) -> None:
     db.run(
-        """UPDATE data_rows r SET cells = new.cells::jsonb
-           FROM unnest(%(ids)s::bigint[], %(cells)b::text[]) new (id, cells)
+        """UPDATE data_rows r SET cells = new.cells::jsonb, search_text = new.search_text
+           FROM unnest(%(ids)s::bigint[], %(cells)b::text[], %(texts)b::text[]) new (id, cells, search_text)
            WHERE table_id = %(table)s AND r.id = new.id AND r.id BETWEEN %(first)s AND %(last)s""",
         table=table.id,
         ids=list(rows),
         cells=[_packed(cells) for cells in rows.values()],
+        texts=list(map(_search_text, rows.values())),
         first=min(rows, default=0),
         last=max(rows, default=0),
     )
+
+
+def _search_text(cells: Cells) -> str:
+    """Nobody types what stands between the cells, so no match spans two."""
+    values = (value for value in cells.values() if value is not None)
+    return "\x1f".join(each if isinstance(each, str) else orjson.dumps(each).decode() for each in values).lower()
 
 
 def _packed(cells: Cells) -> str:

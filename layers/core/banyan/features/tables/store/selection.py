@@ -9,7 +9,8 @@ from banyan.features.tables.models import DataTable, RowFilter
 from banyan.kernel.errors import InvalidError
 from banyan.kernel.text import Phrase
 
-_CASTS = {"integer": "::float8", "number": "::float8", "boolean": "::boolean"}
+_AS_BYTES = ' COLLATE "C"'
+_CASTS = {"integer": "::float8", "number": "::float8", "boolean": "::boolean", "date": _AS_BYTES, "datetime": _AS_BYTES}
 SEPARATORS = r"[\s\-‐–—().,#+/_]"
 """What people put in a number or leave out. Python and PostgreSQL read it alike."""
 _SHORTEST_PHONE = 9
@@ -39,10 +40,8 @@ class Selection:
         if self.customer is not None:
             conditions.append("customer = %(customer)s")
         if self.text:
-            params |= {"text": self.text} | {
-                f"searched_{index}": each.name for index, each in enumerate(self.table.columns)
-            }
-            conditions.append(_in_any_cell(self.text, len(self.table.columns)))
+            params["text"] = self.text.lower()
+            conditions.append("strpos(search_text, %(text)s) > 0")
         for index, (name, values) in enumerate(self.proven.items()):
             abroad = [f"%{value}" for value in values if value.isdecimal() and len(value) >= _SHORTEST_PHONE]
             params |= {f"proof_{index}": name, f"given_{index}": list(values), f"abroad_{index}": abroad}
@@ -68,13 +67,6 @@ def _is_proven(index: int) -> str:
     bare = f"regexp_replace(lower({cell}), %(separators)s, '', 'g')"
     has_code = f"starts_with({cell}, '+') AND {bare} LIKE ANY(%(abroad_{index})s::text[])"
     return f"({bare} = ANY(%(given_{index})s::text[]) OR {has_code})"
-
-
-def _in_any_cell(text: str, columns: int) -> str:
-    # Folding the case is more than half of the work, and Chinese and digits have none.
-    fold = "lower" if text.lower() != text.upper() else ""
-    tests = (f"strpos({fold}(cells ->> %(searched_{index})s::text), {fold}(%(text)s)) > 0" for index in range(columns))
-    return f"({' OR '.join(tests)})"
 
 
 def _condition(column: Column, wanted: RowFilter, parameter: str, slot: str) -> tuple[str, Any]:

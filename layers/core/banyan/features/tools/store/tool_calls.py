@@ -92,6 +92,25 @@ def used_since(db: Db, turn: Turn, since: datetime) -> list[tuple[str, bool]]:
     return [(row["tool"], row["is_recent"]) for row in rows]
 
 
+def for_same_customer(db: Db, turn: Turn, since: datetime) -> list[tuple[ToolCallRecord, bool]]:
+    """What has acted or waits to for the speaker's other messages, latest first, and whether in this conversation."""
+    rows = db.rows(
+        f"""SELECT {_COLUMNS}, session_id = %(session_id)s AS is_here FROM tool_calls c
+            WHERE household_id = %(household_id)s AND id >= %(first)s AND key IS NOT NULL
+              AND ({_ACTED} OR result <> 'null' OR status = 'awaiting' AND expires_at > %(now)s)
+              AND EXISTS (SELECT FROM all_messages m WHERE m.session_id = c.session_id AND m.position = c.position
+                          AND m.id <> %(message_id)s AND m.meta ->> 'contact_id' = %(customer)s)
+            ORDER BY id DESC LIMIT 50""",
+        household_id=turn.person.household_id,
+        session_id=turn.session_id,
+        message_id=turn.message_id,
+        customer=turn.message_meta["contact_id"],
+        first=first_id_at(since),
+        now=clock.now(),
+    )
+    return [(ToolCallRecord(**row), row["is_here"]) for row in rows]
+
+
 def begin(
     caller: Caller,
     call_id: str,
@@ -271,16 +290,20 @@ def of_conversation(
     return [ToolCallRecord(**row) for row in rows]
 
 
-def tools_used(db: Db, session_ids: Sequence[str], since: datetime, until: datetime) -> set[tuple[str, str]]:
-    """Each conversation, with each tool that worked in it."""
+def made_between(
+    db: Db, session_ids: Sequence[str], since: datetime, until: datetime, most: int
+) -> list[tuple[str, ToolCallRecord]]:
+    """The latest calls, each with its conversation."""
     rows = db.rows(
-        """SELECT DISTINCT session_id, tool FROM tool_calls WHERE session_id = ANY(%(ids)s::uuid[])
-           AND status = 'ok' AND created_at >= %(since)s AND created_at < %(until)s""",
+        f"""SELECT session_id, {_PUBLIC}, arguments FROM tool_calls WHERE session_id = ANY(%(ids)s::uuid[])
+            AND created_at >= %(since)s AND created_at < %(until)s ORDER BY id DESC LIMIT %(most)s""",
         ids=list(session_ids),
         since=since,
         until=until,
+        most=most,
+        now=clock.now(),
     )
-    return {(row["session_id"], row["tool"]) for row in rows}
+    return [(row["session_id"], ToolCallRecord(**row)) for row in rows]
 
 
 def statistics(db: Db, person: Person, since: datetime) -> list[ToolStatistics]:

@@ -1,0 +1,85 @@
+"""For a small model, code finds a customer's order and words the answer. Left to itself it makes a status up."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from banyan.features.tables import guessing, proof
+from banyan.features.tables.context import readable
+from banyan.features.tables.models import GrantedTable
+from banyan.features.tables.store import rows, tables
+from banyan.features.tables.tools import QUERY
+from banyan.kernel.guide import Arguments, Calls, Guide
+from banyan.kernel.text import Phrase
+from banyan.kernel.tool import Caller
+from banyan.kernel.turn import Turn
+from banyan.language.contacts import contacts_in, is_contact
+from banyan.language.folding import fold
+
+_ROWS_SAMPLED, _ROWS_TOLD = 200, 5
+_CODE = re.compile(r"(?:[a-z0-9]+[-_/])*[a-z]*\d[a-z0-9]*(?:[-_/][a-z0-9]+)*")
+_OWN_RECORD = re.compile(r"\b(?:my|mine|our|order(?:ed)?|bought|booked)\b|我的|我[^，,]{0,4}[买订]的|[订下这那]单|单号")
+_FOUND = Phrase("查到了：\n{rows}", "Here it is:\n{rows}")
+
+
+def _by_proof(turn: Turn, said: str, is_chosen: bool) -> Calls:
+    """Values are known by their shapes, so it acts only on what could be a proof of this table's."""
+    granted, text = readable(turn), fold(said)
+    for table in (each for each in granted if each.proof and re.search(r"\d|@", text)):
+        given = _offered(turn, table, text)
+        if len(given) == len(table.proof):
+            return [{"table": table.name, "filters": [{"column": name, "value": given[name]} for name in given]}]
+        # A bare number may be a quantity or a price, and a phone number a wish to be rung.
+        if not table.own_rows and any(not (is_contact(each) or each.isdecimal()) for each in given.values()):
+            return _ask_for(table)
+    if not is_chosen or re.search(r"\d{3}|@", text) or not all(each.proof and not each.own_rows for each in granted):
+        return None
+    return _ask_for(granted[0]) if _OWN_RECORD.search(text) else []
+
+
+def _ask_for(table: GrantedTable) -> Phrase:
+    return proof.NOT_GIVEN.filled(columns=", ".join(table.proof))
+
+
+def _offered(turn: Turn, granted: GrantedTable, text: str) -> dict[str, str]:
+    """For each proof column, the last thing said that looks like one of its values."""
+    if not (table := tables.named(turn.host.db, turn.person.household_id, granted.name)):
+        return {}
+    sample = rows.latest_cells_in(turn.host.db, table, granted.proof, _ROWS_SAMPLED)
+    contacts = contacts_in(text)
+    for contact in contacts:
+        text = text.replace(contact, " ")
+    words, given = [*_CODE.findall(text), *contacts], {}
+    for name in granted.proof:
+        shapes = {shape for cells in sample if cells[name] for shape in _shapes(cells[name])}
+        if fitting := [word for word in words if shapes & _shapes(word) and word not in given.values()]:
+            given[name] = fitting[-1]
+    return given
+
+
+def _shapes(value: str) -> set[str]:
+    contact = {"e-mail" if "@" in value else "phone"} if is_contact(value) else set()
+    return contact | {re.sub(r"\d", "9", re.sub("[a-z]", "a", guessing.bare(value)))}
+
+
+def _answer(turn: Turn, arguments: Arguments, result: Any) -> str | None:
+    named = str(arguments["table"]).strip().casefold()
+    if not (result["rows"] and any(each.proof and each.name.casefold() == named for each in readable(turn))):
+        return None
+    return _FOUND.say(Caller.of(turn).language, rows=_listed(result["rows"][:_ROWS_TOLD]))
+
+
+def _listed(found: Sequence[dict[str, Any]]) -> str:
+    cells = ((f"{name}: {value}" for name, value in row["values"].items() if value is not None) for row in found)
+    return "\n\n".join(map("\n".join, cells))
+
+
+GUIDE = Guide(
+    QUERY.name,
+    "look up an order, or another record in a table",
+    ("帮我看看 K318 这单发了没有",),
+    recognises=_by_proof,
+    answer=_answer,
+    refusals=("needs_proof", "no_match", "too_many_attempts", "guessable_proof"),
+    at_hand=10,
+)

@@ -1,0 +1,38 @@
+"""What a customer is told when a small model chooses badly, or would make something up."""
+
+import pytest
+
+from banyan.features.knowledge import bases, documents
+from banyan.features.knowledge.models import KnowledgeBaseDraft
+from banyan.kernel.character import DEFAULT_CHARACTER_ID
+from tests.conversation.test_small_model_actions import still  # noqa: F401
+from tests.conversation.test_small_models import answering
+from tests.customers.test_orders import share
+
+
+@pytest.fixture
+def desk(shop):
+    share(shop, proof=["Order", "Phone"], visible=["Status"])
+    host, draft = shop.host, KnowledgeBaseDraft(name="Shop", persona_ids=[DEFAULT_CHARACTER_ID])
+    base_id = bases.create(host.db, shop.owner.household_id, draft)
+    documents.add_note(host, host.db, shop.owner, base_id, "Delivery", "Delivery is free above $40.")
+    shop.still.run()
+    return shop
+
+
+@pytest.mark.parametrize("chosen", ["chat", "table_query", "web_search"])
+def test_an_order_is_found_and_told_by_code_whatever_was_chosen(desk, model, chosen):
+    answering(model, chosen, {})
+    assert "Order, Phone" in desk.ask("Ann", "a1001到哪了")[0]
+    assert "No record" in " ".join(desk.ask("Ann", "It is under 139 0000 0001"))
+    told = " ".join(desk.ask("Ann", "Sorry, +86 138 0000 0001"))
+    assert ("Status: shipped" in told, "Elm" in told) == (True, False)
+
+
+@pytest.mark.parametrize("chosen", ["chat", "table_query", "web_search"])
+def test_a_question_is_answered_from_the_documents_whatever_was_chosen(desk, model, chosen):
+    answering(model, chosen, {})
+    for who, question, note in (("Ann", "When is delivery free?", "$40"), ("Bo", "Is there parking?", "say nothing")):
+        desk.ask(who, question)
+        latest = next(each for each in reversed(model.requests) if "Notes for you" in str(each))["messages"][-1]
+        assert (note in latest["content"], "Answer from the notes" in latest["content"]) == (True, True)
