@@ -49,7 +49,8 @@ def _offered(turn: Turn, granted: GrantedTable, text: str) -> dict[str, str]:
     contacts = contacts_in(text)
     for contact in contacts:
         text = text.replace(contact, " ")
-    words, given = [*_CODE.findall(text), *contacts], {}
+    words = [*_CODE.findall(text), *contacts]
+    given: dict[str, str] = {}
     for name in granted.proof:
         shapes = {shape for cells in sample if cells[name] for shape in _shapes(cells[name])}
         if fitting := [word for word in words if shapes & _shapes(word) and word not in given.values()]:

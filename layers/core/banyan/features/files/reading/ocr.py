@@ -15,7 +15,7 @@ _SURE, _SURE_OF_A_NUMBER, _NOISE = 0.9, 0.85, 0.5
 
 def read_picture(jpeg: bytes) -> str:
     """A page may lie on its side, or upside down. It is turned until it reads well."""
-    picture = Image.open(io.BytesIO(jpeg))
+    picture: Image.Image = Image.open(io.BytesIO(jpeg))
     found = _pieces(picture)
     if _is_sideways(found):
         found = _pieces(picture := picture.rotate(90, expand=True))
