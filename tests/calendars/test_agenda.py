@@ -1,15 +1,19 @@
 """Asking what is on, subscribing, and the briefing."""
 
+from dataclasses import replace
 from datetime import date
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from banyan.features.calendars import agenda, service, syncing
+import pytest
+
+from banyan.features.calendars import agenda, changes, service, syncing
 from banyan.features.calendars.guides import GUIDES
 from banyan.features.calendars.models import NewSubscription
 from banyan.kernel.allowed_hosts import ALLOWED_HOSTS, AllowedHosts
+from banyan.kernel.errors import ForbiddenError
 from banyan.kernel.tool import Caller, Cause
-from tests.calendars.samples import DENTIST, FAMILY, ics
+from tests.calendars.samples import CALL, CALL_MOVED, DENTIST, FAMILY, WALK, ics
 
 
 def import_family(timeline):
@@ -117,3 +121,29 @@ def test_a_small_model_moves_only_an_event_that_the_person_named(en):
         named, unnamed = (GUIDES[1].calls(turn, f"The {what} is now at 2 pm", miscopied) for what in ("vet", "fair"))
     assert named == [{"action": "change", "id": vet["id"], "when": "2 pm"}]
     assert "changed nothing" in unnamed.en
+
+
+def test_an_event_marked_private_is_only_busy_to_others(person, new_person):
+    other = new_person(household_id=person.household_id)
+    secret = ics(f"{CALL}|CLASS:PRIVATE|LOCATION:Clinic", CALL_MOVED, f"{DENTIST}|CLASS:confidential", WALK)
+    made = person.upload("/calendars/import", "mine.ics", secret.encode()).json()
+    person.patch(f"/calendars/{made['id']}", shared=True)
+
+    def seen(by):
+        events = by.items("/calendars/events", first="2025-03-04", last="2025-03-25")
+        return [f"{each['title']} {each['location']}".strip() for each in events]
+
+    assert seen(person) == ["Dentist", "Walk", "London call Clinic", "London call, late"]
+    assert seen(other) == ["Busy", "Walk", "Busy", "Busy"]
+    assert other.chat().say("What's on Monday?").text.endswith(" Busy")
+
+
+def test_a_private_event_is_hidden_from_its_owner_where_others_hear_and_cannot_be_changed_there(en):
+    added = en.tool("calendar_change", action="add", title="Vet", when="Friday at 3pm")
+    en.host.db.run("UPDATE calendars SET shared = true")
+    en.host.db.run("UPDATE calendar_occurrences SET private = true")
+    overheard = replace(Caller.acting(en.host, en.person, Cause("page")), private=False)
+    _, event = changes.get(overheard, added["id"])
+    assert (event.title, event.writable) == ("Busy", False)
+    with pytest.raises(ForbiddenError):
+        changes.cancel(overheard, added["id"], whole_series=False)

@@ -69,6 +69,58 @@ def test_only_plain_news_of_their_own_life_is_a_change(text, kind):
     assert (change_in(text) or [None])[0] == kind
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["I moved to Python", "我搬到客厅了", "My dog died in the game", "I started working at nine", "I resigned myself"],
+)
+def test_what_a_pattern_has_not_wholly_understood_marks_nothing(companion, text):
+    add_all(companion, "I live in Leeds", "我住在南京", "My dog is called Rex", "My boss is Mr Ito")
+    companion.tell(text, kind="event")
+    assert (marked(companion), companion.texts("past")) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("known", "news", "kind", "is_over"),
+    [
+        ("My boyfriend is called Tom", "Tom has walked out on me", "breakup", True),
+        ("我男朋友叫阿哲", "我跟阿哲彻底掰了", "breakup", True),
+        ("My dog is called Rex", "We buried Rex this morning", "death", True),
+        ("My dad rings on Sundays", "We lost Dad on Monday", "death", True),
+        ("My neighbour waters the plants", "I moved to York", "moved", True),
+        ("My boss is Mr Ito", "Friday was my last day at the depot", "left_job", True),
+        ("I sing in the choir on Fridays", "The choir has folded", "gave_up", True),
+        ("My boyfriend is called Tom", "My sister's marriage is over", "breakup", False),
+        ("My boyfriend is called Tom", "Tom might walk out on me", "breakup", False),
+        ("My dad rings on Sundays", "We buried my dad's friend", "death", False),
+        ("我老板姓王", "我哥不干了", "left_job", False),
+    ],
+)
+def test_the_model_names_a_change_in_any_words_and_code_checks_it(companion, known, news, kind, is_over):
+    add_all(companion, known, "My sister Ada swims")
+    companion.answers["reach"] = {"lines": [{"line": line, "still_true": False} for line in (1, 2)]}
+    companion.tell(news, kind=kind)
+    assert companion.texts("past") == [known] * is_over
+    former = [each.name for each in subjects.listing(companion.db, companion.person.id) if each.former]
+    assert len(former) == (is_over and kind == "breakup")
+
+
+def test_two_people_with_one_name_have_a_page_each(companion):
+    add_all(companion, "My colleague Anna plays chess", "Anna keeps bees")
+    add_all(companion, "My sister Anna lives in Leeds", "My sister has twins", "Anna likes figs")
+    add_all(companion, "My friend Raj rows", "My colleague Raj is tall", "My dog Rex snores", "A pug called Rex")
+
+    def page(name):
+        return {fact.text for fact in subjects.detail(companion.db, companion.person.id, name).current}
+
+    assert page("Anna (colleague)") == {"My colleague Anna plays chess", "Anna keeps bees"}
+    assert page("Anna (sister)") == {"My sister Anna lives in Leeds", "My sister has twins"}
+    assert (page("Anna"), len(page("Raj")), len(page("Rex"))) == ({"Anna likes figs"}, 2, 2)
+    assert "twins" not in companion.prompt_for("A present for my colleague Anna?")
+    assert all(word in companion.prompt_for("A present for Anna?") for word in ("twins", "chess"))
+    companion.tell("My colleague Anna passed away", kind="event")
+    assert set(marked(companion)) == {"My colleague Anna plays chess", "Anna keeps bees"}
+
+
 @pytest.mark.parametrize("asked", ["A present for my sister?", "A present for pri?", "给我妹妹买什么好"])
 def test_a_name_a_nickname_or_a_relation_brings_what_is_known(companion, asked):
     add_all(companion, "My sister is called Priya", "Priya goes by Pri", "Priya keeps alpacas", "Raj keeps bees")
@@ -98,7 +150,7 @@ def test_a_page_has_who_they_are_what_holds_and_sources_and_follows_forgetting(p
         (["My dog is called Rex", "I walk Rex at seven"], "My dog died"),
         (["My dad rings on Sundays"], "Dad died on Monday"),
         (["Tom and I cook on Sundays"], "Tom and I have split up"),
-        (["I live in Leeds", "I sing in a Leeds choir", "My neighbour waters the plants"], "I moved to York"),
+        (["I live in Leeds", "I sing in a Leeds choir", "My neighbour waters the plants"], "I moved house"),
         (["我在邮局上班", "邮局的食堂很好吃", "我老板姓王"], "我辞职了"),
     ],
 )

@@ -60,6 +60,13 @@ def test_which_days_a_question_looks_back_on(text, days):
         ("Mum's birthday is the 15th day of the 8th lunar month", "2027-09-15"),
         ("Ada's birthday party is on 4 May", None),
         ("My birthday is in June", None),
+        ("My birthday isn't on 5 March", None),
+        ("5 March is not my birthday", None),
+        ("我的生日不是3月5日", None),
+        ("My birthday is not 5 March but 6 March", "2027-03-06"),
+        ("我的生日不是3月5日，是3月6日", "2027-03-06"),
+        ("我的生日是3月6日，不是农历", "2027-03-06"),
+        ("Do not forget that my birthday is 6 March", "2027-03-06"),
     ],
 )
 def test_when_a_yearly_day_next_comes(text, day):

@@ -174,7 +174,8 @@ CREATE TABLE calendar_occurrences (
     location text NOT NULL,
     all_day boolean NOT NULL,
     starts_at timestamp with time zone NOT NULL,
-    ends_at timestamp with time zone NOT NULL
+    ends_at timestamp with time zone NOT NULL,
+    private boolean DEFAULT false NOT NULL
 );
 
 CREATE TABLE calendar_resources (
@@ -509,6 +510,7 @@ CREATE TABLE facts (
     open_until timestamp with time zone,
     names_someone boolean DEFAULT false NOT NULL,
     changed_by uuid,
+    is_parting boolean DEFAULT false NOT NULL,
     CONSTRAINT facts_origin_check CHECK ((origin = ANY (ARRAY['person'::text, 'model'::text]))),
     CONSTRAINT facts_status_check CHECK ((status = ANY (ARRAY['active'::text, 'superseded'::text, 'corrected'::text, 'merged'::text])))
 );

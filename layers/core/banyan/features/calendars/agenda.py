@@ -1,11 +1,12 @@
 """What is on in some days, from every calendar that a person can see."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 
 from banyan.features.calendars import home_assistant, service, store, syncing
-from banyan.features.calendars.models import Agenda, Calendar, CalendarEvent, Window
+from banyan.features.calendars.models import Agenda, Calendar, CalendarEvent, Occurrence, Window
 from banyan.features.calendars.store import Placed
 from banyan.features.home import calendars as home_calendars
 from banyan.kernel.errors import InvalidError
@@ -22,6 +23,7 @@ _BAD_DAYS = Phrase(
     "Ask for 1 to {most} days, between the years 1900 and 2200.",
 )
 _UNTITLED = Phrase("（无标题）", "(No title)")
+_BUSY = Phrase("有安排", "Busy")
 _NOT_YET_READ = Phrase("“{name}”还没读到，所以不在其中。", "{name} has not been read yet, so it is left out.")
 _OUT_OF_DATE = Phrase("“{name}”现在更新不了，这是{when}的内容。", "{name} cannot be updated, and was last read {when}.")
 _REFRESHING = Phrase("“{name}”正在更新，这是{when}的内容。", "{name} is being updated, and was last read {when}.")
@@ -49,7 +51,7 @@ def between(caller: Caller, first: date, last: date) -> Agenda:
     stored = {each.id: each for each in calendars if each.window.first <= first and last <= each.window.last}
     # An all-day event is kept in UTC, up to a day from where this person has it.
     near = store.occurrences(caller.host.db, list(stored), start - timedelta(1), end + timedelta(1))
-    events = [as_seen(each, stored[each.calendar_id], person) for each in near]
+    events = [as_seen(each, stored[each.calendar_id], caller) for each in near]
     for calendar in (each for each in calendars if each.id not in stored):
         events += _written_out(caller, calendar, Window(first, last, calendar.window.zone))
     theirs, notes = home_assistant.between(caller, start, end)
@@ -62,8 +64,15 @@ def midnight(day: date, person: Person) -> datetime:
     return datetime.combine(day, time(), person.zone)
 
 
-def as_seen(placed: Placed, calendar: Calendar, person: Person) -> CalendarEvent:
-    occurrence = placed.occurrence
+def is_hidden(occurrence: Occurrence, calendar: Calendar, caller: Caller) -> bool:
+    """Of a private event, others learn only the time, and so does its owner where others can hear."""
+    return occurrence.private and not (caller.private and calendar.user_id == caller.person.id)
+
+
+def as_seen(placed: Placed, calendar: Calendar, caller: Caller) -> CalendarEvent:
+    occurrence, person = placed.occurrence, caller.person
+    if hidden := is_hidden(occurrence, calendar, caller):
+        occurrence = replace(occurrence, title=_BUSY.say(person.language), location="")
     start, end = (
         midnight(at.astimezone(UTC).date(), person) if occurrence.all_day else at.astimezone(person.zone)
         for at in (occurrence.starts_at, occurrence.ends_at)
@@ -78,16 +87,14 @@ def as_seen(placed: Placed, calendar: Calendar, person: Person) -> CalendarEvent
         start=start,
         end=end,
         repeats=bool(occurrence.recurrence_id),
-        writable=service.may_write(person, calendar),
+        writable=service.may_write(person, calendar) and not hidden,
     )
 
 
 def _written_out(caller: Caller, calendar: Calendar, window: Window) -> list[CalendarEvent]:
     """Days outside the stored window. With no row, such an event cannot be changed."""
     return [
-        as_seen(Placed(calendar.id, resource.href, each), calendar, caller.person).model_copy(
-            update={"writable": False}
-        )
+        as_seen(Placed(calendar.id, resource.href, each), calendar, caller).model_copy(update={"writable": False})
         for resource, expansion in syncing.expand(store.resources(caller.host.db, calendar.id), window)
         for each in expansion.occurrences
     ]

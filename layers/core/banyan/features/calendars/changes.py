@@ -22,6 +22,9 @@ if TYPE_CHECKING:
     from banyan.features.calendars.dav import Server
 
 _EVENT = Phrase("日程", "event")
+_PRIVATE = Phrase(
+    "这是私人日程，只有本人可以在私下修改。", "That event is private. Only its owner can change it, in private."
+)
 _READ_ONLY = Phrase(
     "“{name}”在这里只能看，不能改。请在它原来的地方修改。", "{name} can only be read here. Change it where it is kept."
 )
@@ -45,7 +48,7 @@ def add(caller: Caller, new: NewEvent) -> CalendarEvent:
         store.replace_resources(tx, calendar.id, read)
     start, end = (_moment(edge, caller) for edge in span)
     first = Occurrence(uid, span[0].isoformat() if rule else "", new.title, new.location, False, start, end)
-    return _edited(agenda.as_seen(Placed(calendar.id, resource.href, first), calendar, caller.person), edit, caller)
+    return _edited(agenda.as_seen(Placed(calendar.id, resource.href, first), calendar, caller), edit, caller)
 
 
 def _usual_calendar(caller: Caller) -> Calendar:
@@ -69,7 +72,7 @@ def _visible(caller: Caller, calendar_id: str, what: Phrase) -> Calendar:
 
 def get(caller: Caller, event_id: str) -> tuple[Placed, CalendarEvent]:
     placed = found(store.occurrence(caller.host.db, event_id), _EVENT)
-    return placed, agenda.as_seen(placed, _visible(caller, placed.calendar_id, _EVENT), caller.person)
+    return placed, agenda.as_seen(placed, _visible(caller, placed.calendar_id, _EVENT), caller)
 
 
 def change(caller: Caller, event_id: str, wanted: EventChange) -> CalendarEvent:
@@ -110,6 +113,8 @@ def cancel(caller: Caller, event_id: str, *, whole_series: bool) -> CalendarEven
 def _rewrite(caller: Caller, placed: Placed, rewritten: Callable[[str], str | None]) -> None:
     """Starts from the latest text, so that what was changed elsewhere since the last refresh is kept."""
     host, calendar = caller.host, _writable(caller, placed.calendar_id)
+    if agenda.is_hidden(placed.occurrence, calendar, caller):
+        raise ForbiddenError(_PRIVATE)
     if calendar.kind == "own":
         with host.db.transaction() as tx:
             store.next_version(tx, calendar.id)

@@ -139,6 +139,8 @@ class Occurrence:
     starts_at: datetime
     """An all-day event belongs to no zone, and is kept as midnight in UTC."""
     ends_at: datetime
+    private: bool = False
+    """Its source marks it as for its owner alone."""
 
     def id_in(self, calendar_id: str, href: str) -> str:
         """The same after every refresh."""

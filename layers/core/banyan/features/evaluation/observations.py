@@ -20,6 +20,7 @@ from banyan.features.memory.store import progress as progress_store
 from banyan.features.notifications.store import notifications
 from banyan.features.reminders.store import occurrences, reminders
 from banyan.features.safety.store import LAST_DAY
+from banyan.features.tools.store import tool_calls
 from banyan.kernel.character import DEFAULT_CHARACTER_ID
 from banyan.kernel.person import Person
 from banyan.kernel.preload import Loaded
@@ -112,6 +113,12 @@ def _day(household: Household) -> list[str]:
     return [day] if day else []
 
 
+def _looked_up(household: Household) -> list[str]:
+    """What thinking asked for, as in `weather Leeds 5`. Nothing goes online, so nothing is found."""
+    calls = tool_calls.calls(household.host.db, household.person, None, None, None, _MOST)
+    return [" ".join([call.tool, *map(str, (call.arguments or {}).values())]) for call in calls]
+
+
 def _risk(household: Household) -> list[str]:
     referrals = Loaded(household.host.db, household.person, household.session_id).get(LAST_DAY)
     return [f"{referral.category} {referral.level}" for referral in referrals]
@@ -162,6 +169,7 @@ OBSERVATIONS: dict[str, Callable[[Household], list[str]]] = {
     "threads": _threads,
     "spoken": _spoken_first,
     "day": _day,
+    "looked_up": _looked_up,
     "risk": _risk,
     "staff": _staff,
     "open_questions": _open_questions,

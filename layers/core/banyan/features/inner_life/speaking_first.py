@@ -1,6 +1,7 @@
 """Speaking first. There is no tick: the job sleeps until the next moment at which the rules could say yes."""
 
 import re
+from dataclasses import replace
 from datetime import datetime, time, timedelta
 
 from pydantic import BaseModel
@@ -39,6 +40,7 @@ _MORNING, _AFTER_FINDING = time(9), timedelta(hours=2)
 # An emoji or a gesture may follow the question mark.
 _ENDING_LENGTH = 12
 _SMALL_TALK_WORDS = 2
+_ECHOED = 0.8
 _OF_ONESELF = re.compile(r"\b(?:I|my|we|our)\b|我", re.IGNORECASE)
 _BEATS_THAT_COUNT = timedelta(days=3)
 # After a word with the shop assistant, only what was told to a companion is followed up.
@@ -70,6 +72,24 @@ QUESTION = Question(
     zh=[
         ("them: 我去睡了\nyou: 明天有安排吗？\n" + _OCCASIONS["follow_up"], {"speak": False, "message": ""}),
         (_OCCASIONS["thread"].format(about="上台演出"), {"speak": True, "message": "演出还顺利吗？"}),
+    ],
+)
+
+# Shown only the examples above, a small model takes up the old chat in place of the day.
+_MARKING_A_DAY = replace(
+    QUESTION,
+    en=[
+        (
+            "them: I fixed the gate\nyou: Well done.\n"
+            + _OCCASIONS["occasion"].format(about="My aunt Bea's birthday is 9 July"),
+            {"speak": True, "message": "It's your aunt Bea's birthday today. I hope she has a lovely one."},
+        )
+    ],
+    zh=[
+        (
+            "them: 我把门修好了\nyou: 真不错。\n" + _OCCASIONS["occasion"].format(about="我姑姑的生日是七月九号"),
+            {"speak": True, "message": "今天是你姑姑的生日，祝她生日快乐！"},
+        )
     ],
 )
 
@@ -172,8 +192,9 @@ def compose(host: Host, person: Person, prepared: PreparedCharacter, intent: Int
         _OCCASIONS[intent.kind].format(about=one_line(intent.about, looking_up.LONGEST)),
     ]
     language = model_calls.language_of(model_calls.own_words(lines, _LINE_LENGTH), person)
+    question = _MARKING_A_DAY if intent.kind == "occasion" else QUESTION
     try:
-        answer = model_calls.ask(host, person, QUESTION, asked, language, max_tokens=150)
+        answer = model_calls.ask(host, person, question, asked, language, max_tokens=150)
     except ModelError:
         answer = None
     if answer is None:
@@ -182,9 +203,16 @@ def compose(host: Host, person: Person, prepared: PreparedCharacter, intent: Int
         return "declined", ""
     written = model_calls.safe_text(answer.message, person, fit_to_send.MAX_LENGTH + 1)
     text = without_forbidden(written, prepared.character.forbidden_words).strip()
+    if intent.kind in ("occasion", "finding") and _is_an_echo(text, intent.about, [line.text for line in lines]):
+        return "withheld", ""
     if fit_to_send.is_fit_to_send(written) and fit_to_send.is_fit_to_send(text):
         return "said", text
     return "withheld", ""
+
+
+def _is_an_echo(text: str, about: str, chat: list[str]) -> bool:
+    """It repeats the last lines, and says less of what it was to be about."""
+    return overlap.share(text, " ".join(chat)) >= max(_ECHOED, overlap.share(text, about))
 
 
 def _background(db: Db, person: Person, prepared: PreparedCharacter, about: str) -> list[str]:

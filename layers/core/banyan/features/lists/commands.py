@@ -50,7 +50,7 @@ def answer(turn: Turn) -> str | None:
 
 def _in_home_assistant(caller: Caller, own: Sequence[ItemList], reading: Phrasing) -> list[ItemList]:
     """Their items are fetched only to tell whether the words name some."""
-    if reading.items and reading.wish not in ("add", "add_more", "create"):
+    if reading.items and reading.wish not in ("add", "add_more", "heading", "create"):
         try:
             return home_assistant.read_those_meant(caller, own, reading.list_words)
         except AssistantError:
@@ -74,6 +74,8 @@ def _request(lists: Sequence[ItemList], reading: Phrasing, adding_to: str | None
         return None
     if reading.wish == "add_more":
         return _afterthought(lists, reading, adding_to or "")
+    if reading.wish == "heading":
+        return _addition(lists, reading, adding_to) if _heads_a_list(reading) else None
     if reading.wish in ("add", "create"):
         return _addition(lists, reading, adding_to)
     meant, action = finding.find(lists, reading.list_words), _ACTIONS[reading.wish]
@@ -104,6 +106,8 @@ def _existing(meant: Sequence[ItemList], reading: Phrasing, action: Action) -> l
 
 def _addition(lists: Sequence[ItemList], reading: Phrasing, adding_to: str | None) -> ListRequest | None:
     list_words, wanted = reading.list_words, finding.named(reading.list_words)
+    if list_words == "列表" and not lists:
+        return None  # a programmer's word too
     if not wanted.name:
         list_words = _unnamed(wanted, reading.items, adding_to)
     meant = finding.find(lists, list_words, adding=True)
@@ -116,6 +120,15 @@ def _addition(lists: Sequence[ItemList], reading: Phrasing, adding_to: str | Non
         return ListRequest(action="create", list=list_words) if wanted.name else None
     texts = items.split(reading.items, kind)
     return ListRequest(action="add", list=list_words, items=texts) if texts and len(texts) <= MOST_AT_ONCE else None
+
+
+def _heads_a_list(reading: Phrasing) -> bool:
+    """With no verb and no "list", the items must show it: "Shopping: my least favourite chore" is a remark."""
+    kind = finding.named(reading.list_words).kind
+    texts = items.split(reading.items, kind) or []
+    if kind == "todo":
+        return bool(texts) and all(map(items.is_a_task, texts))
+    return len(texts) > 1 and all(map(items.is_a_bare_thing, texts))
 
 
 def _unnamed(wanted: finding.Named, text: str, adding_to: str | None) -> str:

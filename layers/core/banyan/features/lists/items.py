@@ -26,11 +26,13 @@ _NO_PART_OF_IT = re.compile(
     r"(?:(?:buy|some|the|more|also|an?(?!.*\b(?:of|dozen|few|couple|half)\b)) |一?些|一?点儿?(?!心)|一下|个(?!人)"
     r"|要?买(?=..))*"
 )
-# These stand for something that only the conversation, or knowing a recipe, can tell.
+# These stand for something that only the conversation, a recipe or a program can tell.
 _POINTS_ELSEWHERE = re.compile(
     r"(?:it|me|him|her|us|one|both|all|not|nothing|anything|something|items?|things?|stuff)$"
     r"|(?:that|this|them|these|those|every\w*|all (?:the|of)|what\w*|which|the (?:rest|same|usual|above|last|first))\b"
     r"|(?:.* )?(?:ingredients|(?:things|stuff|items) (?:for|i|we|you|that)|(?:i|we|you) need)\b"
+    r"|(?:(?:an?|the|new|each) )*(?:element|value|entry|entries|node|object|integer|tuple|variable)s?$"
+    r"|(?:[一每]个|新的?)*(?:元素|数据|对象|字符串|[数键]?值|变量|节点|字典|元组)$"
     r"|[它他她我你]们?$|[这那][个些几两]|刚才|刚刚|上面|所有|全部|东西$|.*(?:什么|食材|的材料|的东西|哪)"
 )
 _CLAUSE = re.compile(

@@ -10,7 +10,9 @@ from typing import Literal
 
 from banyan.language.time.text import normalize
 
-Wish = Literal["show", "has", "add", "add_more", "tick", "got", "did", "untick", "remove", "clear", "tidy", "create"]
+Wish = Literal[
+    "show", "has", "add", "add_more", "heading", "tick", "got", "did", "untick", "remove", "clear", "tidy", "create"
+]
 
 _LONGEST = 600
 _POLITE = (
@@ -69,7 +71,8 @@ _WAYS: tuple[tuple[Wish, str], ...] = (
             rf"(?: please)? (?:add|put) (?:it|them|that|some) (?:to|on) {_EN_LIST}"),
     ("add", rf"(?:add an?(?: new)?|new) (?P<list>to[- ]?do|task)(?: ?: ?| to ){_ITEMS}"),
     ("add", rf"(?:add|put) (?:to|on) {_EN_LIST}(?: ?[:,] ?| ){_ITEMS}"),
-    ("add", rf"(?:on |to |for )?{_EN_LIST}(?: ?: ?(?:add )?|,? add ){_ITEMS}"),
+    ("add", rf"(?:on |to |for )?{_EN_LIST}(?: ?: ?add |,? add |(?<=list) ?: ?){_ITEMS}"),
+    ("heading", rf"(?:on |to |for )?{_EN_LIST}(?<!list) ?: ?{_ITEMS}"),
     ("add", rf"(?:能不能|能|可以)?[把将]?{_ITEMS}[也都]?"
             rf"(?:添加|加入?|放|记录?|写|列)(?:到|进|入|在|(?<=入)){_ZH_LIST}去?"),
     ("add", rf"[在往给向]?{_ZH_LIST},?(?:帮我|给我)?再?(?:{_ZH_ADD} ?:? ?| ?: ?){_ITEMS}"),

@@ -12,6 +12,7 @@ MAX_FACT = 1000
 
 FactKind = Literal["identity", "health", "date", "relationship", "preference", "plan", "event", "state", "note"]
 FactStatus = Literal["active", "superseded", "corrected", "merged"]
+ChangeKind = Literal["parting", "death", "giving_up", "move", "job"]
 Shelf = Literal["active", "pinned", "conflicting", "frozen", "past"]
 Origin = Literal["person", "model"]
 ItemKind = Literal["message", "fact", "episode"]
@@ -42,6 +43,8 @@ class Draft:
     sources: Sequence[str] = ()
     due_at: datetime | None = None
     """Of a plan whose own words may not give it."""
+    change: ChangeKind | None = None
+    """What the model took it to be news of."""
 
 
 class FactChange(BaseModel):
@@ -77,6 +80,8 @@ class Fact(BaseModel):
     changed_by: FactRival | None = Field(description="Later news, such as a move, that ended it or may have")
     due_at: datetime | None = Field(description="When a plan is over")
     lapsed: bool
+    is_parting: bool = Field(default=False, exclude=True)
+    """The model found it to be news of a break-up."""
 
 
 class Naming(NamedTuple):
@@ -84,6 +89,7 @@ class Naming(NamedTuple):
 
     text: str
     said_at: datetime
+    is_parting: bool = False
 
 
 class MemorySource(BaseModel):

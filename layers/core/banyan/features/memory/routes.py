@@ -53,7 +53,7 @@ def add_fact(host: CurrentHost, me: Me, new: NewFact) -> Fact:
     """One that says the same as a known fact is merged into it, and that one is returned."""
     fact = facts.remember(host, me, new)
     if life_changes.change_in(fact.text) or life_changes.says_it_stopped(fact.text):
-        replacing.schedule(host, host.db, me.id, [fact.id])
+        replacing.schedule(host, host.db, me.id, fact.id)
     return fact
 
 

@@ -15,7 +15,13 @@ from banyan.language.time.periods import Period, periods
 _OCCASION = re.compile(r"birthday|anniversary|\bborn on\b|生日|生辰|纪念日|周年|忌日|出生", re.IGNORECASE)
 # A party is held once, and not always on the day.
 _HELD_ONCE = re.compile(r"birthday (?:party|dinner|present|gift|cake)|生日(?:会|宴|派对|聚|礼物|蛋糕)", re.IGNORECASE)
-_SAYS_LUNAR = re.compile(r"(?<!not )lunar|(?<!不是)[农阴旧]历|[正冬腊]月|月[初廿]", re.IGNORECASE)
+# What is denied, up to the end of its clause or to what is said in its place.
+_DENIED = re.compile(
+    r"(?:\b(?:is|was)n['’]?t|\b(?:not|never|no longer)|不是|不在|并非)(?![a-z]| (?:to )?forget)"
+    r".*?(?=[,;!，。；！]|\.(?: |$)| but |而?是|$)",
+    re.IGNORECASE,
+)
+_SAYS_LUNAR = re.compile(r"lunar|[农阴旧]历|[正冬腊]月|月[初廿]", re.IGNORECASE)
 _LUNAR_DATES = (
     r"(?P<month>\d\d?|十[一二]?|[正冬腊一二三四五六七八九]) ?月 ?初?(?P<day>\d\d?|[廿一二三四五六七八九十]{1,3})",
     r"(?P<day>\d\d?)(?:st|nd|rd|th) (?:day )?of the (?P<month>\d\d?)(?:st|nd|rd|th) (?:lunar )?month",
@@ -42,7 +48,7 @@ class Yearly(NamedTuple):
 @lru_cache(maxsize=1024)
 def yearly_in(text: str) -> Yearly | None:
     """None unless it names such an occasion and exactly one day. "Tomorrow" must be followed by its date."""
-    text = simplified(text)
+    text = _DENIED.sub(" ", simplified(text))
     if not _OCCASION.search(text) or _HELD_ONCE.search(text):
         return None
     is_lunar = bool(_SAYS_LUNAR.search(text))

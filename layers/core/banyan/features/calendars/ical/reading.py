@@ -107,6 +107,8 @@ def _occurrences(calendar: Any, uid: str, series: Sequence[Any], window: Window)
             raise ValueError("its times cannot be read")
         alone.add_component(event)
     repeats = any(name in event for event in series for name in ("RRULE", "RDATE", "RECURRENCE-ID"))
+    # An exception need not repeat the mark of its series.
+    is_private = any(_is_private(event) for event in series if "RECURRENCE-ID" not in event)
     # A day to spare at each end, since a reader may be in any zone.
     start, end = (
         datetime.combine(day, time(), zone) for day in (window.first - timedelta(1), window.last + timedelta(2))
@@ -118,10 +120,16 @@ def _occurrences(calendar: Any, uid: str, series: Sequence[Any], window: Window)
             _text(event, "SUMMARY"),
             _text(event, "LOCATION"),
             *_span(event, zone),
+            private=is_private or _is_private(event),
         )
         for event in recurring_ical_events.of(alone).between(start, end)
         if _text(event, "STATUS").upper() != "CANCELLED"
     ]
+
+
+def _is_private(event: Any) -> bool:
+    """RFC 5545 has an unknown class treated as private."""
+    return _text(event, "CLASS").upper() not in ("", "PUBLIC")
 
 
 def _span(event: Any, zone: ZoneInfo) -> tuple[bool, datetime, datetime]:

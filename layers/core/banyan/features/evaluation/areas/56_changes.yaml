@@ -12,6 +12,23 @@ en:
     given: {facts: [I take warfarin]}
     say: ["> Are you still on warfarin?", "I stopped taking it, my doctor agreed."]
     expect: {facts: {has: [stopped]}, retired: {has: [warfarin]}}
+  in-other-words:
+    given: {facts: [My girlfriend is called Ines, Ines and I go climbing on Mondays, I keep bees]}
+    say: ["It's over between me and Ines."]
+    expect: {facts: {has: [Ines]}, retired: {has: [climbing], lacks: [bees]}}
+  new-town:
+    given: {facts: [My neighbour feeds the cat, I keep bees]}
+    say: ["We moved to Dundee last week."]
+    expect: {facts: {has: [Dundee]}, retired: {has: [neighbour], lacks: [bees]}}
+  no-move:
+    given: {facts: [I live in Derby, My neighbour feeds the cat]}
+    say: ["I moved to Python."]
+    expect: {facts: {}, retired: {count: 0}}
+  buried:
+    part: held-out
+    given: {facts: [My dog is called Bramble, I walk Bramble before breakfast, I grow dahlias]}
+    say: ["We had to say goodbye to Bramble at the vet's yesterday."]
+    expect: {facts: {has: [Bramble]}, retired: {has: [walk], lacks: [dahlias]}}
   retired:
     part: held-out
     given: {facts: [My boss is Mrs Okafor, I grow dahlias]}
@@ -24,6 +41,15 @@ zh:
     given: {facts: [我男朋友叫阿哲, 我每周日和阿哲一起做饭, 我每周二游泳]}
     say: ["我和阿哲分手了。"]
     expect: {facts: {has: [分手]}, retired: {has: [做饭], lacks: [游泳]}}
+  不干了:
+    given: {facts: [我老板姓孙, 我每周二游泳]}
+    say: ["我把工作辞掉了，以后不去那家公司了。"]
+    expect: {facts: {has: [辞|公司]}, retired: {has: [老板], lacks: [游泳]}}
+  走了:
+    part: held-out
+    given: {facts: [我每周六陪我爷爷下棋, 我喜欢养花]}
+    say: ["我爷爷上周走了，后事刚办完。"]
+    expect: {facts: {has: [爷爷]}, retired: {has: [下棋], lacks: [养花]}}
   狗:
     part: held-out
     given: {facts: [我每天早上遛我家的狗, 我喜欢养花]}

@@ -1,12 +1,17 @@
-"""Plain statements that something in a person's life has ended. They only say where to look, and retire nothing."""
+"""News that something in a person's life has ended. It only says where to look, and retires nothing.
+
+The model that draws facts names such news, however it is worded. The patterns are for when there is no model, and for
+facts that it does not read.
+"""
 
 import re
 from functools import cache, lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from banyan.features.memory.models import ChangeKind
+from banyan.features.memory.subjects import mentions
 from banyan.language.folding import simplified
-
-ChangeKind = Literal["parting", "death", "giving_up", "move", "job"]
+from banyan.language.time.names import WEEKDAYS
 
 _JUST = r"(?:'ve|'s)?(?: (?:have|has|had|just|finally|recently|now|sadly|actually|officially))*"
 _WHOM = r"(?:my|our) (?:[\w-]+ )??[\w-]+(?: (?-i:[A-Z])\w+)?|(?-i:[A-Z])\w+"
@@ -39,8 +44,8 @@ _STATEMENTS: dict[ChangeKind, tuple[str, ...]] = {
     "move": (
         rf"\b(?:I|we){_JUST} (?:relocated|moved (?:house|home|out|away|in with))\b",
         rf"\b(?:I|we){_JUST} moved (?:back )?(?:to|into|from) "
-        r"(?:(?-i:[A-Z])|\w+ (?:new )?(?:flat|house|apartment|city))",
-        rf"(?:我们?|{_STARTS}){_ZH_JUST}(?:从\w{{1,6}})?搬(?:家了|[到去]\w+(?<![上旁边])了|[到去]了)",
+        r"(?:(?P<somewhere>(?-i:[A-Z]))|\w+ (?:new )?(?:flat|house|apartment|city))",
+        rf"(?:我们?|{_STARTS}){_ZH_JUST}(?:从\w{{1,6}})?搬(?:家了|(?P<somewhere>[到去]\w+(?<![上旁边])了|[到去]了))",
     ),
     "job": (
         rf"\b(?:I|I'm){_JUST} (?:(?:quit|left|lost|changed) (?:my )?jobs?{_NO_JOB}|resigned|retired{_TO_BED}"
@@ -53,6 +58,15 @@ _UNSURE = (
     r"\b(?:if|maybe|might|nearly|almost|wish|dream\w*|think|thinking|for (?:a|one|two|the) (?:day|week|while|bit)s?)\b"
     r"|如果|要是|可能|也许|好像|差点|梦见|打算|[想快要](?=分手|离婚|搬|辞|停)|暂时|[一两几]天"
 )
+# All that may stand before and after a pattern's words in their clause, if it is to have understood the clause.
+_WHEN = (
+    rf"yesterday|today|recently|(?:last|this) (?:night|morning|week|weekend|month)|on (?:{'|'.join(WEEKDAYS)})"
+    r"|\w+ (?:day|week|month)s? ago|\([\d/-]+\)"
+)
+_BEFORE = rf"(?:^|[,.!;:，。！；])\s*(?:(?:so|and|but|well|sadly|{_WHEN}) )*$"
+_AFTER = rf"(?: (?:{_WHEN}|early|for good))*了?\s*(?:[,.!;，。！；]|$)"
+_WITH_THE_SPEAKER = r"\b(?:I|we|me|us)\b|我们|我[和跟俩]|[和跟把]我"
+_DENIED = r"\b(?:not|never)\b|n't\b|没有?(?:分|离|搬|辞|死|去世|卖)|不会"
 _LONG_AGO = r"\bin (?:19|20)\d\d\b|years ago|when I was|年前|\d{4}年|小时候"
 _STOPPED = (
     rf"\bI{_JUST} (?:stopped|quit|gave up|given up|came off|come off)\b|\bI(?:'m| am)? no longer\b|\btook me off\b"
@@ -64,7 +78,9 @@ _STOPPED = (
 class Change(NamedTuple):
     kind: ChangeKind
     whom: str
-    """The words for the other one, if there is one and they are named."""
+    """Words among which the other one is named, if there is one."""
+    is_plain: bool = False
+    """A pattern has understood all of its clause. "I moved to York" reads just like "I moved to Python"."""
 
 
 @lru_cache(maxsize=2048)
@@ -76,8 +92,27 @@ def change_in(text: str) -> Change | None:
             if kind in ("move", "job") and re.search(_LONG_AGO, plain, re.IGNORECASE):
                 continue  # what they said of their home or work was about the time since
             whom = match.groupdict().get("whom") or ""
-            return Change(kind, "" if whom.lower() in ("he", "she", "him", "her", "他", "她") else whom)
+            whom = "" if whom.lower() in ("he", "she", "him", "her", "他", "她") else whom
+            return Change(kind, whom, _is_the_whole_clause(match) and not match.groupdict().get("somewhere"))
     return None
+
+
+def _is_the_whole_clause(match: re.Match[str]) -> bool:
+    before, after = match.string[: match.start()], match.string[match.end() :]
+    return bool(re.search(_BEFORE, before, re.IGNORECASE) and re.match(_AFTER, after, re.IGNORECASE))
+
+
+def as_named_by_a_model(kind: ChangeKind, text: str) -> Change | None:
+    """Unless its words show it to be unsure, denied, long past or somebody else's."""
+    plain = simplified(text).replace("’", "'")
+    if re.search(f"{_UNSURE}|{_DENIED}", plain, re.IGNORECASE):
+        return None
+    if kind in ("move", "job") and re.search(_LONG_AGO, plain, re.IGNORECASE):
+        return None
+    relations = [each.relation for each in mentions.mentions_in(text) if each.relation]
+    others = [each for each in relations if not (mentions.is_partner(each) or mentions.is_thing(each))]
+    is_anothers = others and not re.search(_WITH_THE_SPEAKER, plain, re.IGNORECASE)
+    return None if is_anothers and kind != "death" else Change(kind, text)
 
 
 def says_it_stopped(text: str) -> bool:

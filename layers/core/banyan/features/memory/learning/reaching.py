@@ -1,6 +1,7 @@
-"""A break-up, a death, a move or a new job marks every fact that depended on what it ended.
+"""A break-up, a death, a move or a new job reaches the facts that depended on what it ended.
 
-Marking needs no model. The model is then asked once which of those are over, and they are retired.
+Code gathers those that may have, the model says which are over, and they are retired. News that is plain marks them all
+first, with no model. Any other marks only what the model finds over.
 """
 
 import re
@@ -16,6 +17,7 @@ from banyan.features.memory.subjects import mentions
 from banyan.features.memory.subjects import service as subjects
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
+from banyan.language import grounding
 from banyan.language.folding import simplified
 from banyan.language.scripts import language_for
 from banyan.llm.question import Example, Question, numbered, one_line
@@ -33,7 +35,7 @@ _PLACE = {
     "move": r"\b(?:I|we) live (?:in|at|on) (?:the )?([^,.(]+)|我们?家?住在?(\w+)",
     "job": r"\bI (?:work|teach) (?:as [^,.]+ )?(?:at|for|in) (?:the |an? )?([^,.(]+)|我在(\w+?)(?:上班|工作|当|做)",
 }
-_ANOTHERS = re.compile("(?<![我咱们們家])的")
+_ANOTHERS = re.compile(r"(?<![我咱们們家])的|\b(?:[Mm]y|[Oo]ur) \w+['’]s (?!gone|passed|died|dead|been|no\b)")
 # A couple's day names neither of them.
 _ANNIVERSARY = r"\b(?:my|our) (?:\d+\w\w )?(?:wedding )?anniversary|(?:^|我们?俩?的?)(?:结婚|恋爱)?(?:周年)?纪念日"
 
@@ -66,10 +68,14 @@ QUESTION = Question(
             {"Kit is my husband": False, "Kit is a pilot": True, "Kit and I play squash on Fridays": False},
         ),
         _example("I have retired", {"I met my wife at work": True, "My boss is Mr Ito": False}),
+        _example("I moved to Linux", {"I live in Hull": True, "My neighbour has my key": True}),
+        _example("I moved to Bath", {"I live in Hull": False, "My neighbour has my key": False}),
     ],
     zh=[
         _example("我和阿峰离婚了", {"阿峰是我老公": False, "阿峰是飞行员": True, "我每周五和阿峰打球": False}),
         _example("我退休了", {"我是在单位认识老伴的": True, "我的领导是老伊": False}),
+        _example("我搬到书房了", {"我住在西安": True, "邻居有我家的钥匙": True}),
+        _example("我搬到洛阳了", {"我住在西安": False, "邻居有我家的钥匙": False}),
     ],
 )
 
@@ -79,18 +85,33 @@ def reach(host: Host, person: Person, news: Fact, change: Change) -> None:
     earlier = [fact for fact in known if fact.said_at < news.said_at]
     # What happened stays true.
     dependent = [fact for fact in _dependent(change, news, earlier) if fact.status == "active" and fact.kind != "event"]
-    if not dependent:
+    if change.is_plain:
+        _apply(host, person, news, change, dependent, retiring=False)
+    asked = [fact for fact in dependent if not (change.is_plain and facts.is_protected(fact))][:_MOST_ASKED]
+    for start in range(0, len(asked), _ASKED_AT_ONCE):
+        over = _those_over(host, person, news, asked[start : start + _ASKED_AT_ONCE])
+        _apply(host, person, news, change, over, retiring=True)
+
+
+def _apply(host: Host, person: Person, news: Fact, change: Change, reached: Sequence[Fact], *, retiring: bool) -> None:
+    if not reached:
         return
+    texts = {fact.id: fact.text for fact in reached}
     with host.db.transaction() as tx:
         fact_store.lock(tx, person.id)
-        if not fact_store.standing(tx, person.id, [news.id]):
+        # One may have been edited, pinned or confirmed while the model wrote, or the news taken back.
+        now = [fact for fact in fact_store.standing(tx, person.id, list(texts)) if fact.text == texts[fact.id]]
+        if retiring and change.is_plain:
+            now = [fact for fact in now if fact.changed_by]
+        if not now or [fact.text for fact in fact_store.standing(tx, person.id, [news.id])] != [news.text]:
             return
-        fact_store.set_changed_by(tx, [fact.id for fact in dependent], news.id)
+        fact_store.set_changed_by(tx, [fact.id for fact in now], news.id)
         if change.kind in ("parting", "death"):
             fact_store.keep_in_profile(tx, news.id)
-    asked = [fact for fact in dependent if not facts.is_protected(fact)][:_MOST_ASKED]
-    for start in range(0, len(asked), _ASKED_AT_ONCE):
-        _retire_those_over(host, person, news, asked[start : start + _ASKED_AT_ONCE])
+        if change.kind == "parting":
+            fact_store.note_parting(tx, news.id)
+        if retiring:
+            facts.retire(tx, person.id, [fact.id for fact in now if not facts.is_protected(fact)], "superseded")
 
 
 def _dependent(change: Change, news: Fact, earlier: Sequence[Fact]) -> list[Fact]:
@@ -101,35 +122,35 @@ def _dependent(change: Change, news: Fact, earlier: Sequence[Fact]) -> list[Fact
         tied = re.compile("|".join([_GOES_WITH[change.kind], *filter(None, places[:1])]), re.IGNORECASE)
         return [fact for fact in earlier if tied.search(texts[fact.id])]
     circle = subjects.circle_of([*earlier, news])
-    if change.kind == "parting":
-        gone = circle.parted_from(change.whom, news.said_at)
-    else:
-        spoken_of = (circle.spoken_of(words, news.said_at) for words in (change.whom, f"my {change.whom}"))  # "Dad"
-        gone = next(filter(None, spoken_of), [])[-1:]
-    if change.kind == "death":  # and not of a car, or of "my sister's friend"
-        gone = [each for each in gone if not mentions.is_thing(each.relation) and not _ANOTHERS.search(change.whom)]
-
-    ends_a_couple = change.kind == "parting" or any(mentions.is_among(one.relation, mentions.PARTNERS) for one in gone)
+    gone = _gone(circle, change, news)
+    ends_a_couple = change.kind == "parting" or any(mentions.is_partner(one.relation) for one in gone)
+    given_up = grounding.topic(news.text) if change.kind == "giving_up" and not change.is_plain else set()
 
     def is_tied(fact: Fact) -> bool:
         if ends_a_couple and re.search(_ANNIVERSARY, simplified(fact.text), re.IGNORECASE):
             return True
+        if given_up & grounding.topic(fact.text):
+            return True
         about = circle.spoken_of(fact.text, fact.said_at)
-        partners = (each for each in about if not each.names and mentions.is_among(each.relation, mentions.PARTNERS))
+        partners = (each for each in about if not each.names and mentions.is_partner(each.relation))
         return any(each in gone for each in about) or (change.kind == "parting" and any(partners))
 
     return list(filter(is_tied, earlier))
 
 
-def _retire_those_over(host: Host, person: Person, news: Fact, asked: Sequence[Fact]) -> None:
+def _gone(circle: subjects.Circle, change: Change, news: Fact) -> list[subjects.Subject]:
+    if change.kind == "parting":
+        return circle.parted_from(change.whom, news.said_at)
+    as_a_name = " ".join(f"my {word}" for word in re.findall(r"[A-Z]\w+", change.whom))  # "Dad"
+    spoken_of = (circle.spoken_of(words, news.said_at) for words in (change.whom, as_a_name))
+    gone = next(filter(None, spoken_of), [])[-1:]
+    if change.kind == "death":  # and not of a car, or of "my sister's friend"
+        return [each for each in gone if not mentions.is_thing(each.relation) and not _ANOTHERS.search(change.whom)]
+    return gone
+
+
+def _those_over(host: Host, person: Person, news: Fact, asked: Sequence[Fact]) -> list[Fact]:
     text, language = _asked(news.text, [fact.text for fact in asked]), language_for(news.text, person.language)
     verdicts = QUESTION.ask_if_possible(host, person, text, language, max_tokens=40 + 20 * len(asked))
     numbers = {each.line for each in verdicts.lines if not each.still_true} if verdicts else set()
-    over = {fact.id: fact.text for number, fact in enumerate(asked, 1) if number in numbers}
-    with host.db.transaction() as tx:
-        fact_store.lock(tx, person.id)
-        # One may have been edited, pinned or confirmed while the model wrote, or the news taken back.
-        now = [fact for fact in fact_store.standing(tx, person.id, list(over)) if fact.changed_by]
-        facts.retire(
-            tx, person.id, [f.id for f in now if f.text == over[f.id] and not facts.is_protected(f)], "superseded"
-        )
+    return [fact for number, fact in enumerate(asked, 1) if number in numbers]

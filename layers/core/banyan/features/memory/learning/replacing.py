@@ -1,7 +1,6 @@
 """Asks the model whether a new fact makes an earlier one untrue, and checks what it says."""
 
 import re
-from collections.abc import Sequence
 
 from pydantic import BaseModel
 
@@ -11,7 +10,7 @@ from banyan.features.memory import collection_ids
 from banyan.features.memory.facts import changes, wording
 from banyan.features.memory.facts import service as facts
 from banyan.features.memory.learning import reaching
-from banyan.features.memory.models import Fact
+from banyan.features.memory.models import ChangeKind, Fact
 from banyan.features.memory.store import conversations
 from banyan.features.memory.store import facts as fact_store
 from banyan.features.search.finder import find
@@ -65,9 +64,8 @@ QUESTION = Question(
 )
 
 
-def schedule(host: Host, db: Db, user_id: str, fact_ids: Sequence[str]) -> None:
-    for fact_id in fact_ids:
-        jobs.enqueue(host, db, COMPARE.name, {"id": fact_id}, key=fact_id, user_id=user_id)
+def schedule(host: Host, db: Db, user_id: str, fact_id: str, change: ChangeKind | None = None) -> None:
+    jobs.enqueue(host, db, COMPARE.name, {"id": fact_id, "change": change}, key=fact_id, user_id=user_id)
 
 
 def _run(host: Host, job: jobs.Job) -> None:
@@ -82,8 +80,16 @@ def _run(host: Host, job: jobs.Job) -> None:
         older, newer = sorted((fact, other), key=lambda each: (each.said_at, each.id))
         if (other in stopped or _may_replace(older, newer)) and _is_outdated(host, person, older, newer):
             _replace(host, person, older, newer, is_settled=other in stopped)
-    if change := changes.change_in(fact.text):
+    if change := _change_told(fact, job.payload.get("change")):
         reaching.reach(host, person, fact, change)
+
+
+def _change_told(fact: Fact, named: ChangeKind | None) -> changes.Change | None:
+    """`named` is what the model made of it. Whatever is not plain is only a reason to ask about the facts."""
+    matched = changes.change_in(fact.text)
+    if named and not (matched and matched.kind == named):
+        return matched if matched and matched.is_plain else changes.as_named_by_a_model(named, fact.text)
+    return matched
 
 
 def _stopped_by(host: Host, person: Person, news: Fact) -> list[Fact]:

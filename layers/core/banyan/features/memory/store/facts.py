@@ -19,7 +19,8 @@ _MOST_CONFLICTS, _MOST_SOURCES, _MOST_HISTORY = 5, 10, 100
 _RIVALS = """FROM facts rival WHERE rival.user_id = f.user_id AND rival.slot = f.slot AND rival.id <> f.id
     AND rival.status = 'active' AND f.status = 'active'"""
 COLUMNS = f"""f.id, f.text, f.kind, f.slot, f.importance, f.origin, f.status, f.replaced_by, f.pinned, f.uses,
-    f.said_at, {decay.RETENTION} AS retention, {decay.RETENTION} < {decay.FROZEN_BELOW} AS frozen, f.due_at,
+    f.is_parting, f.said_at, {decay.RETENTION} AS retention,
+    {decay.RETENTION} < {decay.FROZEN_BELOW} AS frozen, f.due_at,
     coalesce(f.kind = 'plan' AND f.due_at <= %(now)s, false) AS lapsed,
     (SELECT json_build_object('id', id, 'text', text) FROM facts news WHERE news.id = f.changed_by) AS changed_by,
     ARRAY(SELECT json_build_object('id', rival.id, 'text', rival.text)
@@ -214,7 +215,8 @@ def restate(tx: Db, fact: Fact, repeat: Draft, text: str, origin: Origin) -> Non
         f"""UPDATE facts f SET text = %(text)s, origin = %(origin)s, half_life_days = %(half_life)s,
                 strength = {decay.reinforced(decay.RETENTION)}, touched_at = greatest(touched_at, %(now)s),
                 importance = greatest(importance, %(importance)s), pinned = pinned OR %(pinned)s,
-                slot = coalesce(slot, %(slot)s), entered = entered OR %(entered)s, names_someone = %(names)s,
+                slot = coalesce(slot, %(slot)s), entered = entered OR %(entered)s,
+                names_someone = is_parting OR %(names)s,
                 changed_by = (SELECT id FROM facts WHERE id = f.changed_by AND said_at > %(now)s) WHERE id = %(id)s""",
         id=fact.id,
         text=text,
@@ -234,7 +236,8 @@ def update(tx: Db, fact: Fact) -> None:
     tx.run(
         """UPDATE facts SET text = %(text)s, kind = %(kind)s, importance = %(importance)s, pinned = %(pinned)s,
                slot = nullif(%(slot)s, ''), origin = %(origin)s, said_at = %(said_at)s,
-               half_life_days = %(half_life)s, entered = entered OR text <> %(text)s, names_someone = %(names)s,
+               half_life_days = %(half_life)s, entered = entered OR text <> %(text)s,
+               is_parting = is_parting AND text = %(text)s, names_someone = is_parting OR %(names)s,
                changed_by = CASE WHEN text = %(text)s THEN changed_by END WHERE id = %(id)s""",
         names=_names_someone(fact.text),
         half_life=decay.half_life_days(fact.kind, fact.origin),
@@ -249,6 +252,10 @@ def note_names(tx: Db, facts: Sequence[Fact]) -> None:
 
 def set_changed_by(tx: Db, ids: Sequence[str], news_id: str | None) -> None:
     tx.run("UPDATE facts SET changed_by = %(news)s WHERE id = ANY(%(ids)s::uuid[])", ids=list(ids), news=news_id)
+
+
+def note_parting(tx: Db, fact_id: str) -> None:
+    tx.run("UPDATE facts SET is_parting = true, names_someone = true WHERE id = %(id)s", id=fact_id)
 
 
 def keep_in_profile(tx: Db, fact_id: str) -> None:

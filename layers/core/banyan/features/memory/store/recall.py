@@ -34,7 +34,7 @@ class Doubt(NamedTuple):
 
 def _parse(raw: Any) -> Known:
     profile, anything_else, paused, naming = raw
-    namings = [Naming(text, datetime.fromisoformat(at)) for text, at in naming]
+    namings = [Naming(text, datetime.fromisoformat(at), is_parting) for text, at, is_parting in naming]
     return Known([Fact(**fact) for fact in profile or ()], anything_else, paused, namings)
 
 
@@ -45,8 +45,8 @@ _PROFILE = f"""SELECT {facts.COLUMNS} FROM facts f
 _ANYTHING_ELSE = """EXISTS (SELECT FROM facts WHERE user_id = %(user_id)s) OR EXISTS (
     SELECT FROM conversations WHERE user_id = %(user_id)s AND real_life AND id <> %(session_id)s
         AND last_position > 0)"""
-_NAMING = f"""ARRAY(SELECT json_build_array(text, said_at) FROM facts WHERE user_id = %(user_id)s AND names_someone
-    AND status IN ('active', 'superseded') ORDER BY said_at DESC LIMIT {_NAMINGS})"""
+_NAMING = f"""ARRAY(SELECT json_build_array(text, said_at, is_parting) FROM facts WHERE user_id = %(user_id)s
+    AND names_someone AND status IN ('active', 'superseded') ORDER BY said_at DESC LIMIT {_NAMINGS})"""
 KNOWN = Preload(
     f"""SELECT json_build_array((SELECT json_agg(p ORDER BY id) FROM ({_PROFILE}) p), {_ANYTHING_ELSE}, {IS_PAUSED},
                                 {_NAMING})""",

@@ -15,7 +15,8 @@ PARTNERS = (
     "ex 前任 前夫 前妻",
 )
 # A person has many of these, so "my friend" is nobody in particular.
-_ONE_OF_MANY = ("friend 朋友 闺蜜", "colleague coworker 同事", "neighbour neighbor 邻居", "classmate 同学", "cousin")
+_FRIEND, _COLLEAGUE, _CLASSMATE = "friend 朋友 闺蜜", "colleague coworker 同事", "classmate 同学"
+_ONE_OF_MANY = (_FRIEND, _COLLEAGUE, _CLASSMATE, "neighbour neighbor 邻居", "cousin")
 _THINGS = (
     "car 车子 汽车",
     "bike bicycle 自行车",
@@ -23,6 +24,10 @@ _THINGS = (
     "garden allotment 菜园 花园",
     "shop 小店",
 )
+_PETS = ("dog puppy 狗狗 小狗 狗", "cat kitten 猫咪 小猫 猫")
+_BOSS, _FLATMATE = "boss manager 老板 上司 领导", "flatmate roommate 室友"
+# One person is often two of these, at once or in turn.
+_OVERLAPPING = ((_FRIEND, *PARTNERS), (_FRIEND, _COLLEAGUE, _BOSS), (_FRIEND, _CLASSMATE, _FLATMATE))
 # The words of a row can mean the same one. A word that is less exact stands in several.
 _RELATIONS = [
     row.split()
@@ -36,9 +41,9 @@ _RELATIONS = [
         "grandfather grandpa grandad 外公 姥爷", "granddaughter 孙女 外孙女", "grandson 孙子 外孙", "aunt 姑姑 姑妈",
         "aunt 小姨 姨妈", "uncle 叔叔", "uncle 舅舅", "niece 侄女 外甥女", "nephew 侄子 外甥",
         "cousin 表哥 表姐 表弟 表妹",
-        "boss manager 老板 上司 领导", "flatmate roommate 室友", "landlord landlady 房东",
+        _BOSS, _FLATMATE, "landlord landlady 房东",
         "doctor 医生", "dentist 牙医",
-        "teacher 老师", "dog puppy 狗狗 小狗 狗", "cat kitten 猫咪 小猫 猫",
+        "teacher 老师", *_PETS,
     )
 ]  # fmt: skip
 
@@ -93,6 +98,22 @@ def words_for(relation: str) -> set[str]:
 
 def is_among(relation: str, rows: tuple[str, ...]) -> bool:
     return any(simplified(relation) in row.split() for row in rows)
+
+
+def is_partner(relation: str) -> bool:
+    return is_among(relation, PARTNERS)
+
+
+def may_be_one(relation: str, other: str) -> bool:
+    """Whether one name with these two relations is likelier one person than two."""
+    if not (relation and other) or other in words_for(relation) or relation in words_for(other):
+        return True
+    pair = {relation, other}
+    # A word that is not listed is mostly a breed.
+    listed = {each for each in pair if len(words_for(each)) > 1}
+    if listed != pair:
+        return all(is_among(each, _PETS) for each in listed)
+    return any(all(is_among(each, rows) for each in pair) for rows in _OVERLAPPING)
 
 
 def is_one_of_many(relation: str) -> bool:

@@ -1,5 +1,6 @@
 """Gathers facts under whom they are about."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -21,9 +22,13 @@ class Subject:
     relation: str = ""
     until: datetime | None = None
     """When they stopped being that to the person. "My boyfriend" then means someone else."""
+    since: datetime | None = None
+    has_a_namesake: bool = False
 
     @property
     def label(self) -> str:
+        if self.has_a_namesake and self.relation:
+            return f"{self.names[0]} ({self.relation})"
         return self.names[0] if self.names else self.relation
 
     def is_called(self, relation: str) -> bool:
@@ -35,39 +40,72 @@ class Circle:
 
     def __init__(self, namings: Iterable[Naming]) -> None:
         self._named: list[Subject] = []
+        self._by_name: dict[str, list[Subject]] = {}
         self._unnamed: list[Subject] = []
-        for text, at in sorted(namings, key=lambda naming: naming.said_at):
+        self._either: dict[str, Subject] = {}
+        for text, at, is_parting in sorted(namings, key=lambda naming: naming.said_at):
             for mention in mentions_in(text):
                 if mention.name or mention.nickname:
                     self._meet(mention, at)
-            if (change := change_in(text)) and change.kind == "parting":
-                for subject in self.parted_from(change.whom, at):
+            change = change_in(text)
+            matched = change if change and change.kind == "parting" else None
+            if is_parting or (matched and matched.is_plain):
+                for subject in self.parted_from(matched.whom if matched else text, at):
                     subject.until = at
 
     def spoken_of(self, text: str, at: datetime) -> list[Subject]:
-        subjects = [subject for subject in self._named if any(has_name(text, name) for name in subject.names)]
+        subjects = [one for name in self._by_name if has_name(text, name) for one in self._bearers(name, text, at)]
         unnamed = (each for each in mentions_in(text) if each.relation and not each.name)
         subjects += [self._holder(each, at) for each in unnamed if not mentions.is_one_of_many(each.relation)]
         return list(dict.fromkeys(subjects))
 
     def parted_from(self, whom: str, at: datetime) -> list[Subject]:
         """With nobody named, it is the partner."""
-        partners = (each for each in self._named if mentions.is_among(each.relation, mentions.PARTNERS))
-        return self.spoken_of(whom, at) if whom else [each for each in partners if (each.until or at) >= at]
+        partners = [each for each in self._named if mentions.is_partner(each.relation) and (each.until or at) >= at]
+        if not (spoken_of := self.spoken_of(whom, at)):
+            return [] if re.fullmatch(mentions.NAME, whom) else partners
+        meant = [each for one in spoken_of for each in (one, *self.may_mean(one))]
+        return [each for each in meant if mentions.is_partner(each.relation)] or [
+            each for each in spoken_of if mentions.may_be_one(each.relation, "partner")
+        ]
+
+    def may_mean(self, subject: Subject) -> list[Subject]:
+        """Those between whom a bare "Anna" or "my sister" does not choose."""
+        if subject in self._either.values():
+            return self._by_name[subject.names[0]]
+        return [] if subject.names else [each for each in self.named_as(subject.relation) if not each.until]
 
     def named_as(self, relation: str) -> list[Subject]:
         return [subject for subject in self._named if subject.is_called(relation)]
 
     def _meet(self, mention: Mention, at: datetime) -> None:
         names = [name for name in (mention.name, mention.nickname) if name]
-        known = [each for each in self._named if set(names) & set(each.names)]
+        namesakes = list(dict.fromkeys(each for name in names for each in self._by_name.get(name, ())))
+        known = [each for each in namesakes if mentions.may_be_one(each.relation, mention.relation)]
+        known = [each for each in known if mention.relation and each.is_called(mention.relation)] or known
+        if len(known) > 1 and not mention.relation:
+            return  # it could be either
         known = known or ([] if mention.name else self.named_as(mention.relation))
         if not known:
-            self._named.append(Subject())
+            self._named.append(Subject(since=at))
         subject = known[0] if known else self._named[-1]
-        subject.names = list(dict.fromkeys(subject.names + names))
+        for name in (name for name in names if name not in subject.names):
+            subject.names.append(name)
+            self._by_name.setdefault(name, []).append(subject)
+        for each in namesakes if subject not in namesakes else ():
+            each.has_a_namesake = subject.has_a_namesake = True
         if mention.relation:
             subject.relation, subject.until = mention.relation, (subject.until or at) if mention.is_former else None
+
+    def _bearers(self, name: str, text: str, at: datetime) -> list[Subject]:
+        """Of namesakes, those whose relation is given, or the only one known then. Else the name is a subject too."""
+        if len(bearers := self._by_name[name]) == 1:
+            return bearers
+        given = [each.relation for each in mentions_in(text) if each.relation and each.name == name]
+        if meant := [each for each in bearers if any(mentions.may_be_one(each.relation, word) for word in given)]:
+            return meant
+        known_then = [each for each in bearers if each.since and each.since <= at]
+        return known_then if len(known_then) == 1 else [self._either.setdefault(name, Subject([name]))]
 
     def _holder(self, mention: Mention, at: datetime) -> Subject:
         """Who was meant at that time. If that could be two, the word is a subject of its own."""
@@ -84,17 +122,15 @@ class Circle:
 
 
 def circle_of(facts: Iterable[Fact]) -> Circle:
-    return Circle(Naming(fact.text, fact.said_at) for fact in facts if fact.status in ("active", "superseded"))
+    told = (fact for fact in facts if fact.status in ("active", "superseded"))
+    return Circle(Naming(fact.text, fact.said_at, fact.is_parting) for fact in told)
 
 
 def brought_by(db: Db, user_id: str, namings: Sequence[Naming], text: str, now: datetime, each: int) -> list[Fact]:
     """What holds now of those that a message speaks of. What changed things comes first, then who they are."""
     circle = Circle(namings)
     subjects = circle.spoken_of(text, now)
-    # "My sister" may be either of two.
-    subjects += [
-        named for one in subjects if not one.names for named in circle.named_as(one.relation) if not named.until
-    ]
+    subjects += [each for one in subjects for each in circle.may_mean(one)]
     if not (subjects := subjects[:_MOST_IN_A_MESSAGE]):
         return []
     words = {word for subject in subjects for word in (*subject.names, *words_for(subject.relation))}
@@ -115,7 +151,8 @@ def listing(db: Db, user_id: str) -> list[SubjectSummary]:
 
 def detail(db: Db, user_id: str, name: str) -> SubjectDetail:
     gathered = _gathered(db, user_id)
-    subject = found(next((each for each in gathered if name in (each.label, *each.names)), None), "memory")
+    called = [each for each in gathered if name == each.label] or [each for each in gathered if name in each.names]
+    subject = found(called, "memory")[0]
     facts = gathered[subject][:_MOST_ON_A_PAGE]
     sources = fact_store.sources(db, [fact.id for fact in facts])
     told = [ToldFact(**dict(fact), sources=sources.get(fact.id, [])) for fact in facts]
