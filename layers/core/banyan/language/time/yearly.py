@@ -12,7 +12,11 @@ from banyan.language.time.calendars import from_lunar
 from banyan.language.time.names import month_number
 from banyan.language.time.periods import Period, periods
 
-_OCCASION = re.compile(r"birthday|anniversary|\bborn on\b|生日|生辰|纪念日|周年|忌日|出生", re.IGNORECASE)
+_OCCASION = re.compile(
+    r"birthday|\bb-?day\b|anniversary|\b(?:born|(?:I|we) (?:got|were) married) on\b"
+    r"|生日|生辰|纪念日|周年|忌日|出生|我[们俩]?是?在?[\d年月]+[日号](?:结婚的|结的婚|领的证)",
+    re.IGNORECASE,
+)
 # A party is held once, and not always on the day.
 _HELD_ONCE = re.compile(r"birthday (?:party|dinner|present|gift|cake)|生日(?:会|宴|派对|聚|礼物|蛋糕)", re.IGNORECASE)
 # What is denied, up to the end of its clause or to what is said in its place.
@@ -48,7 +52,7 @@ class Yearly(NamedTuple):
 @lru_cache(maxsize=1024)
 def yearly_in(text: str) -> Yearly | None:
     """None unless it names such an occasion and exactly one day. "Tomorrow" must be followed by its date."""
-    text = _DENIED.sub(" ", simplified(text))
+    text = _DENIED.sub(" ", simplified(text)).replace("大年初", "正月初").replace("大年三十", "腊月三十")
     if not _OCCASION.search(text) or _HELD_ONCE.search(text):
         return None
     is_lunar = bool(_SAYS_LUNAR.search(text))

@@ -130,7 +130,7 @@ def _of_those_named(turn: Turn, text: str) -> list[Fact]:
 
 def _period(turn: Turn) -> tuple[Days, period.Period] | None:
     """The one that the message asks about, if any."""
-    if not (days := days_looked_back_on(turn.text, turn.person.now().date())):
+    if not (days := days_looked_back_on(turn.text, turn.person.now().date(), turn.person.region)):
         return None
     tokens = period.TOKENS // 3 if is_answered_by_a_small_model(turn) else period.TOKENS
     role = "assistant" if read_query(turn.text).asks_assistant else "user"

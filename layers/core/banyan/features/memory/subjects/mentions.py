@@ -15,7 +15,7 @@ PARTNERS = (
     "ex 前任 前夫 前妻",
 )
 # A person has many of these, so "my friend" is nobody in particular.
-_FRIEND, _COLLEAGUE, _CLASSMATE = "friend 朋友 闺蜜", "colleague coworker 同事", "classmate 同学"
+_FRIEND, _COLLEAGUE, _CLASSMATE = "friend mate buddy 朋友 闺蜜", "colleague coworker 同事", "classmate 同学"
 _ONE_OF_MANY = (_FRIEND, _COLLEAGUE, _CLASSMATE, "neighbour neighbor 邻居", "cousin")
 _THINGS = (
     "car 车子 汽车",
