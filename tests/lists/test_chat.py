@@ -30,7 +30,7 @@ KEPT = {
         ("take lemons and eggs off the shopping list", {"Shopping": "mac and cheese"}),
         ("We're out of tea, put it on the list", {"Shopping": "mac and cheese|tea"}),
         ("Shopping: figs, jam", {"Shopping": "mac and cheese|tea|figs|jam"}),
-        ("todo: ring the vet", {"To-do": "ring the vet"}),
+        ("todo: ring the vet", {"To-do": "wash the car|ring the vet"}),
     ],
     "zh": [
         ("帮我把两斤苹果、调和油和点心加到购物清单里", {"购物清单": "两斤苹果|调和油|点心"}),

@@ -97,11 +97,20 @@ def test_what_a_pattern_has_not_wholly_understood_marks_nothing(companion, text)
 )
 def test_the_model_names_a_change_in_any_words_and_code_checks_it(companion, known, news, kind, is_over):
     add_all(companion, known, "My sister Ada swims")
-    companion.answers["reach"] = {"lines": [{"line": line, "still_true": False} for line in (1, 2)]}
+    over = [{"line": line, "still_true": False} for line in (1, 2)]
+    companion.answers["reach"] = {"is_an_ending": True, "lines": over}
     companion.tell(news, kind=kind)
     assert companion.texts("past") == [known] * is_over
     former = [each.name for each in subjects.listing(companion.db, companion.person.id) if each.former]
     assert len(former) == (is_over and kind == "breakup")
+
+
+@pytest.mark.parametrize("is_an_ending", [True, False])
+def test_a_move_that_the_model_confirms_marks_what_went_with_the_home(companion, is_an_ending):
+    add_all(companion, "My neighbour waters the plants", "My sister Ada swims")
+    companion.answers["reach"] = {"is_an_ending": is_an_ending}
+    companion.tell("I moved to Java", kind="moved")
+    assert marked(companion) == ["My neighbour waters the plants"] * is_an_ending
 
 
 def test_two_people_with_one_name_have_a_page_each(companion):

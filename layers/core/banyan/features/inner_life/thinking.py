@@ -97,8 +97,9 @@ QUESTION = Question(
 )
 
 
-def _wider(example: Example, you: str, day: str) -> Example:
-    return f"You: {you}\n{example[0]}", {**example[1], "day": day, "look_up": {"tool": "none", "words": ""}}
+def _wider(you: str, day: str, town: str, example: Example) -> Example:
+    """Shown no look-up, a small model never asks for one."""
+    return f"You: {you}\n{example[0]}", {**example[1], "day": day, "look_up": {"tool": "weather", "words": town}}
 
 
 # Asked in place of the other about once a day, which spares every other call these words.
@@ -106,8 +107,33 @@ WIDER_QUESTION = Question(
     f"{QUESTION.instructions} day: a few words on what you yourself do today, true to who you are. look_up: if it "
     "helps with something ahead, the weather of a town that they name, or the web for a few of their words; else none.",
     _WiderThoughts,
-    en=[_wider(QUESTION.en[0], "An old lighthouse keeper. Likes: knots", "splicing a new rope for the bell")],
-    zh=[_wider(QUESTION.zh[0], "守灯塔的老人。Likes: 绳结", "给铜钟换一根新绳子")],
+    en=[
+        _wider(
+            "An old lighthouse keeper. Likes: knots",
+            "splicing a new rope for the bell",
+            "Ghent",
+            _example(
+                "Listed:\n1. fixing the roof\n2. a lost ring\n"
+                "They said:\nFound the ring!\nMy race in Ghent is on Monday\nI love autumn",
+                {"found the ring": "past", "race in Ghent on Monday": "ahead", "love autumn": "neither"},
+                [2],
+                "They found the ring, and have a race coming.",
+            ),
+        )
+    ],
+    zh=[
+        _wider(
+            "守灯塔的老人。Likes: 绳结",
+            "给铜钟换一根新绳子",
+            "无锡",
+            _example(
+                "Listed:\n1. 修屋顶\n2. 戒指丢了\nThey said:\n戒指找到了！\n周一我要去无锡比赛\n我喜欢秋天",
+                {"戒指找到了": "past", "周一去无锡比赛": "ahead", "喜欢秋天": "neither"},
+                [2],
+                "戒指找到了，周一有比赛。",
+            ),
+        )
+    ],
 )
 
 
@@ -200,7 +226,9 @@ def think_over(host: Host, person: Person, character_id: str, session_id: str, l
         found = ""
         if isinstance(thoughts, _WiderThoughts):
             wish, may_search = thoughts.look_up, before.settings.search_web
-            found = looking_up.look_up(host, person, character_id, wish, said + listed, web=may_search)
+            to_come = [each.text for each in thoughts.matters if each.when == "ahead"] + listed
+            if wish.tool != "weather" or share(wish.words, " ".join(to_come)):
+                found = looking_up.look_up(host, person, character_id, wish, said + listed, web=may_search)
         with host.db.transaction() as tx:
             fact_store.lock(tx, person.id)  # first, as forgetting takes them
             forgotten = person_states.lock(tx, person.id).forgettings != before.forgettings

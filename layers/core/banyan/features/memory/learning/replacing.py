@@ -52,6 +52,7 @@ QUESTION = Question(
     en=[
         _example("I drive a Fiat", "I swapped my car for a Kia", ("car", "car"), False),
         _example("I like jazz", "I'm into folk music now", ("jazz", "folk"), True),
+        _example("I live in Hull", "I moved to Android", ("home town", "software"), True),
         _example("I teach in Oslo", "I have retired", ("work", "work"), False),
         _example("My mum has a bad hip", "My mum paints now", ("hip", "hobby"), True),
     ],
