@@ -25,6 +25,7 @@ def marked(companion):
         ("Priya is my sister", "Priya sister"),
         ("We adopted a greyhound called Pickle", "Pickle greyhound"),
         ("My dentist is Dr Wu", "Dr Wu dentist"),
+        ("My big sis Nora rang", "Nora sis"),
         ("My wife is French", "wife"),
         ("I see my mum Sunday", "mum"),
         ("My son is called Robert, we call him Bob", "Robert son Bob"),

@@ -23,17 +23,18 @@ _ASKS_OF_THE_PAST = re.compile(
     r"(?:^|\b(?:what|how|where|who|when|which)\b[^.?!]*?)"
     r"\b(?:(?:did|have|has|had|was|were) (?:I|we|my)|did you (?:say|tell))\b"
     r"|\b(?:what|anything) (?:I|we) (?:said|told|did|talked|mentioned|was|were)\b"
-    r"|\bwhat(?:'s| has)? happened\b|\bhow's my \w+ been\b"
-    r"|干[嘛啥]了|忙了?些?(?:什么|啥)了|(?:是不是|有没有)\w{0,3}[说提聊]过"
+    r"|\bwhat(?:'s| has)? happened\b(?! to (?!me|us|my|our)| in \d{3})|\bhow's my \w+ been\b"
+    r"|干[嘛啥]了|去哪[儿里]?了|忙了?些?(?:什么|啥)了|(?:我|咱)\w{0,6}在忙些?(?:什么|啥)|(?:是不是|有没有)\w{0,3}[说提聊]过"
     r"|(?:说|讲|聊|谈|做|干|吃|去|发生|告诉|提)[你我到起]?[了过]+[些啥的]?(?:什么|啥|哪|几|多少)|过得(?:怎么样|如何|咋样)",
     re.IGNORECASE,
 )
 # With days that are over, these ask about the past even though nothing marks the tense.
 _ASKS_ABOUT_SELF = re.compile(r"(?:我|咱|聊).*(?:什么|啥|哪|怎么样|多少|来着)")
-_DAYS_IN = {"day": 1, "天": 1, "week": 7, "周": 7, "星期": 7, "礼拜": 7, "month": 30, "月": 30}
+_DAYS_IN = {"day": 1, "天": 1, "week": 7, "fortnight": 14, "周": 7, "星期": 7, "礼拜": 7, "month": 30, "月": 30}
 _SOME = {"few": 4, "couple of": 2, "几": 4}
 _LATELY = (
-    rf"\b(?:the|these) (?:last|past) (?:(?P<count>\d\d?|{EN_ONES}|ten|few|couple of) )?(?P<unit>day|week|month)s?\b",
+    rf"\b(?:the|these) (?:last|past) (?:(?P<count>\d\d?|{EN_ONES}|ten|few|couple of) )?"
+    r"(?P<unit>day|week|fortnight|month)s?\b",
     rf"(?:最近|过去|这|近)的?(?P<count>\d\d?|[一二两三四五六七八九十]{{1,3}}|几)个?(?P<unit>天|{ZH_WEEK}|月)",
 )
 _WEEKDAY = rf"\b(?P<en>{'|'.join(WEEKDAYS)})\b|{ZH_WEEK}(?P<zh>[一二三四五六日天])"
@@ -44,6 +45,7 @@ _ZH_NUMBER = r"[\d一二三四五六七八九十]{1,3}"
 # `periods` reads a month by its name only after "in" and the like, and a day only with its month.
 _SHORT_FORMS = (
     (rf"\b(?:my|our|was|up) (?=(?:{'|'.join(MONTHS)})\b)", "in "),
+    (r"\b(?:my|our) day(?=\W*$)", "today"),
     (r"\b(?:my|our) (week|month|year)\b(?! (?:in|at|off)\b)", r"this \1"),
     (rf"\b({_DAY})({_UP_TO}{_DAY} (?:of )?({_MONTH}))", r"\1 \3\2"),
     (rf"\b(({_MONTH}) {_DAY}{_UP_TO})({_DAY})(?! (?:of )?{_MONTH})", r"\1\2 \3"),
@@ -94,6 +96,8 @@ def _unnumbered(text: str, today: date, region: str) -> Days | None:
     if re.search(_THE_WEEKEND, text):
         saturday = today - timedelta((today.weekday() - 5) % 7)
         return saturday, saturday + timedelta(1)
+    if "the other day" in text:
+        return today - timedelta(7), today - timedelta(1)
     if re.search(_OF_LATE, text):
         return today - _RECENTLY, today
     return _latest_festival(text, today, region) or _latest_weekdays(text, today)

@@ -13,7 +13,7 @@ from banyan.language.time.names import month_number
 from banyan.language.time.periods import Period, periods
 
 _OCCASION = re.compile(
-    r"birthday|\bb-?day\b|anniversary|\b(?:born|(?:I|we) (?:got|were) married) on\b"
+    r"birthday|\bb-?day\b|anniversary|\b(?:born|(?:I|we) (?:got|were) married|turn(?:s|ed)? \d\d?) on\b"
     r"|生日|生辰|纪念日|周年|忌日|出生|我[们俩]?是?在?[\d年月]+[日号](?:结婚的|结的婚|领的证)",
     re.IGNORECASE,
 )

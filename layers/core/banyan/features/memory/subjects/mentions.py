@@ -33,9 +33,10 @@ _RELATIONS = [
     row.split()
     for row in (
         *PARTNERS, *_ONE_OF_MANY, *_THINGS,
-        "mother mum mom 妈妈 妈 母亲 老妈", "father dad 爸爸 爸 父亲 老爸",
+        "mother mum mom mummy mommy 妈妈 妈 母亲 老妈", "father dad daddy 爸爸 爸 父亲 老爸",
         "mother-in-law 婆婆 岳母", "father-in-law 公公 岳父",
-        "sister 姐姐 姐", "sister 妹妹 妹", "brother 哥哥 哥", "brother 弟弟 弟", "brother-in-law 姐夫 妹夫",
+        "sister sis 姐姐 姐", "sister sis 妹妹 妹", "brother bro 哥哥 哥", "brother bro 弟弟 弟",
+        "brother-in-law 姐夫 妹夫",
         "sister-in-law 嫂子 弟妹", "daughter 女儿 闺女", "son 儿子", "daughter-in-law 儿媳妇 儿媳", "son-in-law 女婿",
         "grandmother grandma granny 奶奶", "grandmother grandma granny 外婆 姥姥", "grandfather grandpa grandad 爷爷",
         "grandfather grandpa grandad 外公 姥爷", "granddaughter 孙女 外孙女", "grandson 孙子 外孙", "aunt 姑姑 姑妈",
