@@ -152,9 +152,13 @@ def fit_and_validate(host, questions, pools):
 
 def report_unrelated(host, people, lines):
     texts, pick = {language: texts_in(lines, language) for language in ("en", "zh")}, random.Random(0).sample
-    said = [Question(t["id"], person, text, set()) for t, person in people for text in pick(texts[t["lang"]], 80)]
-    hits = [ranking.rank(*pool_for(host, line), ranking.DIALOGUE, 10, relevant_only=True) for line in said]
-    report("unrelated lines that recall", said, map(bool, hits))
+    for title, choose in (
+        ("unrelated lines that recall", lambda own: pick(own, 80)),
+        ("the same, several at once", lambda own: ["\n".join(pick(own, count)) for count in (2, 3, 4, 5, 6, 8) * 2]),
+    ):
+        said = [Question(t["id"], person, text, set()) for t, person in people for text in choose(texts[t["lang"]])]
+        hits = [ranking.rank(*pool_for(host, line), ranking.DIALOGUE, 10, relevant_only=True) for line in said]
+        report(title, said, map(bool, hits))
 
 
 def main():

@@ -45,8 +45,9 @@ UNSOUGHT = RELEVANT * 4 / 3
 SOUGHT = RELEVANT * 2 / 3
 """Enough for a question about someone in the dialogue, where missing the answer costs more than a stray line."""
 
-# Between so many terms a query becomes a stretch of talk, of which no line holds much, and the bar sinks to SOUGHT.
+# Between so many terms a query becomes a stretch of talk, of which no line holds much, and each bar sinks.
 _A_REMARK, _A_STRETCH = 30, 60
+_SOUGHT_IN_A_STRETCH, _UNSOUGHT_IN_A_STRETCH = SOUGHT / 2, RELEVANT
 # A line that shares this many rare terms with a remark is no small talk.
 _SPECIFIC = 2.5
 _FEWEST_JUDGED = 10
@@ -80,7 +81,8 @@ def _worth_showing(signals: Signals, evidence: Mapping[int, float], in_dialogue:
         return [place for place in order if evidence[place] >= RELEVANT]
     is_sought = query.looks_back or (query.is_question and (query.is_about_self or signals.named))
     stretch = min(1, max(0, (len(query.terms) - _A_REMARK) / (_A_STRETCH - _A_REMARK)))
-    bar = SOUGHT if is_sought else UNSOUGHT + (SOUGHT - UNSOUGHT) * stretch
+    highest, lowest = (SOUGHT, _SOUGHT_IN_A_STRETCH) if is_sought else (UNSOUGHT, _UNSOUGHT_IN_A_STRETCH)
+    bar = highest + (lowest - highest) * stretch
     # The ranking also knows a line's surroundings, so what it puts above a relevant line is taken with it.
     while order and evidence[order[-1]] < (min(bar, RELEVANT) if signals.rare_terms(order[-1]) >= _SPECIFIC else bar):
         order.pop()
