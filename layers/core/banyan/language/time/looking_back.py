@@ -67,7 +67,7 @@ def days_looked_back_on(text: str, today: date, region: str = "") -> Days | None
     for words, written_out in _SHORT_FORMS:
         text = re.sub(words, written_out, text, flags=re.IGNORECASE)
     if named := periods(text, today):
-        days: Days | None = _range(text, named, today) or _narrowest(named)
+        days = _range(text, named, today) or _narrowest(named)
     else:
         days = _unnumbered(text.lower(), today, region) if is_past else None
     if not days or days[0] > today or (days[1] >= today and not is_past):
