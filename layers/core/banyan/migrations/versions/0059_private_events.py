@@ -2,8 +2,8 @@
 
 from banyan.migrations import run_sql
 
-revision = "0058"
-down_revision = "0057"
+revision = "0059"
+down_revision = "0058"
 
 # A calendar with no stored days is written out again by its next refresh, and is read from its text until then.
 SQL = """
