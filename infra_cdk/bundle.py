@@ -32,6 +32,7 @@ SERVER_ONLY = {
     "onnx",
     "psutil",
     "py-rattler",
+    "pyrage",
     "sentencepiece",
     "uvicorn",
     "uvloop",
