@@ -15,7 +15,8 @@ from banyan.kernel.settings import Settings
 ROOT = Path(__file__).parent.parent
 BUNDLES = ROOT / "build" / "aws"
 ASSEMBLY = ROOT / "cdk.out"
-SECRET_NAME = re.compile(r"_(KEY|PASSWORD|SECRET|TOKEN|DATABASE_URL)$")
+SECRET_NAME = re.compile(r"_(KEY|PASSWORD|PASSPHRASE|SECRET|TOKEN|DATABASE_URL)$")
+FROM_A_SECRET = "{{resolve:secretsmanager:"
 
 
 def saved_context() -> dict[str, Any]:
@@ -49,8 +50,10 @@ class Options(BaseModel):
     @classmethod
     def _only_plain_settings(cls, settings: dict[str, str]) -> dict[str, str]:
         for name in settings:
-            if not name.startswith("BANYAN_"):
+            if not name.startswith(("BANYAN_", "OTEL_")):
                 raise ValueError(f"{name} is not a Banyan setting")
+            if name.endswith("_HEADERS") and not settings[name].startswith(FROM_A_SECRET):
+                raise ValueError(f"{name} would be readable in the template; write it as {FROM_A_SECRET}NAME}}}}")
             if SECRET_NAME.search(name):
                 raise ValueError(f"{name} would be readable in the template; enter it in the web app instead")
         # A value that the functions cannot read would stop them all, and only once they were deployed.

@@ -23,7 +23,7 @@ from tests.support.client import PASSWORD, Client
 from tests.support.model import ScriptedModel
 from tests.support.still import Recorder, Still
 
-for _name in [name for name in os.environ if name.startswith("BANYAN_")]:
+for _name in [name for name in os.environ if name.startswith(("BANYAN_", "OTEL_"))]:
     if _name not in ("BANYAN_CACHE_DIR", "BANYAN_CONDA_MIRROR", "BANYAN_HUB_MIRROR"):
         del os.environ[_name]
 os.environ.update(

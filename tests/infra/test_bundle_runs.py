@@ -15,6 +15,7 @@ from tests.infra.samples import FOLDER, sample
 from tests.infra.test_bundle import imported_by
 from tests.infra.test_events import deployment_event
 from tests.plugins.packages import install
+from tests.support.collector import Collector
 
 pytestmark = [pytest.mark.optional, pytest.mark.timeout(900)]
 
@@ -62,6 +63,17 @@ def test_a_chat_passes_through_functions_that_are_frozen_between_events(account,
     lines = [json.loads(line) for line in logged.splitlines()]
     assert [line for line in lines if line.get("level") == "ERROR"] == []
     assert sum("TurnsFailed" in line for line in lines) == 2
+
+
+def test_a_function_sends_its_trace_before_it_is_frozen(account, aurora, model, own_bundle):
+    environment = account.prepare(aurora.login, model.url)
+    with closing(Collector()) as collector:
+        environment |= {"OTEL_EXPORTER_OTLP_ENDPOINT": collector.url}
+        with closing(BundledCloud(account, own_bundle, environment)) as cloud:
+            cloud.open_tab().say("a private word")
+            cloud.deliver()
+            assert {"turn", "chat primary"} <= {span.name for span in collector.spans}
+    assert b"private word" not in collector.received
 
 
 def test_every_library_that_is_loaded_late_loads_from_the_layer(own_bundle):

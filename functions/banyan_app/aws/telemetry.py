@@ -12,6 +12,7 @@ from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 from aws_lambda_powertools.utilities.parameters import GetParameterError
 from botocore.exceptions import ClientError
 
+from banyan.features.traces import export
 from banyan.kernel.logs import describe, log, log_failure
 
 
@@ -27,6 +28,8 @@ def observed(context: Any) -> Iterator[None]:
     except Exception as error:  # noqa: BLE001 - raised again, without its message
         log_failure("handler", error)
         raise HandlerError(describe(error)) from None
+    finally:
+        export.flush()
 
 
 @cache

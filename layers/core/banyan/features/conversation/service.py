@@ -19,6 +19,7 @@ from banyan.features.safety import notices, replies, review
 from banyan.features.safety.alarm import AlarmError
 from banyan.features.safety.guard import BreachError
 from banyan.features.tools.time_limit import heartbeat
+from banyan.features.traces import export
 from banyan.features.traces import store as traces
 from banyan.kernel import clock, protocol
 from banyan.kernel.assessment import Assessment
@@ -247,6 +248,7 @@ def _commit(turn: Turn, claim: Claim, output: Output, status: ReplyStatus) -> No
     log.info("turn finished", extra={"turn": {"id": turn.id, "status": status, "ttft_ms": live.ttft_ms}})
     if stages:
         host.stages.start(turn.id, {str(payload["stage"]): job_id for job_id, payload in stages.items()})
+    export.send(turn, live.calls, status, delivery.ttft_ms, delivery.total_ms)
 
 
 def _goes_on(turn: Turn, text: str) -> bool:

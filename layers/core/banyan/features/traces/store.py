@@ -6,7 +6,7 @@ import orjson
 from banyan.features.traces.models import TraceDetail, TraceSummary
 from banyan.kernel.db import Db, Statement
 from banyan.kernel.retention import Retention
-from banyan.kernel.tracing import Trace
+from banyan.kernel.tracing import Span, Trace
 from banyan.llm.call import Call
 
 OLD = Retention("traces", lambda settings: timedelta(settings.trace_retention_days))
@@ -19,16 +19,20 @@ _COLUMNS = "r.id, r.tokens, r.cost, r.created_at, t.session_id, t.status, t.ttft
 
 def recording(trace: Trace, calls: Sequence[Call]) -> Statement:
     """For history's `answering.finish`."""
-    for call in calls:
-        trace.add(f"model {call.route.model.id}", trace.ms(call.started), trace.ms(call.ended), outcome=_outcome(call))
+    spans = [*trace.spans, *(_span(trace, call) for call in calls)]
     params = {
-        "spans": orjson.dumps(sorted(trace.spans, key=lambda span: span.start_ms), default=str).decode(),
+        "spans": orjson.dumps(sorted(spans, key=lambda span: span.start_ms), default=str).decode(),
         "calls": orjson.dumps([_described(trace, call) for call in calls]).decode(),
         "prompts": b"\n".join(call.body for call in calls),
         "tokens": sum(call.prompt_tokens + call.completion_tokens for call in calls),
         "cost": float(sum(call.cost for call in calls)),
     }
     return Statement(_RECORD, params)
+
+
+def _span(trace: Trace, call: Call) -> Span:
+    start_ms, end_ms = trace.ms(call.started), trace.ms(call.ended)
+    return Span(f"model {call.route.model.id}", start_ms, round(end_ms - start_ms, 2), {"outcome": _outcome(call)})
 
 
 def _outcome(call: Call) -> str:
