@@ -49,6 +49,7 @@ FEATURES = [
     "satellites",
     "completions",
     "evaluation",
+    "operations",
     # Plugins come here.
     # Last, so that its bare "stop" loses to a ringing timer's, and its guidance stands nearest the message.
     "safety",

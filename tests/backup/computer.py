@@ -10,6 +10,9 @@ from click.testing import CliRunner
 from banyan.kernel.db import Database
 from banyan_app.backup import schema
 from banyan_app.cli import main
+from banyan_app.local.storage import FileSecrets, FolderBlobs
+
+HOUSEHOLD = "INSERT INTO households VALUES (gen_random_uuid(), %(name)s, now())"
 
 
 @dataclass
@@ -51,3 +54,13 @@ class Computer:
 
     def everything(self):
         return self.rows(), self.blobs(), (self.data / "master.key").read_text()
+
+
+def settle(computer, name):
+    """A row, a file that only it has, a file that every such computer has its own version of, and a key."""
+    with computer.db() as db:
+        db.run(HOUSEHOLD, name=name)
+    for key in (f"users/{name}/own", "users/all/shared"):
+        FolderBlobs(computer.data / "blobs", None).put(key, f"the bytes of {name}".encode(), "")
+    FileSecrets(computer.data).master_key()
+    return computer

@@ -11,24 +11,12 @@ from banyan.kernel.errors import ConflictError
 from banyan.kernel.settings import Settings
 from banyan_app import runtime
 from banyan_app.backup import archive, saving
+from banyan_app.backup.command_line import opened
 from banyan_app.local.errors import SetupError
 from banyan_app.local.host import local_host
 from banyan_app.local.settings import LocalSettings
-from banyan_app.local.storage import FileSecrets, FolderBlobs
 from scripts.dump_schema import schema_of
-from tests.backup.computer import Computer
-
-HOUSEHOLD = "INSERT INTO households VALUES (gen_random_uuid(), %(name)s, now())"
-
-
-def settle(computer, name):
-    """A row, a file that only it has, a file that every such computer has its own version of, and a key."""
-    with computer.db() as db:
-        db.run(HOUSEHOLD, name=name)
-    for key in (f"users/{name}/own", "users/all/shared"):
-        FolderBlobs(computer.data / "blobs", None).put(key, f"the bytes of {name}".encode(), "")
-    FileSecrets(computer.data).master_key()
-    return computer
+from tests.backup.computer import HOUSEHOLD, Computer, settle
 
 
 @pytest.fixture(scope="module")
@@ -150,7 +138,7 @@ def test_a_backup_is_one_moment_and_finds_tables_by_itself(new_computer, tmp_pat
 
         monkeypatch.setattr(saving, "_save_table", while_others_write)
         computer.banyan("backup", tmp_path / "busy.zip")
-    with archive.opened(tmp_path / "busy.zip") as backup:
+    with opened(tmp_path / "busy.zip") as backup:
         assert backup.manifest.tables["households"].rows == 1
         assert backup.blob("users/busy/own") == b"the bytes of busy"
         assert list(backup.table("added")) == [b"by hand\n"]

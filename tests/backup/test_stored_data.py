@@ -11,7 +11,7 @@ from banyan.kernel import job_runner
 from banyan.kernel.keys import Keys
 from banyan.llm.routing import Routing
 from banyan_app.api import create_api
-from banyan_app.backup import archive
+from banyan_app.backup.command_line import opened
 from banyan_app.local.storage import FileSecrets, FolderBlobs
 from tests.backup import household
 from tests.backup.store_fixture import STORED, seen_by
@@ -79,7 +79,7 @@ def test_it_opens_whole(file, new_computer, still, site):
     computer = new_computer()
     assert "Left out" not in computer.banyan("restore", file)
     rows = computer.rows()
-    with archive.opened(file) as backup:
+    with opened(file) as backup:
         assert computer.blobs() == {key: backup.blob(key) for key in backup.manifest.blobs}
         saved = backup.manifest.tables
     assert [name for name in saved.keys() & rows.keys() - DERIVED if len(rows[name]) < saved[name].rows] == []

@@ -18,6 +18,7 @@ REACHES_OUTSIDE = {
     "POST /admin/models/import",
     "POST /admin/evaluation",
     "PUT /admin/voice",
+    "PUT /admin/backups/passphrase",
     "PUT /admin/allowed-hosts",
     "PUT /admin/web-services",
     "POST /voice/tts",

@@ -39,7 +39,7 @@ def _emptied(s3, bucket):
     return bucket
 
 
-def test_data_moves_from_aws_to_a_computer_and_back(cloud, deployment, new_database, model, tmp_path):
+def test_data_moves_from_aws_to_a_computer_and_back(cloud, deployment, new_database, model, tmp_path, monkeypatch):
     computer, down, up = Computer(tmp_path, new_database("template0")), tmp_path / "down.zip", tmp_path / "up.zip"
 
     def as_operator(run, *arguments):
@@ -61,8 +61,9 @@ def test_data_moves_from_aws_to_a_computer_and_back(cloud, deployment, new_datab
     # On its way back it is as any computer's data: under another key, and with other files.
     (computer.data / "master.key").write_text("the computer's key")
     (computer.data / "blobs/users/u/from-aws").rename(computer.data / "blobs/users/u/from-home")
+    monkeypatch.setenv("BANYAN_BACKUP_PASSPHRASE", "decrypted before it goes up")
+    assert "add --replace" in as_operator(computer.refusal, "restore", down, "--aws", "banyan")
     computer.banyan("backup", up)
-    assert "add --replace" in as_operator(computer.refusal, "restore", up, "--aws", "banyan")
     as_operator(computer.banyan, "restore", up, "--aws", "banyan", "--replace")
 
     listed = deployment.list_functions()["Functions"]

@@ -1,10 +1,11 @@
 """Backups inside the VPC. The file passes through the bucket, to or from `banyan backup` and `banyan restore`."""
 
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import IO, Any
 
 from banyan.features.plugins import service as plugins
 from banyan.kernel.errors import BanyanError, TooLargeError
@@ -25,9 +26,9 @@ _TOO_LARGE = Phrase(
 )
 
 
-def check_size(path: Path) -> None:
-    if path.stat().st_size > LARGEST:
-        raise TooLargeError(_TOO_LARGE.filled(name=path.name, gb=LARGEST // 10**9))
+def check_size(file: IO[bytes], name: str) -> None:
+    if os.fstat(file.fileno()).st_size > LARGEST:
+        raise TooLargeError(_TOO_LARGE.filled(name=name, gb=LARGEST // 10**9))
 
 
 class _Bucket(BucketBlobs):
@@ -36,8 +37,8 @@ class _Bucket(BucketBlobs):
         return (key for key in super().keys(prefix) if not key.startswith(FOLDER) and not key.endswith("/"))
 
     def send(self, path: Path, key: str) -> None:
-        check_size(path)
         with path.open("rb") as file:
+            check_size(file, path.name)
             self._s3.put_object(Bucket=self._bucket, Key=key, Body=file)
 
     def fetch(self, key: str, path: Path) -> None:
@@ -60,7 +61,7 @@ def answer(event: Mapping[str, Any], host: Host) -> dict[str, str | None]:
                 bucket.send(path, key)
                 return {"report": None}
             bucket.fetch(key, path)
-            with archive.opened(path) as backup:
+            with path.open("rb") as fetched, archive.opened(fetched, path.name) as backup:
                 report = restoring.restore(site, backup, event["replace"])
             plugins.start_all(host)
         except BanyanError as error:

@@ -3,8 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Annotated
+from typing import IO, Annotated
 from zipfile import BadZipFile, ZipFile
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, ValidationError
@@ -16,11 +15,15 @@ from banyan.migrations import known_revisions
 
 FORMAT = 1
 MANIFEST = "banyan-backup.json"
+# An encrypted backup has these in place of tables and blobs. See encryption.py.
+ENCRYPTED_FORMAT = 2
+LOCKED_KEY = "key.age"
+ENCRYPTED = "backup.zip.age"
 BLOCK = 2**20
 # A blob or the manifest is held in memory whole. Tables are not, and have no limit.
 LARGEST_HELD = 256 * 2**20
-_ENCRYPTED = 0x1
-_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
+_ZIP_PASSWORD = 0x1
+DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
 
 _DAMAGED = Phrase("{name} 已损坏：{how}", "{name} is damaged: {how}")
 _BROKEN_END = Phrase("结尾缺失或损坏。", "its end is missing or broken.")
@@ -85,8 +88,8 @@ def blob_entry(key: str) -> str:
 class Backup:
     """A file that has been read through once, and found whole and not too new."""
 
-    def __init__(self, archive: ZipFile, name: str) -> None:
-        self._archive, self.name = archive, name
+    def __init__(self, file: IO[bytes], archive: ZipFile, name: str) -> None:
+        self.file, self._archive, self.name = file, archive, name
         self.manifest = self._read_manifest()
         for entry in map(table_entry, self.manifest.tables):
             self._check(entry)
@@ -100,7 +103,7 @@ class Backup:
         return self._archive.read(blob_entry(key))
 
     def damaged(self, how: Phrase) -> InvalidError:
-        return InvalidError(_DAMAGED.filled(name=self.name, how=how))
+        return damaged(self.name, how)
 
     def _blocks(self, entry: str) -> Iterator[bytes]:
         with self._archive.open(entry) as stream:
@@ -113,11 +116,11 @@ class Backup:
                 raise self.damaged(_LARGE_ENTRY.filled(entry=entry, mb=LARGEST_HELD >> 20))
             for _ in self._blocks(entry):
                 pass
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise self.damaged(_BAD_ENTRY.filled(entry=entry)) from error
 
     def _read_manifest(self) -> Manifest:
-        if any(entry.flag_bits & _ENCRYPTED for entry in self._archive.infolist()):
+        if any(entry.flag_bits & _ZIP_PASSWORD for entry in self._archive.infolist()):
             raise InvalidError(_HAS_PASSWORD.filled(name=self.name))
         if MANIFEST not in self._archive.namelist():
             raise InvalidError(_NO_MANIFEST.filled(name=self.name, manifest=MANIFEST))
@@ -132,14 +135,25 @@ class Backup:
             raise self.damaged(_BAD_MANIFEST.filled(manifest=MANIFEST, why=explain(error.errors()))) from None
 
 
+def damaged(name: str, how: Phrase) -> InvalidError:
+    return InvalidError(_DAMAGED.filled(name=name, how=how))
+
+
+def unzipped(file: IO[bytes], name: str) -> ZipFile:
+    try:
+        return ZipFile(file)
+    except DAMAGE as error:
+        file.seek(0)
+        verdict = _DAMAGED if file.read(2) == b"PK" else _NOT_A_BACKUP
+        raise InvalidError(verdict.filled(name=name, how=_BROKEN_END)) from error
+
+
+def is_encrypted(archive: ZipFile) -> bool:
+    return not {LOCKED_KEY, ENCRYPTED}.isdisjoint(archive.namelist())
+
+
 @contextmanager
-def opened(path: Path) -> Iterator[Backup]:
-    with path.open("rb") as file:
-        try:
-            archive = ZipFile(file)
-        except _DAMAGE as error:
-            file.seek(0)
-            verdict = _DAMAGED if file.read(2) == b"PK" else _NOT_A_BACKUP
-            raise InvalidError(verdict.filled(name=path.name, how=_BROKEN_END)) from error
-        with archive:
-            yield Backup(archive, path.name)
+def opened(file: IO[bytes], name: str) -> Iterator[Backup]:
+    """Takes one that is not encrypted."""
+    with unzipped(file, name) as archive:
+        yield Backup(file, archive, name)

@@ -15,7 +15,7 @@ def command(file: Path | None, new: bool) -> None:
     """Replace a lost master.key. Stop Banyan first."""
     if bool(file) == new:
         raise click.UsageError("Give either --from FILE or --new.")
-    from banyan_app.backup.archive import opened
+    from banyan_app.backup.command_line import opened
     from banyan_app.local.backups import replace_lost_key
 
     if file:

@@ -12,18 +12,21 @@ _SETTLE_S = 0.1
 
 
 @click.command("serve")
-@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+@click.option("--port", envvar="BANYAN_HTTP_PORT", default=8000, show_default=True, type=click.IntRange(0, 65535))
 @click.option("--host", "address", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other devices in.")
 def command(port: int, address: str) -> None:
     """Run the database, API, socket, jobs and web app."""
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
     # Collecting garbage while modules load finds none, and takes a tenth of the start.
     gc.disable()
+    from banyan.features.operations.backups import BackupSettings
+    from banyan.features.traces import export
     from banyan.kernel.settings import Settings
     from banyan_app.local import host, server
     from banyan_app.local.settings import LocalSettings
 
     settings, local_settings = Settings(), LocalSettings()
+    BackupSettings()  # A slip in one is reported now, and not at night.
     listener = server.listen(address, port)
     # The server raises the signal again once it has stopped, and the database must still be shut down after that.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -37,6 +40,7 @@ def command(port: int, address: str) -> None:
             web_server.run([listener])
     except KeyboardInterrupt:
         sys.stdout.flush()
+        export.flush()
         # A turn that is waiting on its model would hold the exit up. Its job takes it up at the next start.
         os._exit(0)
 

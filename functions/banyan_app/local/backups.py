@@ -1,18 +1,20 @@
-"""Backups on one computer: those asked for, and those taken before an upgrade or a restore."""
+"""Backups on one computer: those asked for or scheduled, and those taken before an upgrade or a restore."""
 
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
+from typing import IO
 
 from pydantic import Field
 
 from banyan.kernel import clock
 from banyan.kernel.db import Database
 from banyan.kernel.keys import Keys
+from banyan.kernel.ports import BackupKey
 from banyan.kernel.settings import EnvSettings, Settings
-from banyan_app.backup import restoring, saving
+from banyan_app.backup import encryption, restoring, saving
 from banyan_app.backup.archive import Backup, Manifest
 from banyan_app.backup.site import Site
 from banyan_app.local import master_key, postgres
@@ -26,12 +28,12 @@ _OTHER_CLIENTS = """SELECT count(*) FROM pg_stat_activity
         AND pid <> pg_backend_pid()"""
 
 
-class BackupSettings(EnvSettings):
+class SafetyCopySettings(EnvSettings):
     kept_backups: int = Field(default=3, ge=0)
     """How many automatic backups of each kind are kept. With 0, none is taken."""
 
 
-def back_up(path: Path) -> Manifest:
+def back_up(path: Path, key: BackupKey | None) -> Manifest:
     local = LocalSettings()
     nothing = SetupError(
         f"There is nothing to back up in {local.data_dir}. "
@@ -43,8 +45,19 @@ def back_up(path: Path) -> Manifest:
         master_key.check(db, local.data_dir)
         if not FileSecrets(local.data_dir).stored():
             raise nothing
-        with written_whole(path) as file:
-            return saving.save(_site(db, local), file)
+        return write(db, local, path, key)
+
+
+def write(db: Database, local: LocalSettings, path: Path, key: BackupKey | None) -> Manifest:
+    with new_file(path, key) as file:
+        return saving.save(_site(db, local), file)
+
+
+@contextmanager
+def new_file(path: Path, key: BackupKey | None) -> Iterator[IO[bytes]]:
+    """Encrypted, if there is a key."""
+    with written_whole(path) as file, encryption.encrypting(file, key) if key else nullcontext(file) as plain:
+        yield plain
 
 
 def replace_lost_key(backup: Backup | None) -> None:
@@ -95,7 +108,7 @@ def _wait_until_alone(db: Database) -> None:
 
 
 def _keep(site: Site, local: LocalSettings, name: str) -> Path | None:
-    if not BackupSettings().kept_backups:
+    if not SafetyCopySettings().kept_backups:
         return None
     path = local.data_dir / "backups" / name
     try:
@@ -110,7 +123,7 @@ def _keep(site: Site, local: LocalSettings, name: str) -> Path | None:
 
 
 def _prune(local: LocalSettings, pattern: str) -> None:
-    if count := BackupSettings().kept_backups:
+    if count := SafetyCopySettings().kept_backups:
         for path in sorted((local.data_dir / "backups").glob(pattern), key=lambda path: path.stat().st_mtime)[:-count]:
             path.unlink()
 

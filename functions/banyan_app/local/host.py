@@ -18,6 +18,7 @@ from banyan.migrations import current_revision, known_revisions
 from banyan_app import runtime
 from banyan_app.handlers import migrate
 from banyan_app.local import master_key, ocr
+from banyan_app.local.backup_folder import BackupFolder
 from banyan_app.local.chat_model.models import LocalModels
 from banyan_app.local.embedder import BuiltInEmbedder
 from banyan_app.local.gateway import Gateway
@@ -84,6 +85,7 @@ def idle_host(settings: Settings, local: LocalSettings, url: str) -> Iterator[Ho
             sandbox=Bubblewrap(),
             speech=stack.enter_context(closing(SpeechEngines(local))),
             prepare_ocr=partial(ocr.make_importable, local) if local.ocr else None,
+            backups=BackupFolder(db, local),
             runs_programs=True,
         )
 

@@ -14,10 +14,12 @@ from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 
 from banyan.kernel import clock
+from banyan.kernel.ports import BackupKey
 from banyan_app.aws import transfer
 from banyan_app.backup import archive
+from banyan_app.local.backups import new_file
 from banyan_app.local.errors import SetupError
-from banyan_app.local.storage import written_whole
+from banyan_app.local.storage import scratch_file
 
 # A call is never repeated, since the first may still be running.
 _PATIENT = Config(read_timeout=900, tcp_keepalive=True, retries={"total_max_attempts": 1})
@@ -45,17 +47,20 @@ class Remote:
             raise SetupError(f"No deployment is named {name} in {region}. Check AWS_PROFILE and AWS_REGION.")
         self._bucket = migrate["BANYAN_AWS_BUCKET"]
 
-    def back_up(self, path: Path) -> archive.Manifest:
-        with self._passage(path) as key, written_whole(path) as file:
+    def back_up(self, path: Path, backup_key: BackupKey | None) -> archive.Manifest:
+        with self._passage(path.name) as key, scratch_file() as fetched:
             self._transfer(transfer="backup", key=key)
-            shutil.copyfileobj(self._s3.get_object(Bucket=self._bucket, Key=key)["Body"], file)
-        with archive.opened(path) as backup:
-            return backup.manifest
+            shutil.copyfileobj(self._s3.get_object(Bucket=self._bucket, Key=key)["Body"], fetched)
+            with archive.opened(fetched, path.name) as backup, new_file(path, backup_key) as file:
+                fetched.seek(0)
+                shutil.copyfileobj(fetched, file)
+        return backup.manifest
 
-    def restore(self, path: Path, replace: bool) -> str:
-        transfer.check_size(path)
-        with self._passage(path) as key, path.open("rb") as file:
-            self._s3.put_object(Bucket=self._bucket, Key=key, Body=file)
+    def restore(self, backup: archive.Backup, replace: bool) -> str:
+        transfer.check_size(backup.file, backup.name)
+        with self._passage(backup.name) as key:
+            backup.file.seek(0)
+            self._s3.put_object(Bucket=self._bucket, Key=key, Body=backup.file)
             report = self._transfer(transfer="restore", key=key, replace=replace)
             try:
                 self._restart()
@@ -70,9 +75,9 @@ class Remote:
         return self._transfer(transfer="password reset", reset_password=username)
 
     @contextmanager
-    def _passage(self, path: Path) -> Iterator[str]:
+    def _passage(self, name: str) -> Iterator[str]:
         """A key for the file on its way. The bucket keeps versions, so each of them is deleted."""
-        key = f"{transfer.FOLDER}{uuid4()}/{path.name}"
+        key = f"{transfer.FOLDER}{uuid4()}/{name}"
         try:
             yield key
         finally:

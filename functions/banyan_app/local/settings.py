@@ -29,6 +29,8 @@ class LocalSettings(BaseSettings):
     """The database, files and secrets."""
     cache_dir: Path = Field(default_factory=_default_cache_dir)
     """Programs and models, all of which can be downloaded again."""
+    backup_dir: Path | None = None
+    """For scheduled backups. It must exist. By default they go to backups/scheduled in the data folder."""
     conda_mirror: str = "conda-forge"
     """The address of a mirror of the conda-forge channel."""
     hub_mirror: str = Field("https://huggingface.co", validation_alias=AliasChoices("BANYAN_HUB_MIRROR", "HF_ENDPOINT"))
@@ -49,7 +51,7 @@ class LocalSettings(BaseSettings):
             raise ValueError("it must start with http:// or https://")
         return address.rstrip("/")
 
-    @field_validator("data_dir", "cache_dir")
+    @field_validator("data_dir", "cache_dir", "backup_dir")
     @classmethod
-    def _absolute(cls, folder: Path) -> Path:
-        return folder.expanduser().absolute()
+    def _absolute(cls, folder: Path | None) -> Path | None:
+        return folder and folder.expanduser().absolute()

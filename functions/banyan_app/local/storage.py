@@ -20,10 +20,11 @@ from banyan.kernel.errors import BanyanError, InvalidError, found
 from banyan.kernel.keys import Keys
 from banyan.kernel.text import Phrase
 from banyan_app.api_guard import error_response
+from banyan_app.local.settings import LocalSettings
 
 BLOB_PATH = "/api/v1/blobs/"
 _URL_LIFETIME = timedelta(minutes=15)
-_UNFINISHED = ".unfinished-"
+UNFINISHED = ".unfinished-"
 
 _WRONG_SIZE = Phrase("这个地址只接受 {size} 字节的内容。", "This address takes exactly {size} bytes.")
 _BROKEN_OFF = Phrase("上传中断了。", "The upload was broken off.")
@@ -33,7 +34,7 @@ _BROKEN_OFF = Phrase("上传中断了。", "The upload was broken off.")
 def written_whole(path: Path) -> Iterator[IO[bytes]]:
     """The file appears under its name only when all of it is on the disk, readable by this user alone."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=_UNFINISHED)
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=UNFINISHED)
     try:
         with os.fdopen(handle, "wb") as file:
             yield file
@@ -42,6 +43,12 @@ def written_whole(path: Path) -> Iterator[IO[bytes]]:
         Path(name).replace(path)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def scratch_file() -> IO[bytes]:
+    """With no name, so that not even a kill leaves it behind. On the data's disk, since /tmp may be memory."""
+    data_dir = LocalSettings().data_dir
+    return tempfile.TemporaryFile(dir=next(folder for folder in (data_dir, *data_dir.parents) if folder.is_dir()))
 
 
 @contextmanager
@@ -95,7 +102,7 @@ class FolderBlobs:
     def keys(self, prefix: str) -> Iterator[str]:
         for path in sorted(self._path(prefix.rpartition("/")[0]).rglob("*")):
             key = path.relative_to(self._folder).as_posix()
-            if key.startswith(prefix) and path.is_file() and not path.name.startswith(_UNFINISHED):
+            if key.startswith(prefix) and path.is_file() and not path.name.startswith(UNFINISHED):
                 yield key
 
     def delete(self, key: str) -> None:

@@ -12,6 +12,15 @@ export default defineFeature({
     },
     {
       page: "/admin/server",
+      id: "backups",
+      title: { en: "Backups", zh: "备份" },
+      load: () => import("./Backups"),
+      place: "folded",
+      access: "admin",
+      order: 5,
+    },
+    {
+      page: "/admin/server",
       id: "days",
       title: { en: "Speed and cost by day", zh: "每日速度与花费" },
       load: () => import("./Days"),

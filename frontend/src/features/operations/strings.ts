@@ -9,6 +9,7 @@ export const useStrings = defineStrings({
       jobs: "Background work",
       chat_model: "Chat model",
       recall: "Recall by meaning",
+      backups: "Backups",
     },
     causes: {
       disk_full: "The disk is full. Free some space, and it recovers by itself",
@@ -16,6 +17,7 @@ export const useStrings = defineStrings({
       database_down: "It cannot be reached",
       unwritable: "A file could not be written",
       late: "Jobs that are due are not being run",
+      backup_failed: "The latest one failed. Backups, below, says why",
       no_model: "None is ready",
       bad_key: "The key was refused",
       no_credit: "The account is out of credit",
@@ -50,6 +52,7 @@ export const useStrings = defineStrings({
     /** By the first word of a job's kind. */
     work: {
       automations: "Automations",
+      backup: "Backup",
       briefing: "Briefing",
       channel: "Channels",
       download: "Removing a download",
@@ -84,6 +87,7 @@ export const useStrings = defineStrings({
       jobs: "后台任务",
       chat_model: "对话模型",
       recall: "按语义回忆",
+      backups: "备份",
     },
     causes: {
       disk_full: "磁盘满了，腾出空间后会自动恢复",
@@ -91,6 +95,7 @@ export const useStrings = defineStrings({
       database_down: "连不上数据库",
       unwritable: "文件写不进去",
       late: "到期的任务没有运行",
+      backup_failed: "最近一次失败了，原因见下面的“备份”",
       no_model: "还没有可用的模型",
       bad_key: "密钥被拒绝",
       no_credit: "账户余额不足",
@@ -124,6 +129,7 @@ export const useStrings = defineStrings({
     discard: (name) => `丢弃这个任务（${name}）？它的工作不会再完成。`,
     work: {
       automations: "自动化",
+      backup: "备份",
       briefing: "简报",
       channel: "渠道",
       download: "清理下载文件",

@@ -33,6 +33,7 @@ class Host:
     speech: Speech | None = None
     prepare_ocr: Callable[[], None] | None = None
     """Makes RapidOCR importable, where it can be had."""
+    backups: ports.Backups | None = None
     runs_programs: bool = False
 
     # These are built on first use: the socket handler needs none, and its cold start is short.

@@ -54,6 +54,38 @@ class Secrets(Protocol):
         """The random text from which every signing and encryption key is derived."""
 
 
+@dataclass(frozen=True)
+class BackupKey:
+    """Enough to encrypt a backup, and not to read one."""
+
+    public: str
+    locked: str
+    """The private half, under the passphrase."""
+
+
+@dataclass(frozen=True)
+class BackupFile:
+    name: str
+    taken_at: datetime
+    bytes: int
+    encrypted: bool
+
+
+class Backups(Protocol):
+    """Where scheduled backups go. AWS has none, since Aurora keeps its own."""
+
+    folder: str
+
+    def files(self) -> Sequence[BackupFile]:
+        """This installation's own, newest first."""
+
+    def new_key(self, passphrase: str) -> BackupKey: ...
+
+    def take(self, key: BackupKey | None) -> None: ...
+
+    def delete(self, file: BackupFile) -> None: ...
+
+
 class Reader(Protocol):
     def __call__(self, texts: Sequence[str], setting: int) -> list[list[float]] | None:
         """The encoder's scores for each folded text, as in `features/safety/labels.py`. None if it is out of reach."""

@@ -6,7 +6,7 @@ import threading
 import time
 
 from banyan import migrations
-from banyan.features.operations import store
+from banyan.features.operations import backups, store
 from banyan.features.operations.models import Activity, PartHealth, ProcessUse
 from banyan.features.search.store import embeddings
 from banyan.features.traces import store as traces
@@ -29,6 +29,7 @@ def parts(host: Host, activity: Activity) -> list[PartHealth]:
         _jobs(host, activity),
         _chat(host, routing),
         _recall(host, routing),
+        *_backups(host),
     ]
 
 
@@ -87,3 +88,10 @@ def _recall(host: Host, routing: Routing) -> PartHealth:
     names = ", ".join(routing.config.routing.get("embedding", []))
     failing = names and embeddings.any_failing(host.db)
     return PartHealth(part="recall", state="warning" if failing else "ok", detail=names)
+
+
+def _backups(host: Host) -> list[PartHealth]:
+    """Left out where there is no schedule, since the owner may back up in another way."""
+    if host.backups and backups.failure(host.db):
+        return [PartHealth(part="backups", state="failed", detail="", cause="backup_failed")]
+    return [PartHealth(part="backups", state="ok", detail="")] if backups.planned_at(host.db) else []

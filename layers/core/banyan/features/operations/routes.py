@@ -6,8 +6,17 @@ from fastapi import APIRouter, Query, Response
 from banyan import __version__
 from banyan.features.accounts.auth import Admin, Bearer
 from banyan.features.accounts.store import audit
-from banyan.features.operations import health, metrics, service, store
-from banyan.features.operations.models import DayFigures, JobEntry, LogEntry, OperationsOverview, TableSize
+from banyan.features.operations import backups, health, metrics, service, store
+from banyan.features.operations.models import (
+    BackupPassphrase,
+    BackupSchedule,
+    BackupStatus,
+    DayFigures,
+    JobEntry,
+    LogEntry,
+    OperationsOverview,
+    TableSize,
+)
 from banyan.kernel import job_queue, jobs, logs
 from banyan.kernel.errors import UnauthorizedError, found
 from banyan.kernel.ids import Id
@@ -61,10 +70,39 @@ def discard_job(host: CurrentHost, me: Admin, job_id: Id, address: ClientAddress
     audit.record(host.db, "job_discarded", me.id, address, kind=found(jobs.discard(host.db, job_id), "dead job"))
 
 
+@router.get("/admin/backups")
+def get_backups(host: CurrentHost, me: Admin) -> BackupStatus:
+    return BackupStatus(scheduled=service.scheduled_backups(host, me))
+
+
+@router.post("/admin/backups", status_code=202)
+def back_up_now(host: CurrentHost, _: Admin) -> None:
+    backups.take_one_soon(host)
+
+
+@router.put("/admin/backups/schedule", status_code=204)
+def set_backup_schedule(host: CurrentHost, me: Admin, schedule: BackupSchedule, address: ClientAddress) -> None:
+    backups.set_schedule(host, schedule)
+    audit.record(host.db, "backups_scheduled", me.id, address, **schedule.model_dump())
+
+
+@router.put("/admin/backups/passphrase", status_code=204)
+def set_backup_passphrase(host: CurrentHost, me: Admin, given: BackupPassphrase, address: ClientAddress) -> None:
+    """For the backups from now on. The passphrase itself is not kept."""
+    backups.set_passphrase(host, given.passphrase)
+    audit.record(host.db, "backup_passphrase_set", me.id, address)
+
+
+@router.delete("/admin/backups/passphrase", status_code=204)
+def remove_backup_passphrase(host: CurrentHost, me: Admin, address: ClientAddress) -> None:
+    backups.set_passphrase(host, None)
+    audit.record(host.db, "backup_passphrase_removed", me.id, address)
+
+
 @router.get("/metrics", response_class=Response)
 def get_metrics(host: CurrentHost, bearer: Bearer) -> Response:
     """Takes BANYAN_METRICS_TOKEN as its bearer token, since a scraper cannot renew an access token."""
     token = metrics.MetricsSettings().metrics_token
     if not (token and bearer and hmac.compare_digest(token.get_secret_value().encode(), bearer.credentials.encode())):
         raise UnauthorizedError(_NEEDS_TOKEN)
-    return Response(metrics.exposition(host.db), media_type="text/plain; version=0.0.4")
+    return Response(metrics.exposition(host), media_type="text/plain; version=0.0.4")
