@@ -16,7 +16,7 @@ else
 install = $(UV) sync --frozen --inexact $(1)
 endif
 
-.PHONY: help run test test-embedder test-faults test-home-assistant test-ocr test-voice-image test-web
+.PHONY: help run test test-embedder test-faults test-home-assistant test-image test-ocr test-voice-image test-web
 .PHONY: lint check-python check-web format web bench schema api-types env dev-env chromium
 .DEFAULT_GOAL := help
 
@@ -32,6 +32,9 @@ test: dev-env api-types $(WEB) chromium ## Lint, then run every default test
 
 test-home-assistant: dev-env ## Test against a real Home Assistant (Linux; downloads 800 MB)
 	$(BIN)/pytest -m optional tests/home
+
+test-image: dev-env ## Run the Dockerfile's steps and its server, without Docker
+	$(WITH_NODE) $(BIN)/pytest -m optional tests/container
 
 test-voice-image: dev-env $(WEB) ## Run the voice container's steps and handler, without Docker
 	$(WITH_NODE) $(BIN)/pytest -m optional tests/voice
