@@ -82,7 +82,7 @@ def test_a_reply_that_the_model_cut_short_says_so(app, person, model, stream):
 @pytest.fixture
 def client(app, person):
     """At its default settings, so it retries."""
-    token = person.post("/me/api-tokens", name="App", scopes=["chat", "home"])["token"]
+    token = person.post("/me/api-tokens", name="App", scopes=["chat", "home", "personal"])["token"]
     return openai.OpenAI(base_url=f"{app.url}/v1", api_key=token)
 
 

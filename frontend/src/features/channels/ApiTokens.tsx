@@ -20,14 +20,19 @@ import { useChannelStrings } from "./strings";
 
 const STALE = { refresh: ["/me/api-tokens"] };
 
-const SCOPES = ["chat", "home", "voice"] as const;
+const SCOPES = ["chat", "home", "personal", "voice"] as const;
 
 function NewToken({ onIssued, onClose }: { onIssued: (token: Schema<"IssuedApiToken">) => void; onClose: () => void }) {
   const t = useChannelStrings();
   const common = useCommon();
   const form = useForm({ name: "", scopes: ["chat"] as Schema<"ApiToken">["scopes"] });
-  const issue = async () => onIssued(await api.post("/me/api-tokens", { body: form.values }));
-  const options = SCOPES.map((value) => ({ value, label: t.scopes[value], hint: t.scopeHints[value] }));
+  const { name, scopes: chosen } = form.values;
+  const offered = SCOPES.filter(
+    (scope) => scope !== "personal" || (chosen.includes("chat") && chosen.includes("home")),
+  );
+  const scopes = offered.filter((scope) => chosen.includes(scope));
+  const issue = async () => onIssued(await api.post("/me/api-tokens", { body: { name, scopes } }));
+  const options = offered.map((value) => ({ value, label: t.scopes[value], hint: t.scopeHints[value] }));
   return (
     <FormDialog title={t.newToken} onClose={onClose} onSubmit={issue} {...STALE}>
       <TextField label={common.name} maxLength={100} required {...form.field("name")} />

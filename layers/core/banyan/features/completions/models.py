@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, StringConstraints
 from banyan.features.satellites.models import Whence
 from banyan.kernel.text import storable
 
-Scope = Literal["chat", "home", "voice"]
+Scope = Literal["chat", "home", "personal", "voice"]
 
 
 class NewApiToken(BaseModel):

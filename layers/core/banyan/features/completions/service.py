@@ -40,16 +40,17 @@ _NO_QUESTION = Phrase("最后一条消息必须来自用户，并且有文字。
 
 def answer(host: Host, holder: Holder, request: CompletionRequest, is_retry: bool) -> Iterator[Piece]:
     """`is_retry`: the client says that it has sent this before, and got no answer."""
-    is_kept_to_a_room = "home" in holder.scopes and "chat" not in holder.scopes
-    person, said = holder.allowed("home" if is_kept_to_a_room else "chat"), request.said
+    person, said = holder.allowed("home" if holder.is_for_a_room else "chat"), request.said
     if not said or said[-1].role != "user":
         raise InvalidError(_NO_QUESTION)
-    if whence := clients.spoken_at(request) or (Whence() if is_kept_to_a_room else None):
+    if whence := clients.spoken_at(request):
         return _at_satellite(host, holder, request, whence, is_retry)
     if housekeeping.is_asked(host, request):
         return iter([Piece(housekeeping.answer(host, person, request))])
     if clients.is_probe(request):
         return iter([Piece("OK")])
+    if holder.is_for_a_room:
+        return _at_satellite(host, holder, request, Whence(), is_retry)
     plain = following.admit(host, person.id, said[-1].text)
     if fixed := _command(host.db, person, said):
         return iter([Piece(fixed)])

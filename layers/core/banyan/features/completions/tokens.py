@@ -33,6 +33,11 @@ class Holder:
     person: Person
     scopes: list[Scope]
 
+    @property
+    def is_for_a_room(self) -> bool:
+        """What works the home may well be a speaker in it, whether or not its requests can be recognised."""
+        return "home" in self.scopes and not {"chat", "personal"} <= set(self.scopes)
+
     def allowed(self, scope: Scope) -> Person:
         if scope not in self.scopes:
             raise ForbiddenError(_NEEDS_SCOPE.filled(scope=scope), "missing_scope")
