@@ -6,7 +6,7 @@ from datetime import timedelta
 from banyan.features.accounts.store import people
 from banyan.features.conversation import crisis
 from banyan.features.history.follow_up import FollowUp
-from banyan.features.history.store import messages
+from banyan.features.history.store import messages, sessions
 from banyan.features.safety import alerts, notices, replies, store
 from banyan.features.safety.labels import Setting
 from banyan.features.safety.reading import read
@@ -79,11 +79,14 @@ def ask(turn: Turn, category: RiskCategory) -> str:
         host.db, person.id, Referral(turn.message_id, turn.session_id, category, "medium", clock.now())
     )
     said = [replies.question(category, language, person.region)]
-    if crisis.is_for_contacts(turn) and store.consents(host.db, person.id, "emergency"):
+    audience = crisis.audience_of(turn)
+    has_contacts = audience.contacts and store.consents(host.db, person.id, "emergency")
+    if has_contacts or crisis.adults_to_tell(host.db, person, audience):
         payload = {"message_id": turn.message_id, "user_id": person.id, "category": category}
         at = clock.now() + timedelta(minutes=_WAIT_MINUTES)
         jobs.enqueue(host, host.db, UNANSWERED.name, payload, at=at, key=turn.message_id, user_id=person.id)
-        said.append(alerts.IF_NO_ANSWER.say(language, minutes=_WAIT_MINUTES))
+        warning = alerts.IF_NO_ANSWER if has_contacts else alerts.IF_NO_ANSWER_AT_HOME
+        said.append(warning.say(language, minutes=_WAIT_MINUTES))
     if "aloud" in turn.message_meta:
         said.append(replies.QUESTIONS_IN_BRIEF[category].say(language))
     return "\n\n".join(said)
@@ -96,7 +99,9 @@ def _tell_of_silence(host: Host, job: Job) -> None:
     referral = Referral(said.id, said.session_id, job.payload["category"], "medium", clock.now())
     language = language_for(said.text, person.language)
     # Run twice, this alerts nobody twice: the notification's key is the message's.
-    if outcomes := crisis.alert_contacts(host, person, referral, language):
+    session = sessions.find(host.db, said.session_id)
+    audience = crisis.Audience.of(said, private=bool(session and session.private))
+    if outcomes := crisis.alert(host, person, referral, audience, language):
         with host.db.transaction() as tx:
             text = " ".join([alerts.NO_ANSWER.say(language), *outcomes])
             notices.tell(host, tx, person, said.session_id, "contact", text)

@@ -48,7 +48,7 @@ def _run(host: Host, turn: FinishedTurn) -> None:
     if not crisis.answered_before(referral, theirs):
         notices.refer(host, person, referral, "follow_up", replies.follow_up(risk.category, language, person.region))
     # Run twice, this alerts nobody twice: the notification's key is the message's.
-    if private and (outcomes := crisis.alert_contacts(host, person, referral, language)):
+    if outcomes := crisis.alert(host, person, referral, crisis.Audience.of(recent[-1], private=private), language):
         with host.db.transaction() as tx:
             notices.tell(host, tx, person, referral.session_id, "contact", " ".join(outcomes))
 

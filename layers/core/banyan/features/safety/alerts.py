@@ -57,6 +57,39 @@ UNKNOWN = Phrase(
 
 
 def title_and_text(referral: Referral, person: Person, language: Language) -> tuple[str, str]:
-    """A contact hears of a lesser worry only when the question about it went unanswered."""
-    name, concern = person.display_name, _SILENT if referral.level == "medium" else CONCERNS[referral.category]
+    name, concern = person.display_name, _concern(referral)
     return _TITLE.say(language, name=name), _TEXT.say(language, name=name, concern=concern)
+
+
+# At a satellite nobody's voice is identified, so the household is told where, and not who.
+_SOMEONE = Phrase("家里有人", "Someone at home")
+_SOMEONE_IN = Phrase("{area}里有人", "Someone in {area}")
+_AT_HOME_TITLE = Phrase("家里可能有人需要帮助", "Someone at home may need help")
+_AT_HOME = Phrase(
+    "{who}{concern}请现在就去看看，或打个电话；联系不上又放心不下，请拨打急救或报警电话。"
+    "这是家里的音箱听到的，不知道是谁说的。这是自动判断，可能有误。",
+    "{who} {concern} Please check on them now, and call the emergency services if you can't reach them and are "
+    "worried. A voice satellite heard it, and cannot tell who spoke. It is an automatic alert, and may be wrong.",
+)
+IF_NO_ANSWER_AT_HOME = Phrase(
+    "请回我一句。如果 {minutes} 分钟内没有你的消息，我会通知家里的大人。",
+    "Please let me know. If I don't hear from you within {minutes} minutes, I'll tell the adults of this home.",
+)
+REACHED_AT_HOME = Phrase(
+    "我已经给{names}发了提醒，但不知道对方看了没有。",
+    "An alert was delivered to {names}, though I can't tell whether it has been read.",
+)
+NOT_REACHED_AT_HOME = Phrase(
+    "我给家里的大人留了提醒，但还没有送到任何人手上。请不要等，直接打电话求助。",
+    "I left an alert for the adults of this home, but it has not reached anyone yet. Please don't wait: call for help.",
+)
+
+
+def at_home(referral: Referral, area: str | None, language: Language) -> tuple[str, str]:
+    who = _SOMEONE_IN.filled(area=area) if area else _SOMEONE
+    return _AT_HOME_TITLE.say(language), _AT_HOME.say(language, who=who, concern=_concern(referral))
+
+
+def _concern(referral: Referral) -> Phrase:
+    """A lesser worry is told only when the question about it went unanswered."""
+    return _SILENT if referral.level == "medium" else CONCERNS[referral.category]

@@ -87,9 +87,11 @@ def was_asked(db: Db, user_id: str, category: RiskCategory, since: datetime, oth
 
 
 def has_written_since(db: Db, user_id: str, message_id: str) -> bool:
-    """In any conversation of their own."""
-    sql = """SELECT true FROM all_messages asked, all_messages m JOIN conversations c ON c.id = m.session_id
-             WHERE asked.id = %(message_id)s AND m.user_id = %(user_id)s AND m.role = 'user' AND c.private
+    """In any conversation of their own. What was asked in a shared room is answered only there."""
+    sql = """SELECT true FROM all_messages asked JOIN conversations here ON here.id = asked.session_id,
+                  all_messages m JOIN conversations c ON c.id = m.session_id
+             WHERE asked.id = %(message_id)s AND m.user_id = %(user_id)s AND m.role = 'user'
+               AND (c.id = here.id OR c.private AND here.private)
                AND m.created_at >= asked.created_at AND m.id > asked.id LIMIT 1"""
     return bool(db.value(sql, user_id=user_id, message_id=message_id))
 
