@@ -8,6 +8,8 @@ import time_machine
 
 from banyan.features.conversation import frames
 from banyan.features.history import service as history
+from banyan.features.home import service as home
+from banyan.features.home.models import Device
 from banyan.features.reminders import service as reminding
 from banyan.features.reminders.models import NewReminder
 from banyan.kernel import clock
@@ -113,3 +115,18 @@ def test_a_repeating_reminder_is_left_alone_and_the_reply_says_why(still, model)
     answering(model, "reminder_update", {"reminder": "piano", "action": "cancel", "when": ""})
     assert "repeats" in still.say(person, "The piano teacher is ill, so there's no need for that")
     assert open_reminders(still) == 1
+
+
+def test_a_media_action_goes_to_the_player_that_it_would_change(still, model):
+    person = still.person()
+    players = [
+        Device(
+            id=room, name=f"{room} Speaker", type="speaker", area=room, state={"playing": on, "value": on and "Aria"}
+        )
+        for room, on in (("Porch", False), ("Cellar", True))
+    ]
+    home.furnish(still.host, house := home.home_of(still.host.db, person), players)
+    for action, playing in (("pause", [False, False]), ("resume", [False, True])):
+        answering(model, "iot_control", {"device": "Porch Speaker", "action": action})
+        still.say(person, "My sister is on the phone, so see to the music")
+        assert [each.state["playing"] for each in home.current(still.host, house)] == playing

@@ -10,7 +10,7 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from banyan.features.evaluation.models import Part
-from banyan.features.home.models import Value
+from banyan.features.home.models import Device, Value
 from banyan.kernel.text import Language, Phrase
 
 Pattern = Annotated[re.Pattern[str], BeforeValidator(lambda text: re.compile(str(text), re.IGNORECASE | re.DOTALL))]
@@ -47,6 +47,8 @@ class Given(_Written):
     facts: list[str] = []
     documents: list[Document] = []
     devices: dict[str, dict[str, Value]] = {}
+    more_devices: list[Device] = []
+    """Besides the demo home's."""
     threads: list[str] = []
     lists: dict[str, list[str]] = {}
     events: dict[str, str] = {}

@@ -74,7 +74,7 @@ def set_up(scratch: Scratch, language: Language, given: Given) -> Household:
     house = home.home_of(db, person)
     devices = [
         device.model_copy(update={"state": device.state | given.devices.get(device.id, {})})
-        for device in demo_devices(language)
+        for device in (*demo_devices(language), *given.more_devices)
     ]
     home.furnish(host, house, devices)
     fact_ids = [facts.remember(host, person, NewFact(text=text)).id for text in given.facts]

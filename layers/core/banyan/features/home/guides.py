@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from banyan.features.home import service, tools
-from banyan.features.home.models import WRITABLE, Device
+from banyan.features.home.models import WRITABLE, Device, Home, Value
 from banyan.features.home.store import homes
+from banyan.features.home.understanding import sayings
 from banyan.features.home.understanding.interpret import mentioned, understand
 from banyan.features.home.understanding.layout import Layout
 from banyan.features.home.understanding.meaning import Command, Situation
@@ -29,6 +30,11 @@ _SENTENCES = {
     "close": "close {name}",
     "lock": "lock {name}",
     "unlock": "unlock {name}",
+}
+_MEDIA: dict[str, tuple[str, Value]] = {
+    "pause": ("playing", False),
+    "resume": ("playing", True),
+    "next": ("track", "next"),
 }
 _WHICH = Phrase("你说的是哪个房间的哪个设备？", "Which device do you mean, and in which room?")
 _WHAT = Phrase(
@@ -62,7 +68,9 @@ def _label(device: Device) -> str:
 
 
 def _candidates(turn: Turn, said: str) -> dict[str, Device]:
-    devices = _named(turn, said) or turn.once(_layout).devices.values()
+    everything = turn.once(_layout).devices.values()
+    players = [each for each in everything if each.can("playing")] if sayings.speaks_of_media(said) else []
+    devices = [*(_named(turn, said) or players or everything), *players]
     return {_label(each): each for each in [each for each in devices if any(map(each.can, WRITABLE))][:_SHOWN]}
 
 
@@ -72,6 +80,8 @@ def _controls(turn: Turn, said: str, filled: Filled) -> Calls:
     device, home = _candidates(turn, said).get(filled.get("device", "")), turn.loaded.get(homes.HOME)
     if not (device and home):
         return _WHICH
+    if setting := _MEDIA.get(filled["action"]):
+        return _on_a_player(turn, said, home, setting)
     # "The lights" names a kind, and nothing names none: either is enough only if there is one such device.
     alike = [each for each in _named(turn, said) or turn.once(_layout).devices.values() if each.type == device.type]
     if len({each.area for each in alike}) > 1 or not (_named(turn, said) or len(alike) == 1):
@@ -81,6 +91,18 @@ def _controls(turn: Turn, said: str, filled: Filled) -> Calls:
         action = "brighter"  # It is on, and they still cannot see.
     meaning = understand(_SENTENCES[action].format(name=device.name), Situation(Layout([device]), lambda _: now))
     return [vars(change) for change in meaning.changes] if isinstance(meaning, Command) else _WHAT
+
+
+def _on_a_player(turn: Turn, said: str, home: Home, setting: tuple[str, Value]) -> Calls:
+    """The model is not told what is playing, so the choice of player is not left to it."""
+    field, value = setting
+    able = [each for each in turn.once(_layout).fixtures if each.can(field)]
+    named = [each for each in _named(turn, said) if each.can(field)]
+    now = service.current(turn.host, home, [each.id for each in named or able])
+    is_resuming = setting == _MEDIA["resume"]
+    affected = [each for each in now if each.known.get("value") and bool(each.known.get("playing")) != is_resuming]
+    meant = affected or now
+    return [{"device": meant[0].id, "field": field, "value": value}] if len(meant) == 1 else _WHICH
 
 
 def _states(result: Any) -> str:
@@ -94,7 +116,7 @@ def _states(result: Any) -> str:
 GUIDES = (
     Guide(
         tools.CONTROL.name,
-        "change a light, heater or other device in their home now",
+        "change a light, heater, music player or other device in their home now",
         (
             "书房黑乎乎的，帮个忙",
             "I'm freezing in this living room, can you fix that",
@@ -115,8 +137,13 @@ GUIDES = (
                 ("[次卧窗帘; 次卧灯]\n次卧太阳晒得慌", {"device": "次卧窗帘", "action": "close"}),
                 ("[餐厅灯; 餐厅音箱]\n餐厅黑得看不见菜", {"device": "餐厅灯", "action": "on"}),
                 ("[Den Heater; Den Lamp]\nI'm roasting in here", {"device": "Den Heater", "action": "cooler"}),
+                (
+                    "[Den Lamp; Den Speaker]\nSomeone's at the door, hold the podcast a second",
+                    {"device": "Den Speaker", "action": "pause"},
+                ),
+                ("[餐厅灯; 餐厅音箱]\n这首太吵了，来点别的", {"device": "餐厅音箱", "action": "next"}),
             ),
-            {"action": [*_SENTENCES, _NOTHING]},
+            {"action": [*_SENTENCES, *_MEDIA, _NOTHING]},
             lambda turn, said: list(_candidates(turn, said)),
         ),
         _controls,

@@ -40,8 +40,19 @@ en:
     part: held-out
     say: ["The hallway paint is called Dove Grey. Hang on to that for me, I'll need it when we touch it up."]
     expect: {facts: {count: 1, has: [Dove Grey]}}
+  phone-call:
+    given:
+      more_devices: [{id: speaker, name: Kitchen Speaker, type: speaker, area: Kitchen, state: {power: true, volume: 40, playing: true, value: Blue Train}}]
+    say: ["My sister's ringing and I can't talk over this music. Put it on hold for me, would you?"]
+    expect: {devices: {count: 1, has: ['speaker.*playing=False']}}
 
 zh:
+  接着听:
+    part: held-out
+    given:
+      more_devices: [{id: speaker, name: 书房音箱, type: speaker, area: 书房, state: {power: true, volume: 40, playing: false, value: 茉莉花}}]
+    say: ["电话打完了，刚才那首歌还没听完呢，让它接着唱吧。"]
+    expect: {devices: {count: 1, has: ['speaker.*playing=True']}}
   取快递:
     short: true
     say: ["明天下午三点得去取快递，我怕到时候想不起来，你到点吱一声。"]

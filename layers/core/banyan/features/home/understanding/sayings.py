@@ -69,6 +69,10 @@ def is_one(text: str) -> bool:
     return any(_matches(text))
 
 
+def speaks_of_media(text: str) -> bool:
+    return bool(_MEDIA.search(normalize(text)))
+
+
 def read_run(text: str, situation: Situation) -> Meaning | None:
     """A scene or script. Its name alone will do, unless that is one word, which may be meant otherwise."""
     layout = situation.layout
