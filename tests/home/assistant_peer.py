@@ -16,7 +16,7 @@ from datetime import timedelta
 
 from aiohttp import web
 from homeassistant import bootstrap, config_entries, core, core_config, loader, setup
-from homeassistant.components import assist_satellite, tts
+from homeassistant.components import assist_satellite, intent, tts
 from homeassistant.components.network import util as network
 from homeassistant.helpers import device_registry, entity_registry
 
@@ -47,7 +47,7 @@ class Satellite(assist_satellite.AssistSatelliteEntity):
 
     def __init__(self):
         self._attr_tts_options = {"preferred_format": "wav"}  # Anything else needs FFmpeg.
-        self.events, self.announced = {}, []
+        self.events, self.announced, self.timers = {}, [], []
 
     def async_get_configuration(self):
         return assist_satellite.AssistSatelliteConfiguration([], [], 0)
@@ -93,8 +93,10 @@ async def add_satellite(hass):
     )
     entity_registry.async_get(hass).async_update_entity(satellite.entity_id, device_id=device.id)
 
+    intent.async_register_timer_handler(hass, device.id, lambda event, _: satellite.timers.append(event))
+
     async def announced(_):
-        return {"all": satellite.announced}
+        return {"all": satellite.announced, "rings": satellite.timers.count("finished")}
 
     async def set_up(call):
         """An integration, by its own dialogs."""

@@ -35,6 +35,7 @@ class FakeAssistant:
             "script.let_in": {"s": "off", "a": {"friendly_name": "Let Guests In"}},
             "todo.shopping": {"s": "0", "a": {"friendly_name": "Shopping"}},
             "calendar.bins": {"s": "off", "a": {"friendly_name": "Bins"}},
+            "calendar.family": {"s": "off", "a": {"friendly_name": "Family", "supported_features": 7}},
             SATELLITE: {"s": "idle", "a": {}},
         }
         self.script = {"sequence": [{"action": "lock.unlock", "target": {"entity_id": "lock.front"}}]}
@@ -97,6 +98,11 @@ class FakeAssistant:
             entity_id, service = message["target"]["entity_id"], message["service"]
             self._call(entity_id, service, message["service_data"])
             return {"response": {entity_id: self.responses[service]}} if message.get("return_response") else {}
+        if message["type"] == "calendar/event/create":
+            return self.calls.append((message["entity_id"], "create", message["event"]))
+        if message["type"] == "conversation/process":
+            self.calls.append((message["device_id"], "process", message["text"]))
+            return {"response": {"response_type": "action_done"}}
         if message["type"] == "config/entity_registry/get_entries":
             entries = {
                 "light.sofa": {"device_id": "bulb", "aliases": [None, "Old Faithful"]},
@@ -104,7 +110,7 @@ class FakeAssistant:
             }
             return {key: entries.get(key) for key in message["entity_ids"]}
         return {
-            "get_config": {"unit_system": {"temperature": "°F"}},
+            "get_config": {"unit_system": {"temperature": "°F"}, "time_zone": "America/New_York"},
             "homeassistant/expose_entity/list": {
                 "exposed_entities": {key: {"conversation": True} for key in self.exposed}
             },

@@ -13,7 +13,7 @@ from banyan.features.home.assistant.bridge import Bridge
 from banyan.features.home.assistant.entities import Entity, Labels, to_device
 from banyan.features.home.assistant.follower import follow
 from banyan.features.home.assistant.socket import connect
-from banyan.features.home.models import Change
+from banyan.features.home.models import Caution, Change
 from banyan.kernel.errors import UnauthorizedError
 from tests.home.fake_assistant import TOKEN
 from tests.home.flat import control, device_of
@@ -128,7 +128,7 @@ def test_a_revoked_token_is_tried_once(assistant):
 def test_a_bridge_does_not_try_a_revoked_token_for_each_command(app, assistant):
     bridge = Bridge(app.url, "unused", partial(connect, assistant.url, TOKEN))
     assistant.revoke("another")
-    outcomes = [bridge._apply([Change("light.stuck", "power", True)]).outcomes[0] for _ in range(2)]
+    outcomes = [bridge._apply([Change("light.stuck", "power", True)], Caution()).outcomes[0] for _ in range(2)]
     assert ([each.detail for each in outcomes], assistant.failed_logins) == ([problems.BAD_TOKEN.en] * 2, 1)
 
 

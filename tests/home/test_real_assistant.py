@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from banyan.features.calendars import changes
+from banyan.features.calendars.models import NewEvent
 from banyan.features.home import calendars, todos
 from banyan.features.home.assistant.socket import connect
 from banyan.features.voice import hearing
@@ -173,7 +175,8 @@ def test_every_kind_of_entity(app, linked, real):
         owner.call("config/entity_registry/update", entity_id=panel, options_domain="alarm_control_panel", options=code)
         with exposing(owner, linked, list(states)):
             _work_everything(linked.chat())
-            _keep_a_list_and_read_a_calendar(Caller.acting(app.host, app.person_of(linked), Cause("page")), owner)
+            owner.call("config/core/update", time_zone=linked.me["timezone"])
+            _keep_a_list_and_a_calendar(Caller.acting(app.host, app.person_of(linked), Cause("page")))
 
 
 def _work_everything(chat):
@@ -204,7 +207,7 @@ def _work_everything(chat):
     assert {order: answer for order, answer in answers.items() if expected[order] not in answer} == {}
 
 
-def _keep_a_list_and_read_a_calendar(caller, owner):
+def _keep_a_list_and_a_calendar(caller):
     todos.add(caller, "todo.groceries", "Leeks")
     (leeks,) = todos.items(caller, "todo.groceries")
     todos.set_done(caller, "todo.groceries", leeks.uid, done=True)
@@ -213,11 +216,12 @@ def _keep_a_list_and_read_a_calendar(caller, owner):
     assert todos.items(caller, "todo.groceries") == []
 
     start = caller.person.now().replace(microsecond=0) + timedelta(days=2)
-    event = {"summary": "Recital", "dtstart": start.isoformat(), "dtend": (start + timedelta(hours=1)).isoformat()}
-    owner.call("calendar/event/create", entity_id="calendar.family", event=event)
     (family,) = (each for each in calendars.calendars(caller) if each.name == "Family")
-    found = calendars.events(caller, family, start - timedelta(hours=1), start + timedelta(hours=2))
-    assert (found[-1].title, found[-1].start) == ("Recital", start)
+    for when in (start.isoformat(), start.isoformat(), "2031-05-05", "every Tuesday at 7pm"):
+        changes.add(caller, NewEvent(title=when, when=when, location="The hall", calendar_id=family.id))
+    found = calendars.events(caller, family, start - timedelta(hours=1), start + timedelta(days=14))
+    assert [(each.start, each.location) for each in found if each.title == start.isoformat()] == [(start, "The hall")]
+    assert [(each.start.weekday(), each.start.hour) for each in found if "Tuesday" in each.title][:2] == [(1, 19)] * 2
 
 
 @contextmanager
@@ -291,11 +295,12 @@ def test_a_satellite_is_heard_answered_and_rung_by_the_pipeline(app, linked, rea
         assert device_of(linked, EXPOSED[0])["state"]["power"]
         assert not model.replies
 
-        before = len(peer(owner, "announced")["all"])
+        before, rings = len((so_far := peer(owner, "announced"))["all"]), so_far["rings"]
         assert "pasta" in typed_at(owner, device_id, "set a pasta timer for 2 seconds")
         (rung,) = eventually(lambda: peer(owner, "announced")["all"][before:], pause_s=0.5)
         assert "pasta" in rung["text"]
         assert "time" in words_in(rung)
+        eventually(lambda: peer(owner, "announced")["rings"] == rings + 1, 30, 0.5)
         owner.call("config/area_registry/update", area_id="nursery", aliases=["Mia's room"])
 
 

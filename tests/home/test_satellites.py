@@ -17,6 +17,7 @@ from tests.home import wyoming_client
 from tests.home.fake_assistant import SATELLITE, TOKEN
 from tests.home.flat import control
 from tests.home.wyoming_client import exchange, free_port
+from tests.support.calling import result
 from tests.support.client import eventually
 
 
@@ -95,6 +96,7 @@ def test_a_timer_rings_where_it_was_set_or_else_on_the_phone(owner, say, assista
     say("cancel the timer")
     say("set a pasta timer for 1 second")
     assert "pasta" in eventually(lambda: announced(assistant))[0]
+    eventually(lambda: assistant.calls[-1] == ("puck", "process", "set a timer for 1 second"))
 
     monkeypatch.setattr(announcing, "TRY_FOR", timedelta())
     assistant.set(SATELLITE, "unavailable")
@@ -135,6 +137,31 @@ def test_only_chosen_satellites_announce_and_its_calendars_are_read(linked, assi
     assert "Glass" not in chat.say("what's on my calendar on 6 May 2031?").text
     assistant.set("calendar.bins", "unavailable")
     assert "Bins cannot be read now" in chat.say("what's on my calendar tomorrow?").text
+    assert "process" not in [call[1] for call in assistant.calls]
+
+
+def test_an_event_goes_into_the_calendar_that_is_named_and_only_once(linked, assistant, new_person):
+    def created():
+        return [data for _, service, data in assistant.calls if service == "create"]
+
+    assistant.responses["get_events"] = {"events": []}
+    assert linked.items("/calendars/home-assistant") == [{"id": "calendar.family", "name": "Family"}]
+    fair = {"title": "Fair", "when": "2031-05-05"}
+    assert "Added to Family" in str(result(linked, "calendar_change", action="add", calendar="family", **fair))
+    assert created() == [{"summary": "Fair", "dtstart": "2031-05-05", "dtend": "2031-05-06"}]
+    assistant.responses["get_events"] = {"events": [{"summary": "Fair", "start": "2031-05-05", "end": "2031-05-06"}]}
+    linked.post("/calendars/events", calendar_id="calendar.family", **fair)
+    linked.post("/calendars/events", title="Therapy", when="2031-05-05T10:00")
+    assert len(created()) == 1
+
+    linked.post("/calendars/events", calendar_id="calendar.family", title="Choir", when="every Tuesday at 7pm")
+    assert created()[1]["rrule"] == "FREQ=WEEKLY;BYDAY=TU"
+    abroad = new_person("zh", household_id=linked.household_id)
+    choir = {"calendar_id": "calendar.family", "title": "Choir", "when": "每周二早上七点"}
+    assert "时区" in abroad.request("POST", "/calendars/events", json=choir).json()["error"]["message"]
+    child = new_person(household_id=linked.household_id, age_band="child")
+    assert child.refusal("POST", "/calendars/events", calendar_id="calendar.family", **fair)[0] == 403
+    assert linked.refusal("POST", "/calendars/events", calendar_id="calendar.bins", **fair)[0] == 403
 
 
 @pytest.mark.parametrize("is_bridged", [False, True])
@@ -192,6 +219,9 @@ def test_through_the_api_it_is_a_shared_room_too(app, owner, assistant, model):
     for system in ("A prompt that the owner wrote.", "You are in area Snug."):
         assert ask(["home"], "do I take any pills every morning?", system)
         assert "sertraline" not in model.prompt
+    for scopes in (["chat", "home"], ["home", "personal"], ["chat", "home", "personal"]):
+        assert ask(scopes, f"is it sertraline that I take, {len(scopes)} times?", "A prompt that the owner wrote.")
+        assert ("I take sertraline every morning" in model.prompt) == (len(scopes) == 3)
     with pytest.raises(openai.PermissionDeniedError):
         ask(["voice"], "hello")
 

@@ -1,4 +1,4 @@
-import { api, type Schema, useAll } from "@/api";
+import { api, type Schema, useAll, useGet } from "@/api";
 import { useCommon, useFormat } from "@/lib";
 import { FormDialog, Grid, Select, Switch, TextField, useForm } from "@/ui";
 import { dayAfter, dayOf, MINUTES_A_DAY, minutesBetween, STALE } from "./days";
@@ -15,7 +15,9 @@ export function EventDialog({ event, day, onClose }: Props) {
   const t = useStrings();
   const common = useCommon();
   const format = useFormat();
-  const writable = useAll("/calendars").data?.filter((calendar) => calendar.writable) ?? [];
+  const own = useAll("/calendars").data?.filter((calendar) => calendar.writable) ?? [];
+  const atHome = useGet("/calendars/home-assistant").data?.items ?? [];
+  const writable = [...own, ...atHome];
   const timed = event && !event.all_day ? event : undefined;
   const form = useForm({
     title: event?.title ?? "",
@@ -60,7 +62,9 @@ export function EventDialog({ event, day, onClose }: Props) {
         <TextField label={t.ends} {...edge("end")} />
       </Grid>
       <TextField label={t.location} maxLength={200} {...form.field("location")} />
-      {!event && writable.length > 1 && <Select label={t.calendar} options={choices} {...form.field("calendar")} />}
+      {!event && (own.length > 1 || atHome.length > 0) && (
+        <Select label={t.calendar} options={choices} {...form.field("calendar")} />
+      )}
     </FormDialog>
   );
 }

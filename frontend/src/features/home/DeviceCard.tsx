@@ -25,9 +25,9 @@ import {
   UserRound,
 } from "lucide-react";
 import { memo, useState } from "react";
-import { useAction } from "@/api";
+import { useAction, useMe } from "@/api";
 import { runTool } from "@/features/tools/tools";
-import { Button, Dialog, IconButton, Select, Slider, Switch } from "@/ui";
+import { Badge, Button, Dialog, IconButton, Select, Slider, Switch } from "@/ui";
 import Changes from "./Changes";
 import { choicesOf, type Device, isActive, isInDoubt, type Value } from "./devices";
 import { DeviceMenu } from "./editing";
@@ -132,6 +132,7 @@ function Controls({ device, set }: { device: Device; set: Set }) {
 export const DeviceCard = memo(function DeviceCard({ device, editable }: { device: Device; editable: boolean }) {
   const t = useStrings();
   const { summary } = useValues();
+  const isOwner = useMe().role === "owner";
   const change = useAction(([field, value]: [string, Value]) =>
     runTool("iot_control", { device: device.id, field, value }),
   );
@@ -151,9 +152,10 @@ export const DeviceCard = memo(function DeviceCard({ device, editable }: { devic
           <p className={clsx("text-sm", device.available && !isInDoubt(device) ? "text-muted" : "text-danger")}>
             {summary(device)}
           </p>
+          {device.guarded && <Badge>{t.asksFirst}</Badge>}
         </div>
-        {editable ? (
-          <DeviceMenu device={device} onHistory={() => setShowsHistory(true)} />
+        {isOwner ? (
+          <DeviceMenu device={device} editable={editable} onHistory={() => setShowsHistory(true)} />
         ) : (
           <IconButton size="sm" icon={History} label={history} onClick={() => setShowsHistory(true)} />
         )}

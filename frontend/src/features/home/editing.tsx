@@ -1,6 +1,6 @@
-import { History } from "lucide-react";
+import { History, ShieldCheck, ShieldOff } from "lucide-react";
 import { useState } from "react";
-import { api, despiteUses, type Schema } from "@/api";
+import { api, despiteUses, perform, type Schema } from "@/api";
 import { useCommon } from "@/lib";
 import { deleteItem, deletion, editItem, FormDialog, Menu, PromptDialog, Select, TextField, useForm } from "@/ui";
 import { type Device, roomsOf, STALE, useDevices } from "./devices";
@@ -31,16 +31,35 @@ export function DeviceDialog({ device, onClose }: { device?: Device; onClose: ()
   );
 }
 
-export function DeviceMenu({ device, onHistory }: { device: Device; onHistory: () => void }) {
+/** Those that always ask first, and those that cannot be worked. */
+const UNMARKABLE: Device["type"][] = ["lock", "alarm", "sensor", "person", "weather", "todo", "calendar"];
+
+/** An owner's. Only a simulated device is `editable`. */
+export function DeviceMenu({
+  device,
+  editable,
+  onHistory,
+}: {
+  device: Device;
+  editable: boolean;
+  onHistory: () => void;
+}) {
   const t = useStrings();
   const common = useCommon();
   const [editing, setEditing] = useState(false);
   const remove = () =>
     despiteUses((query) => api.delete("/devices/{device_id}", { path: { device_id: device.id }, query }));
+  const mark = () =>
+    api.put("/devices/{device_id}/mark", { path: { device_id: device.id }, body: { marked: !device.guarded } });
+  const ask = { title: t.unmarkQuestion(device.name), action: t.unmark, danger: true };
   const items = [
     { label: t.history, icon: History, onSelect: onHistory },
-    editItem(() => setEditing(true)),
-    deleteItem(remove, { ask: deletion(common.remove(device.name)), refresh: STALE }),
+    !UNMARKABLE.includes(device.type) &&
+      (device.guarded
+        ? { label: t.unmark, icon: ShieldOff, onSelect: () => perform(mark, { ask, refresh: STALE }) }
+        : { label: t.mark, icon: ShieldCheck, onSelect: () => perform(mark, { refresh: STALE }) }),
+    editable && editItem(() => setEditing(true)),
+    editable && deleteItem(remove, { ask: deletion(common.remove(device.name)), refresh: STALE }),
   ];
   return (
     <>

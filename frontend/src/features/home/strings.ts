@@ -3,6 +3,11 @@ import { defineStrings } from "@/lib";
 export const useStrings = defineStrings({
   en: {
     history: "History",
+    asksFirst: "Asks first",
+    mark: "Ask first: it can open the house",
+    unmark: "Stop asking first",
+    unmarkQuestion: (name: string) =>
+      `Let ${name} be worked with no confirmation, by anyone at a speaker and by any automation?`,
     connectHome: "Connect Home Assistant",
     noRoom: "Elsewhere",
     noDevices: "No devices",
@@ -92,6 +97,10 @@ export const useStrings = defineStrings({
   },
   zh: {
     history: "记录",
+    asksFirst: "需确认",
+    mark: "操作前先确认：它能开门",
+    unmark: "不再确认",
+    unmarkQuestion: (name) => `以后音箱旁的任何人、任何自动化都能直接操作${name}，不用确认。可以吗？`,
     connectHome: "连接 Home Assistant",
     noRoom: "其他",
     noDevices: "还没有设备",

@@ -569,6 +569,7 @@ CREATE TABLE homes (
     live boolean DEFAULT false NOT NULL,
     problem text,
     satellites jsonb DEFAULT '[]'::jsonb NOT NULL,
+    marks jsonb DEFAULT '{}'::jsonb NOT NULL,
     CONSTRAINT homes_link_check CHECK ((link = ANY (ARRAY['direct'::text, 'bridge'::text])))
 );
 

@@ -35,6 +35,12 @@ def calendars_of(caller: Caller) -> list[Calendar]:
     return [each for each in store.visible(caller.host.db, caller.person) if each.shared or caller.private]
 
 
+def names(caller: Caller) -> dict[str, str]:
+    """Of every calendar that can be seen, Home Assistant's last, by id."""
+    own = {each.id: each.name for each in calendars_of(caller)}
+    return own | {each.id: each.name for each in home_calendars.calendars(caller)}
+
+
 def has_any(caller: Caller) -> bool:
     return bool(home_calendars.calendars(caller) or calendars_of(caller))
 

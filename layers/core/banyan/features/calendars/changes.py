@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import datetime
 from typing import TYPE_CHECKING
 from uuid import NAMESPACE_URL, uuid5
 
-from banyan.features.calendars import agenda, service, store, syncing, timing
+from banyan.features.calendars import agenda, home_assistant, service, store, syncing, timing
 from banyan.features.calendars.models import Calendar, CalendarEvent, Edit, EventChange, NewEvent, Occurrence, Resource
 from banyan.features.calendars.store import Placed
 from banyan.kernel import clock
@@ -25,15 +25,14 @@ _EVENT = Phrase("日程", "event")
 _PRIVATE = Phrase(
     "这是私人日程，只有本人可以在私下修改。", "That event is private. Only its owner can change it, in private."
 )
-_READ_ONLY = Phrase(
-    "“{name}”在这里只能看，不能改。请在它原来的地方修改。", "{name} can only be read here. Change it where it is kept."
-)
 
 
 def add(caller: Caller, new: NewEvent) -> CalendarEvent:
     """Returns it, or the first of its series."""
     from banyan.features.calendars.ical import editing
 
+    if new.calendar_id and home_assistant.keeps(new.calendar_id):
+        return home_assistant.add(caller, new)
     host, named = caller.host, _writable(caller, new.calendar_id) if new.calendar_id else None
     span, rule = timing.of_new(new.when, new.minutes, caller.person)
     calendar = named or _usual_calendar(caller)
@@ -46,7 +45,7 @@ def add(caller: Caller, new: NewEvent) -> CalendarEvent:
     with host.db.transaction() as tx:
         found(store.next_version(tx, calendar.id), service.CALENDAR)
         store.replace_resources(tx, calendar.id, read)
-    start, end = (_moment(edge, caller) for edge in span)
+    start, end = (timing.moment(edge, caller.person) for edge in span)
     first = Occurrence(uid, span[0].isoformat() if rule else "", new.title, new.location, False, start, end)
     return _edited(agenda.as_seen(Placed(calendar.id, resource.href, first), calendar, caller), edit, caller)
 
@@ -62,7 +61,7 @@ def _usual_calendar(caller: Caller) -> Calendar:
 def _writable(caller: Caller, calendar_id: str) -> Calendar:
     calendar = _visible(caller, calendar_id, service.CALENDAR)
     if not service.may_write(caller.person, calendar):
-        raise ForbiddenError(_READ_ONLY.filled(name=calendar.name))
+        raise ForbiddenError(service.READ_ONLY.filled(name=calendar.name))
     return calendar
 
 
@@ -87,14 +86,10 @@ def change(caller: Caller, event_id: str, wanted: EventChange) -> CalendarEvent:
     return _edited(event, edit, caller)
 
 
-def _moment(edge: date, caller: Caller) -> datetime:
-    return edge if isinstance(edge, datetime) else agenda.midnight(edge, caller.person)
-
-
 def _edited(event: CalendarEvent, edit: Edit, caller: Caller) -> CalendarEvent:
     changes: dict[str, object] = {"title": edit.title, "location": edit.location}
     if edit.span:
-        start, end = (_moment(edge, caller) for edge in edit.span)
+        start, end = (timing.moment(edge, caller.person) for edge in edit.span)
         changes |= {"start": start, "end": end, "all_day": not isinstance(edit.span[0], datetime)}
     return event.model_copy(update={name: value for name, value in changes.items() if value is not None})
 

@@ -7,6 +7,7 @@ from banyan.kernel.guide import Calls, Filled, Form, Guide
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller
 from banyan.kernel.turn import Turn
+from banyan.language.folding import fold
 from banyan.language.grounding import is_drawn_from
 from banyan.language.overlap import share
 from banyan.language.time.ahead import days_meant
@@ -32,6 +33,13 @@ def _look(turn: Turn, said: str, filled: Filled) -> Calls:
     return [{"when": when if is_readable or not query else "", "query": query}]
 
 
+def _calendar_named(turn: Turn, said: str) -> dict[str, str]:
+    """Only beside the word itself: a family dinner does not belong in "Family" unasked."""
+    names = agenda.names(Caller.of(turn)).values()
+    named = [name for name in names if any(fold(name + word) in fold(said) for word in (" calendar", "日历"))]
+    return {"calendar": max(named, key=len)[:80]} if named else {}
+
+
 def _change(turn: Turn, said: str, filled: Filled) -> Calls:
     title, when = _theirs(filled["event"], said), _theirs(filled["when"], said)
     if not title and filled["action"] == "add":
@@ -39,7 +47,7 @@ def _change(turn: Turn, said: str, filled: Filled) -> Calls:
     if not when and filled["action"] != "cancel":
         return _WHEN
     if filled["action"] == "add":
-        return [{"action": "add", "title": title, "when": when}]
+        return [{"action": "add", "title": title, "when": when} | _calendar_named(turn, said)]
     today = turn.at.date()
     named = days_meant(when, turn.at, turn.person.region) if filled["action"] == "cancel" else None
     coming = agenda.between(Caller.of(turn), *named or (today, today + _SEARCHED_AHEAD)).items

@@ -19,6 +19,7 @@ Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 Location = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 Address = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 When = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+HomeCalendarId = Annotated[str, StringConstraints(pattern=r"^calendar\.[a-z0-9_]{1,91}$")]
 Minutes = Annotated[int, Field(ge=0, le=366 * 24 * 60)]
 
 
@@ -53,6 +54,11 @@ class CalendarView(BaseModel):
     problem: str | None = Field(description="Why the last refresh failed, or what in it could not be read")
 
 
+class HomeCalendar(BaseModel):
+    id: str
+    name: str
+
+
 class CalendarEvent(BaseModel):
     id: str
     calendar_id: str
@@ -76,7 +82,7 @@ class NewEvent(BaseModel):
     when: When = Field(description="Words, or an ISO date or time. With no time of day, it lasts all day")
     minutes: Minutes | None = Field(None, description="By default an hour, or one day")
     location: Location = ""
-    calendar_id: Id | None = None
+    calendar_id: Id | HomeCalendarId | None = None
 
 
 class EventChange(BaseModel):

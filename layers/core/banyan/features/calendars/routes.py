@@ -4,13 +4,14 @@ from fastapi import APIRouter
 
 from banyan.features.accounts import limits
 from banyan.features.accounts.auth import Me
-from banyan.features.calendars import agenda, changes, service, store, syncing
+from banyan.features.calendars import agenda, changes, home_assistant, service, store, syncing
 from banyan.features.calendars.models import (
     Agenda,
     CalendarChange,
     CalendarEvent,
     CalendarView,
     EventChange,
+    HomeCalendar,
     NewEvent,
     NewSubscription,
     Source,
@@ -42,6 +43,14 @@ def list_calendars(host: CurrentHost, me: Me, paging: Paging) -> Page[CalendarVi
     """One's own, and those that the household shares."""
     later = [service.view(each, me) for each in store.visible(host.db, me) if each.id > (paging.cursor or "")]
     return paging.page(later, lambda each: each.id)
+
+
+@router.get("/home-assistant")
+def list_home_calendars(host: CurrentHost, me: Me) -> Page[HomeCalendar]:
+    """Those of Home Assistant's that an event can be added to."""
+    return Page(
+        items=[HomeCalendar(id=each.id, name=each.name) for each in home_assistant.writable(_on_a_page(host, me))]
+    )
 
 
 @router.post("/subscribe", status_code=201)

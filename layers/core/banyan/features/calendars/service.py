@@ -25,6 +25,9 @@ from banyan.kernel.text import Phrase, storable
 MOST_CALENDARS = 20
 
 CALENDAR = Phrase("日历", "calendar")
+READ_ONLY = Phrase(
+    "“{name}”在这里只能看，不能改。请在它原来的地方修改。", "{name} can only be read here. Change it where it is kept."
+)
 _OWN_NAME = Phrase("我的日历", "My calendar")
 _NOT_YOURS = Phrase("只有添加这个日历的人可以这样做。", "Only the person who added this calendar may do this.")
 _TOO_MANY = Phrase("每人最多 {most} 个日历。", "One person may have {most} calendars.")

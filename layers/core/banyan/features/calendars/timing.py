@@ -48,6 +48,10 @@ def _span(start: datetime, length: timedelta, all_day: bool) -> tuple[date, date
     return start, (start.astimezone(UTC) + length).astimezone(start.tzinfo)
 
 
+def moment(edge: date, person: Person) -> datetime:
+    return edge if isinstance(edge, datetime) else datetime.combine(edge, time(), person.zone)
+
+
 def of_new(words: str, minutes: int | None, person: Person) -> tuple[tuple[date, date], str | None]:
     """Its span, and its rule if it repeats."""
     start = _read(words, person)

@@ -136,8 +136,8 @@ def _new_event(caller: Caller, asked: Changing) -> NewEvent:
         raise InvalidError(_NEEDS, "unclear_event")
     new = NewEvent(title=asked.title, when=asked.when, minutes=asked.minutes, location=asked.location or "")
     if asked.calendar:
-        named = [each for each in agenda.calendars_of(caller) if fold(asked.calendar) in fold(each.name)]
-        new.calendar_id = min(found(named, service.CALENDAR), key=lambda each: len(each.name)).id
+        named = {key: name for key, name in agenda.names(caller).items() if fold(asked.calendar) in fold(name)}
+        new.calendar_id = min(found(named, service.CALENDAR), key=lambda key: len(named[key]))
     return new
 
 

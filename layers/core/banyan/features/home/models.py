@@ -13,6 +13,9 @@ from banyan.kernel.tool import Cause
 
 MAX_DEVICES = 5000
 MAX_SATELLITES = 200
+MAX_MEMBERS = 500
+ALWAYS_GUARDED = ("lock", "alarm")
+"""Types whose confirmation no owner can waive."""
 
 DemoType = Literal[
     "light", "ac", "curtain", "gate", "lock", "fan", "switch", "tv", "speaker", "humidifier", "vacuum", "sensor"
@@ -82,7 +85,10 @@ class Device(BaseModel):
     floor_aliases: list[Label] = Field(default_factory=list, max_length=20)
     orders: list[Order] = Field(default_factory=list, max_length=3)
     rooms: list[Label] = Field(default_factory=list, max_length=100, description="Those that a vacuum can be sent to")
-    guarded: bool = Field(default=False, description="Running or opening it needs confirmation, as unlocking does")
+    guarded: bool = Field(default=False, description="It could open the house, so working it needs confirmation")
+    marked: bool | None = Field(default=None, description="An owner's own choice of `guarded`, if they have made one")
+    members: list[Label] = Field(default_factory=list, max_length=MAX_MEMBERS, description="The entities that it works")
+    takes_events: bool = Field(default=False, description="For a calendar: events can be added to it")
     temperature_range: tuple[FiniteFloat, FiniteFloat] | None = None
     modes: list[Label] | None = Field(default=None, max_length=20)
     detects: Detects | None = Field(default=None, description="For a sensor whose value is on or off: what on means")
@@ -204,6 +210,15 @@ class Applied(BaseModel):
     """Why an errand was not."""
 
 
+class Caution(BaseModel):
+    """What the server went by. A script may have been edited since, which raises no event."""
+
+    unguarded: list[str] = []
+    """The devices that were taken to need no confirmation."""
+    ways_in: list[str] = []
+    """Those that they must not have come to work."""
+
+
 class Errand(BaseModel):
     """A service of Home Assistant's that changes no device: a to-do list, a calendar, a forecast, an announcement."""
 
@@ -251,12 +266,15 @@ class DeviceReading(BaseModel):
 
 def opens_the_home(device: Device, change: Change) -> bool:
     """Unlocking, opening a gate or garage door, lowering an alarm's guard, or running something that might."""
+    if device.marked is False:
+        return False
     if change.field == "locked":
         return change.value is False
     if change.field == "armed":
         is_raised = change.value in ("away", "vacation") or device.known.get("armed") in ("off", change.value)
         return change.value == "off" or not is_raised
-    return (device.type == "gate" or device.guarded) and change.value != 0
+    # A relay may open its door on either edge, so only a position is known to close.
+    return (device.type == "gate" or device.guarded) and (change.field, change.value) != ("position", 0)
 
 
 def tidy(number: float) -> int | float:

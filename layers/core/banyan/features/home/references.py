@@ -28,16 +28,23 @@ def refuse_if_used(host: Host, db: Db, person: Person, before: Sequence[Device],
 
 
 def follow(host: Host, tx: Db, home: Home, before: Sequence[Device], after: Sequence[Device]) -> set[Thing]:
-    """Passes on new names and ids. Returns what is gone for good."""
+    """Passes on new names and ids, and an owner's marks. Returns what is gone for good."""
     remaining, old_ids, new_ids = things_of(after), {each.id for each in before}, {each.id for each in after}
     newcomers: dict[tuple[str, str, str | None], list[str]] = defaultdict(list)
     for device in (each for each in after if each.id not in old_ids):
         newcomers[device.name, device.type, device.area].append(device.id)
     new_keys: dict[Thing, str] = {}
+    marks, new_marks = homes.marks(tx, home), dict[str, bool | None]()
     for device in before:
         heirs = [device.id] if device.id in new_ids else newcomers[device.name, device.type, device.area]
         if len(heirs) == 1:
             new_keys |= dict.fromkeys(things_of([device]) - remaining, heirs[0])
+        if device.id in marks and device.id not in new_ids:
+            # Whatever takes its id later stays guarded, but is not spared.
+            new_marks[device.id] = marks[device.id] or None
+            new_marks |= dict.fromkeys(heirs if marks[device.id] or len(heirs) == 1 else (), marks[device.id])
+    if new_marks:
+        homes.change_marks(tx, home, new_marks)
     uses.rename(host, tx, home.household_id, new_keys)
     return things_of(before) - remaining - new_keys.keys()
 

@@ -6,14 +6,14 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import Any
 
-from banyan.features.home import journal, references
+from banyan.features.home import journal, openings, references
 from banyan.features.home.assistant import problems
 from banyan.features.home.assistant.socket import AssistantError
 from banyan.features.home.drivers import Driver
 from banyan.features.home.drivers.bridged import Bridged
 from banyan.features.home.drivers.direct import Direct
 from banyan.features.home.drivers.simulated import Simulated
-from banyan.features.home.models import Applied, Change, Device, Errand, Home, Outcome, Report
+from banyan.features.home.models import Applied, Caution, Change, Device, Errand, Home, Outcome, Report
 from banyan.features.home.store import home_links, homes
 from banyan.features.home.understanding.layout import Layout
 from banyan.kernel import clock
@@ -36,7 +36,7 @@ def home_of(db: Db, person: Person) -> Home:
 def layout_of(db: Db, home: Home) -> Layout:
     latest = _latest_layout(home.household_id)
     if (layout := latest.get(home.layout)) is None:
-        layout = Layout(homes.devices(db, home))
+        layout = Layout(openings.settled(homes.devices(db, home), homes.marks(db, home)))
         latest.clear()
         latest[home.layout] = layout
     return layout
@@ -72,7 +72,7 @@ def apply(caller: Caller, home: Home, changes: Sequence[Change]) -> list[Outcome
         by = {"cause": asdict(caller.cause), "user_id": caller.person.id, "fields": fields}
         homes.claim(host.db, home, online, by, clock.now() + _CLAIM)
     if sendable:
-        applied = _through(driver, sendable, list(online.values()))
+        applied = _through(driver, sendable, list(online.values()), _caution(layout_of(host.db, home), online))
         with host.db.transaction() as tx:
             if home.link:  # The claim gives our changes their cause; anything else that was read back is not ours.
                 journal.record(host, tx, home, applied.devices, Cause("home_assistant"))
@@ -91,9 +91,17 @@ def run_errand(host: Host, home: Home, errand: Errand) -> dict[str, Any]:
     return (Direct(host, home) if home.link == "direct" else Bridged(host, home)).run(errand)
 
 
-def _through(driver: Driver, changes: Sequence[Change], devices: Sequence[Device]) -> Applied:
+def _caution(layout: Layout, keys: Collection[str]) -> Caution:
+    meant = [layout.devices[key] for key in keys if key in layout.devices]
+    unguarded = [each for each in meant if not each.guarded and each.marked is None]
+    works_others = any(each.members or each.can("run") for each in unguarded)
+    ways_in = [each.id for each in layout.fixtures if each.guarded] if works_others else []
+    return Caution(unguarded=[each.id for each in unguarded], ways_in=ways_in)
+
+
+def _through(driver: Driver, changes: Sequence[Change], devices: Sequence[Device], caution: Caution) -> Applied:
     try:
-        return driver.apply(changes, devices)
+        return driver.apply(changes, devices, caution)
     except AssistantError as error:
         return Applied(outcomes=[error.outcome(change) for change in changes])
 

@@ -74,7 +74,9 @@ def would_open(caller: Caller, controls: Sequence[Control]) -> list[Device]:
     home, layout = lookups.home_and_layout(caller)
     changes = [_checked(caller, control, layout) for control in controls]
     alarms = service.current(caller.host, home, [each.device for each in changes if each.field == "armed"])
-    devices = layout.devices | {alarm.id: alarm for alarm in alarms}
+    devices = layout.devices | {
+        alarm.id: layout.devices[alarm.id].model_copy(update={"state": alarm.state}) for alarm in alarms
+    }
     return [devices[each.device] for each in changes if opens_the_home(devices[each.device], each)]
 
 

@@ -98,10 +98,14 @@ _RANGE = Phrase(
 _CHOICES = Phrase("{name}只能选：{choices}。", "{name} takes only: {choices}.")
 _SWITCH = Phrase("{name}的 {field} 只能是 true 或 false。", "For {name}, {field} is true or false.")
 _OPEN = Phrase("要打开{names}吗？", "Open {names}?")
+_WORK = Phrase("{names}可能会开门。要操作吗？", "{names} might open a door or gate. Go ahead?")
 _RUN = Phrase("{names}可能会开门或撤防。要运行吗？", "{names} might unlock or open something. Run it?")
 _BEFORE_OPENING = {
     "lock": Phrase("要把{names}解锁吗？", "Unlock {names}?"),
     "alarm": Phrase("要解除或降低{names}的布防吗？", "Disarm {names}, in whole or in part?"),
+    "curtain": _OPEN,
+    "gate": _OPEN,
+    "valve": _OPEN,
     "scene": _RUN,
     "script": _RUN,
 }
@@ -287,6 +291,6 @@ def limits(device: Device, field: str, language: Language, scale: Scale) -> str:
 def unlock_question(devices: Sequence[Device], language: Language) -> str:
     alike: dict[Phrase, list[Device]] = defaultdict(list)
     for device in devices:
-        alike[_BEFORE_OPENING.get(device.type, _OPEN)].append(device)
+        alike[_BEFORE_OPENING.get(device.type, _WORK)].append(device)
     questions = (question.say(language, names=names(some, language)) for question, some in alike.items())
     return ("" if language == "zh" else " ").join(questions)

@@ -1,5 +1,6 @@
 """A timer rings on the satellite that set it, and other reminders on those that their person has chosen."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from banyan.features.accounts.store import people
@@ -27,6 +28,7 @@ TRY_FOR, _PAUSE = timedelta(seconds=20), timedelta(seconds=3)
 _TOO_LATE = timedelta(minutes=10)
 _AT_ONCE = 2
 _REMINDERS = ("reminder", "timer", "alarm")
+_RINGING = ("timer", "alarm")
 _NO_SATELLITE = Phrase("不知道是在哪个音箱上设的。", "It is not known which satellite it was set on.")
 _WAS_OFFLINE = Phrase("当时服务不在线。", "Banyan was offline at the time.")
 _NOT_ANNOUNCED = Phrase("{text}（没能在音箱上播报：{reason}）", "{text} (It could not be announced. {reason})")
@@ -34,8 +36,8 @@ _NOT_ANNOUNCED = Phrase("{text}（没能在音箱上播报：{reason}）", "{tex
 
 def on_rang(host: Host, db: Db, event: NoteRang) -> None:
     chooser = event.user_id if event.kind in _REMINDERS else None
-    for place, is_alone in store.places_to_ring(db, event.household_id, chooser, event.session_id).items():
-        payload = {"notification_id": event.notification_id, "place": place, "is_alone": is_alone}
+    for place in store.places_to_ring(db, event.household_id, chooser, event.session_id):
+        payload = {"notification_id": event.notification_id, **place}
         jobs.enqueue(host, db, ANNOUNCE.name, payload, user_id=event.user_id)
 
 
@@ -52,13 +54,19 @@ def _announce(host: Host, job: Job) -> datetime | None:
         _tell_instead(host, job, person, note, _WAS_OFFLINE if satellites else _NO_SATELLITE)
         return None
     errand = Errand(entity=satellites[0].id, service="announce", data={"message": speakable(note.text)})
+    home = home_service.home_of(host.db, person)
     try:
-        home_service.run_errand(host, home_service.home_of(host.db, person), errand)
+        home_service.run_errand(host, home, errand)
     except AssistantError as error:
         # After a time-out it may be speaking still, and must not say it twice.
         if age < TRY_FOR and error.code != "timeout" and not error.is_final:
             return clock.now() + _PAUSE
         _tell_instead(host, job, person, note, error.phrase)
+        return None
+    # Only where it was set is someone likely to be there to stop it.
+    if note.kind in _RINGING and job.payload.get("set_there"):
+        with suppress(AssistantError):  # It has been announced, and not every satellite can ring.
+            home_service.run_errand(host, home, Errand(entity=errand.entity, service="ring"))
     return None
 
 

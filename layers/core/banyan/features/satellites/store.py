@@ -1,7 +1,7 @@
 """What people have chosen for each satellite, the conversations that are held there, and who listens for Wyoming."""
 
 from banyan.features.satellites.models import Choice, Listener, SatelliteChoice
-from banyan.kernel.db import Db
+from banyan.kernel.db import Db, Row
 from banyan.kernel.person import Person
 
 _STILL_A_MEMBER = "JOIN people p ON p.id = user_id AND p.household_id = own.household_id AND NOT p.disabled"
@@ -57,24 +57,23 @@ def shared_conversations(db: Db, user_id: str) -> list[str]:
     )
 
 
-def places_to_ring(db: Db, household_id: str, user_id: str | None, session_id: str | None) -> dict[str, bool]:
-    """The conversation's own place, or else the person's announcing satellites. True where nothing else will ring.
+def places_to_ring(db: Db, household_id: str, user_id: str | None, session_id: str | None) -> list[Row]:
+    """The conversation's own place, or else the person's announcing satellites. `is_alone` if nothing else will ring.
 
     What was set at a personal satellite is not said there once that is shared again.
     """
-    rows = db.rows(
-        """WITH own AS (SELECT place, NOT personal AS is_alone FROM satellite_conversations c
+    return db.rows(
+        """WITH own AS (SELECT place, NOT personal AS is_alone, true AS set_there FROM satellite_conversations c
                         WHERE session_id = %(session_id)s AND (NOT personal OR place IN (
                             SELECT satellite FROM satellite_choices JOIN people p ON p.id = user_id
                             WHERE user_id = c.user_id AND personal AND p.role = 'owner')))
-           SELECT * FROM own UNION ALL SELECT satellite, false FROM satellite_choices
+           SELECT * FROM own UNION ALL SELECT satellite, false, false FROM satellite_choices
            WHERE user_id = %(user_id)s AND household_id = %(household_id)s AND announces
              AND NOT EXISTS (SELECT FROM own)""",
         household_id=household_id,
         user_id=user_id,
         session_id=session_id,
     )
-    return {row["place"]: row["is_alone"] for row in rows}
 
 
 def listeners(db: Db, household_id: str | None = None) -> list[Listener]:

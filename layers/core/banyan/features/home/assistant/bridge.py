@@ -17,7 +17,7 @@ from banyan.features.home.assistant import problems
 from banyan.features.home.assistant.client import Assistant
 from banyan.features.home.assistant.follower import follow
 from banyan.features.home.assistant.socket import AssistantError, AssistantSocket
-from banyan.features.home.models import Applied, Change, Errand
+from banyan.features.home.models import Applied, Caution, Change, Errand
 from banyan.kernel.errors import BanyanError, UnauthorizedError, UnavailableError
 from banyan.kernel.text import Phrase
 
@@ -34,10 +34,9 @@ _RETRIES = urllib3.Retry(5, backoff_factor=0.3, status_forcelist=(429, 502, 503,
 _log = logging.getLogger(__name__)
 
 
-class _Command(BaseModel):
+class _Command(Caution):
     id: str
     changes: list[Change]
-    unguarded: list[str] = []
     errand: Errand | None = None
 
 
@@ -98,18 +97,18 @@ class Bridge:
 
     def _answer(self, command: _Command) -> None:
         try:
-            answer = self._run(command.errand) if command.errand else self._apply(command.changes, command.unguarded)
+            answer = self._run(command.errand) if command.errand else self._apply(command.changes, command)
             self._post(f"answers/{command.id}", answer)
         except BanyanError as error:
             _log.warning("A command's outcome could not be reported. %s", error.message)
 
-    def _apply(self, changes: Sequence[Change], unguarded: Sequence[str] = ()) -> Applied:
+    def _apply(self, changes: Sequence[Change], caution: Caution) -> Applied:
         """What is exposed is checked here, at home, whatever the server asks for."""
         try:
             with self.open_assistant() as socket:
                 assistant = Assistant(socket)
                 assistant.load(only={change.device for change in changes})
-                return assistant.apply(changes, unguarded)
+                return assistant.apply(changes, caution)
         except AssistantError as error:
             return Applied(outcomes=[error.outcome(change) for change in changes])
 

@@ -5,7 +5,9 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from banyan.features.home.assistant import problems
 from banyan.features.home.assistant.entities import Entity, Labels, is_nearest, service_call, to_device
@@ -18,6 +20,7 @@ from banyan.features.home.models import (
     MAX_DEVICES,
     ORDERS,
     Applied,
+    Caution,
     Change,
     Device,
     Errand,
@@ -35,9 +38,9 @@ ERRAND_S = 12.0
 _REGISTRY_EVENTS = (*(f"{kind}_registry_updated" for kind in ("entity", "device", "area", "floor")), "scene_reloaded")
 _ERRANDS = {
     "todo": ("get_items", "add_item", "update_item", "remove_item"),
-    "calendar": ("get_events",),
+    "calendar": ("get_events", "create_event"),
     "weather": ("get_forecasts",),
-    "assist_satellite": ("announce",),
+    "assist_satellite": ("announce", "ring"),
 }
 _TURNING, _TRAVELLING = frozenset({"locking", "unlocking", "disarming"}), frozenset({"opening", "closing", "arming"})
 _UNSETTLED: dict[str, Status] = {"unavailable": "offline", "unknown": "unconfirmed", "jammed": "jammed"}
@@ -47,11 +50,13 @@ _UNSETTLED |= dict.fromkeys(_TURNING | _TRAVELLING, "moving")
 class Assistant:
     def __init__(self, socket: AssistantSocket) -> None:
         self._socket = socket
-        self._fahrenheit = socket.call("get_config")["unit_system"]["temperature"] == "°F"
+        self._config = socket.call("get_config")
+        self._fahrenheit = self._config["unit_system"]["temperature"] == "°F"
         self._entities: dict[str, Entity] = {}
         self._labels: dict[str, Labels] = {}
         self._registries = Registries(socket)
         self._guarded: set[str] = set()
+        self._members: dict[str, list[str]] = {}
         self._subscription: int | None = None
         self.devices: dict[str, Device] = {}
         self.layout_changed = False
@@ -71,6 +76,7 @@ class Assistant:
             each for key, each in self._entities.items() if self.devices[key].can("run") or is_a_cover_group(each)
         ]
         self._guarded = {each.id for each in doubtful if vetting.could_open(each)}
+        self._members = vetting.members
         self.devices = {key: self._device(key) for key in self.devices if key in self._entities}
 
     def whole(self) -> Report:
@@ -88,6 +94,10 @@ class Assistant:
         # A service leaves such an entity out, and reports success.
         if key not in self._entities or self._entities[key].state == "unavailable":
             raise AssistantError(problems.UNAVAILABLE)
+        if errand.service == "ring":
+            return self._ring(key)
+        if errand.service == "create_event":
+            return self._create_event(key, errand.data)
         call_id = self._socket.start(
             "call_service",
             domain=domain,
@@ -98,6 +108,21 @@ class Assistant:
         )
         answer = self._socket.await_result(call_id, ERRAND_S) or {}
         return dict((answer.get("response") or {}).get(key, {}))
+
+    def _create_event(self, calendar: str, event: dict[str, Any]) -> dict[str, Any]:
+        """The service of that name takes no rule. A rule's days and hours are read in Home Assistant's own zone."""
+        start = datetime.fromisoformat(event["dtstart"])
+        repeats_at_a_time = "rrule" in event and start.tzinfo
+        if repeats_at_a_time and start.astimezone(ZoneInfo(self._config["time_zone"])).utcoffset() != start.utcoffset():
+            raise AssistantError(problems.OTHER_ZONE)
+        return self._socket.call("calendar/event/create", entity_id=calendar, event=event) or {}
+
+    def _ring(self, satellite: str) -> dict[str, Any]:
+        """No service rings a satellite, but a timer of Assist's own does as it ends."""
+        device_id = self._registries.entries([satellite]).get(satellite, {}).get("device_id")
+        asked = {"text": "set a timer for 1 second", "language": "en", "agent_id": "conversation.home_assistant"}
+        answer = self._socket.call("conversation/process", **asked, device_id=device_id, satellite_id=satellite)
+        return {"rings": answer["response"]["response_type"] == "action_done"}
 
     def _exposed(self) -> list[str]:
         listed = self._socket.call("homeassistant/expose_entity/list")["exposed_entities"]
@@ -121,15 +146,12 @@ class Assistant:
         """The devices that the next event changes, if one comes in time."""
         return self._absorb(self._socket.next_event(wait_s) or {})
 
-    def apply(self, changes: Sequence[Change], unguarded: Collection[str] = ()) -> Applied:
-        """Call the services, then wait for the devices themselves to report the new values.
-
-        `unguarded` were taken to need no confirmation. A script may have been edited since, which raises no event.
-        """
+    def apply(self, changes: Sequence[Change], caution: Caution) -> Applied:
+        """Call the services, then wait for the devices themselves to report the new values."""
         from websockets.exceptions import ConnectionClosed
 
         before, started = dict(self.devices), time.monotonic()
-        decided = {change: failure for change in changes if (failure := self._obstacle(change, unguarded))}
+        decided = {change: failure for change in changes if (failure := self._obstacle(change, caution))}
         sendable = [change for change in changes if change not in decided]
         # An order leaves no state to read back, so all that can be known of it is whether its call was taken.
         decided |= {
@@ -142,11 +164,13 @@ class Assistant:
         touched = dict.fromkeys(change.device for change in changes)
         return Applied(outcomes=outcomes, devices=[self.devices[key] for key in touched if key in self.devices])
 
-    def _obstacle(self, change: Change, unguarded: Collection[str]) -> Outcome | None:
+    def _obstacle(self, change: Change, caution: Caution) -> Outcome | None:
         device = self.devices.get(change.device)
         if device is None:
             return Outcome(change=change, status="refused", detail=problems.NOT_EXPOSED.en)
-        if device.guarded and device.id in unguarded and opens_the_home(device, change):
+        if not set(caution.ways_in).isdisjoint(device.members):
+            device = device.model_copy(update={"guarded": True})
+        if device.guarded and device.id in caution.unguarded and opens_the_home(device, change):
             return Outcome(change=change, status="refused", detail=problems.ALTERED.en)
         if not device.available:
             return Outcome(change=change, status="offline")
@@ -238,4 +262,6 @@ class Assistant:
 
     def _device(self, key: str) -> Device:
         device = to_device(self._entities[key], self._labels.get(key, Labels()), self.devices.get(key))
+        if key in self._members:
+            return device.model_copy(update={"members": self._members[key]})
         return device.model_copy(update={"guarded": True}) if key in self._guarded else device

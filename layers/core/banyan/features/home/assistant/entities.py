@@ -1,6 +1,7 @@
 """Translates between Home Assistant's entities and our devices."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +12,7 @@ from banyan.features.home.models import (
     COLORS,
     CONDITION,
     LONGEST_LABEL,
+    MAX_MEMBERS,
     Change,
     Device,
     DeviceType,
@@ -47,6 +49,7 @@ _TYPES: dict[str, DeviceType] = {
 }
 """An entity of any other domain is a sensor, whose state can at least be asked for."""
 WAYS_IN = ("garage", "gate", "door", "window")
+_DOOR_ICON = re.compile(r"mdi:(?:garage|gate|boom-gate|door)(?:-(?:variant|open|closed|sliding|lock|up|outline))*")
 _COLOR_MODES = {"hs", "xy", "rgb", "rgbw", "rgbww"}
 _KELVIN = {"warm white": 2700, "white": 4000, "cool white": 6000}
 _OUR_MODES = {"fan_only": "fan"}
@@ -61,7 +64,7 @@ _DETECTS: dict[object, detectors.Detects] = {
 }
 # Bits of `supported_features`, each in its own domain.
 _VOLUME_SET, _VOLUME_MUTE, _PAUSE_OR_PLAY, _TRACKS = 4, 8, 1 | 16384, 16 | 32
-_SET_SPEED, _HEATER_SWITCH = 1, 8
+_SET_SPEED, _HEATER_SWITCH, _CREATE_EVENT = 1, 8, 1
 _ARMINGS = {"home": 1, "away": 2, "night": 4, "vacation": 32}
 
 _POWER_SERVICES = {"vacuum": ("start", "return_to_base"), "lawn_mower": ("start_mowing", "dock")}
@@ -126,11 +129,25 @@ def to_device(entity: Entity, labels: Labels, earlier: Device | None = None) -> 
         floor_aliases=_as_labels(labels.floor_aliases[:20]),
         orders=_orders(entity, labels, earlier),
         rooms=_as_labels(list(labels.rooms.values())[:100]),
-        guarded=(entity.domain, entity.attributes.get("device_class")) == ("valve", "gas"),
+        guarded=_is_guarded(entity),
+        members=as_members(members) if isinstance(members := entity.attributes.get("entity_id"), list) else [],
+        takes_events=kind == "calendar" and entity.supports(_CREATE_EVENT),
         temperature_range=(low, high) if low is not None and high is not None else None,
         modes=_modes(entity) or None,
         detects=_DETECTS.get(entity.attributes.get("device_class")) if entity.domain == "binary_sensor" else None,
     )
+
+
+def _is_guarded(entity: Entity) -> bool:
+    device_class, icon = entity.attributes.get("device_class"), str(entity.attributes.get("icon"))
+    if _type(entity) in ("switch", "curtain"):
+        return device_class in WAYS_IN or bool(_DOOR_ICON.fullmatch(icon))
+    return (entity.domain, device_class) == ("valve", "gas")
+
+
+def as_members(keys: Iterable[object]) -> list[str]:
+    """If there are too many, it is lights that are left out."""
+    return sorted(set(_as_labels(keys)), key=lambda key: (key.startswith("light."), key))[:MAX_MEMBERS]
 
 
 def as_label(text: object) -> str | None:

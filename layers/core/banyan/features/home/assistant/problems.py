@@ -22,10 +22,14 @@ ALTERED = Phrase(
     "它被改过，现在可能会开门。请重新连接 Home Assistant。",
     "It has been edited, and could now open the house. Connect Home Assistant again.",
 )
+OTHER_ZONE = Phrase(
+    "Home Assistant 的时区和你的不同，重复的日程会落在别的时间。请把两边的时区改成一样。",
+    "Home Assistant is in another time zone than you, so a repeating event would go astray. Set the two alike.",
+)
 REFUSED = Phrase("Home Assistant 拒绝了：{reason}", "Home Assistant refused: {reason}")
 
 _OF_THE_LINK = (BAD_TOKEN, NOT_ADMIN, TOO_SLOW, UNREACHABLE, SOMETHING_ELSE, NO_BRIDGE, NO_ANSWER)
-_BY_ENGLISH = {each.en: each for each in (*_OF_THE_LINK, NOT_EXPOSED, NOT_TAKEN, UNAVAILABLE, ALTERED)}
+_BY_ENGLISH = {each.en: each for each in (*_OF_THE_LINK, NOT_EXPOSED, NOT_TAKEN, UNAVAILABLE, ALTERED, OTHER_ZONE)}
 
 
 def translated(problem: str, language: Language) -> str:

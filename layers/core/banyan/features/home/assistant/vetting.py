@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from banyan.features.home.assistant.entities import WAYS_IN, Entity
+from banyan.features.home.assistant.entities import WAYS_IN, Entity, as_members
 from banyan.features.home.assistant.registries import Registries
 from banyan.features.home.assistant.socket import AssistantSocket, RefusedError
 
@@ -12,7 +12,7 @@ _HARMLESS_DOMAINS = frozenset(
     | {"tts", "notify", "persistent_notification", "todo"}
 )
 _CLOSING_SERVICES = frozenset({"lock.lock", "cover.close_cover", "alarm_control_panel.alarm_arm_away"})
-# A switch may be a garage's relay. One that is exposed could be switched unasked anyway.
+# A switch may be a garage's relay. Of one that is exposed the server can tell, so it is given a script's members.
 _HARMLESS_IF_EXPOSED = frozenset({"switch", "input_boolean", "cover"})
 _STEPS_THAT_HAND_ON = frozenset({"event", "scene", "service_template", "use_blueprint", "data_template"})
 _BROAD_TARGETS = frozenset({"area_id", "device_id", "floor_id", "label_id"})
@@ -25,6 +25,8 @@ def is_a_cover_group(entity: Entity) -> bool:
 class Vetting:
     def __init__(self, socket: AssistantSocket, registries: Registries, exposed: Collection[str]) -> None:
         self._socket, self._registries, self._exposed = socket, registries, exposed
+        self.members: dict[str, list[str]] = {}
+        """What each script that was found harmless works, by name."""
 
     def could_open(self, entity: Entity) -> bool:
         if entity.domain == "scene":
@@ -39,14 +41,20 @@ class Vetting:
             config = self._socket.call("script/config", entity_id=entity.id)["config"]
         except RefusedError:
             return True
-        return not (config and all(map(self._is_harmless_step, _mappings(config))))
+        steps = list(_mappings(config))
+        if not (config and all(map(self._is_harmless_step, steps))):
+            return True
+        acting = [step for step in steps if _service(step) and _service(step) not in _CLOSING_SERVICES]
+        named = (place["entity_id"] for step in acting for place in _mappings(step) if "entity_id" in place)
+        self.members[entity.id] = as_members(key for each in named for key in _keys(each))
+        return False
 
     def _is_harmless_step(self, step: Mapping[str, Any]) -> bool:
         if _STEPS_THAT_HAND_ON & step.keys():
             return False
         if "device_id" in step and "domain" in step and "condition" not in step:
             return step["domain"] in _HARMLESS_DOMAINS
-        service = step.get("action", step.get("service"))
+        service = _service(step)
         if service is None:
             return True
         if not isinstance(service, str) or "{" in service:
@@ -63,10 +71,9 @@ class Vetting:
         return bool(named) and all(map(self._are_harmless, named))
 
     def _are_harmless(self, named: object) -> bool:
-        keys = [key.strip() for key in named.split(",")] if isinstance(named, str) else named
-        if not isinstance(keys, list) or not keys or any("{" in str(key) for key in keys):
+        if not (keys := _keys(named)) or any("{" in key for key in keys):
             return False
-        doubtful = [key for key in map(str, keys) if key.partition(".")[0] not in _HARMLESS_DOMAINS]
+        doubtful = [key for key in keys if key.partition(".")[0] not in _HARMLESS_DOMAINS]
         if not all(key in self._exposed and key.partition(".")[0] in _HARMLESS_IF_EXPOSED for key in doubtful):
             return False
         return self._are_curtains([key for key in doubtful if key.startswith("cover.")])
@@ -78,6 +85,15 @@ class Vetting:
             return False
         classes = (entry.get("device_class") or entry.get("original_device_class") for entry in entries.values())
         return len(entries) == len(set(covers)) and not any(each in WAYS_IN for each in classes)
+
+
+def _service(step: Mapping[str, Any]) -> object:
+    return step.get("action", step.get("service"))
+
+
+def _keys(named: object) -> list[str]:
+    listed = named.split(",") if isinstance(named, str) else named if isinstance(named, list) else ()
+    return [str(key).strip() for key in listed]
 
 
 def _mappings(config: object) -> Iterator[Mapping[str, Any]]:

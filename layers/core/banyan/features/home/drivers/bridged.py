@@ -1,7 +1,7 @@
 """Home Assistant behind `banyan bridge`: commands go down its socket, and it posts the answers back."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,7 @@ from banyan.features.home import links
 from banyan.features.home.assistant import problems
 from banyan.features.home.assistant.socket import AssistantError
 from banyan.features.home.drivers import offline
-from banyan.features.home.models import Applied, Change, Device, Errand, Home, Outcome
+from banyan.features.home.models import Applied, Caution, Change, Device, Errand, Home, Outcome
 from banyan.features.home.store import bridge_commands
 from banyan.kernel import protocol
 from banyan.kernel.host import Host
@@ -31,10 +31,9 @@ class Bridged:
     def is_connected(self) -> bool:
         return bool(links.bridge_connections(self.host.db, self.home.household_id))
 
-    def apply(self, changes: Sequence[Change], devices: Sequence[Device]) -> Applied:
+    def apply(self, changes: Sequence[Change], devices: Sequence[Device], caution: Caution) -> Applied:
         batches = [changes[start : start + _CHANGES_A_FRAME] for start in range(0, len(changes), _CHANGES_A_FRAME)]
-        guarded = {each.id for each in devices if each.guarded}
-        sent = [(self._send(batch, unguarded={each.device for each in batch} - guarded), batch) for batch in batches]
+        sent = [(self._send(batch, caution), batch) for batch in batches]
         deadline = time.monotonic() + ANSWER_WITHIN_S
         answers = [self._answer(command_id, batch, deadline) for command_id, batch in sent]
         return Applied(
@@ -43,18 +42,19 @@ class Bridged:
         )
 
     def run(self, errand: Errand) -> dict[str, Any]:
-        answer = self._answer(self._send([], errand), [], time.monotonic() + ANSWER_WITHIN_S)
+        answer = self._answer(self._send([], Caution(), errand), [], time.monotonic() + ANSWER_WITHIN_S)
         if answer.response is not None:
             return answer.response
         problem = answer.problem or problems.NO_ANSWER.en
         code = "timeout" if problem in (problems.NO_ANSWER.en, problems.TOO_SLOW.en) else None
         raise AssistantError(problems.as_phrase(problem), code)
 
-    def _send(self, changes: Sequence[Change], errand: Errand | None = None, unguarded: Iterable[str] = ()) -> str:
+    def _send(self, changes: Sequence[Change], caution: Caution, errand: Errand | None = None) -> str:
         command_id, household_id = new_id(), self.home.household_id
         bridge_commands.add(self.host.db, household_id, command_id)
-        asked = {"changes": changes, "unguarded": sorted(unguarded), "errand": errand and errand.model_dump()}
-        frame = protocol.encode("home_command", id=command_id, **asked)
+        unguarded = sorted({each.device for each in changes}.intersection(caution.unguarded))
+        asked = {"changes": changes, "unguarded": unguarded, "ways_in": caution.ways_in}
+        frame = protocol.encode("home_command", id=command_id, errand=errand and errand.model_dump(), **asked)
         connections = links.bridge_connections(self.host.db, household_id)
         if not any(sockets.send(self.host, [each], frame) for each in connections):
             bridge_commands.remove(self.host.db, command_id)

@@ -10,7 +10,7 @@ from banyan.features.home.assistant import problems
 from banyan.features.home.assistant.client import Assistant
 from banyan.features.home.assistant.socket import AssistantError
 from banyan.features.home.drivers import offline
-from banyan.features.home.models import Applied, Change, Device, Errand, Home
+from banyan.features.home.models import Applied, Caution, Change, Device, Errand, Home
 from banyan.features.home.store import home_links
 from banyan.kernel.host import Host
 
@@ -33,9 +33,9 @@ class Direct:
             return offline(devices)
         return [_refreshed(device, seen.get(device.id)) for device in devices]
 
-    def apply(self, changes: Sequence[Change], devices: Sequence[Device]) -> Applied:
+    def apply(self, changes: Sequence[Change], devices: Sequence[Device], caution: Caution) -> Applied:
         with self._assistant(devices) as assistant:
-            return assistant.apply(changes, {each.id for each in devices if not each.guarded})
+            return assistant.apply(changes, caution)
 
     def run(self, errand: Errand) -> dict[str, Any]:
         with self._assistant([]) as assistant:

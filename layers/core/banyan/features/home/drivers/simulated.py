@@ -11,6 +11,7 @@ from banyan.features.home.models import (
     CONDITION,
     ORDERS,
     Applied,
+    Caution,
     Change,
     DemoType,
     Device,
@@ -94,7 +95,7 @@ class Simulated:
             for device in devices
         ]
 
-    def apply(self, changes: Sequence[Change], devices: Sequence[Device]) -> Applied:
+    def apply(self, changes: Sequence[Change], devices: Sequence[Device], caution: Caution) -> Applied:
         news: dict[str, dict[str, Value]] = {device.id: {} for device in devices}
         powered = {device.id for device in devices if device.can("power")}
         jammed = {device.id for device in devices if device.state.get(CONDITION) == "jammed"}

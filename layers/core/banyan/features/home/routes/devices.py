@@ -5,10 +5,11 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field, field_validator
 
 from banyan.features.accounts.auth import Me, Owner
-from banyan.features.home import service, tools, watching
+from banyan.features.accounts.store import audit
+from banyan.features.home import journal, service, tools, watching
 from banyan.features.home.drivers.simulated import Simulated
 from banyan.features.home.events import DevicesReplaced
-from banyan.features.home.models import MAX_DEVICES, Device, DeviceChange, DeviceReading, Home
+from banyan.features.home.models import ALWAYS_GUARDED, MAX_DEVICES, Device, DeviceChange, DeviceReading, Home
 from banyan.features.home.routes import editing
 from banyan.features.home.store import device_changes, homes
 from banyan.features.tools.grants import permits
@@ -19,11 +20,12 @@ from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, Cause
-from banyan.kernel.web import CurrentHost, Page, Paging
+from banyan.kernel.web import ClientAddress, CurrentHost, Page, Paging
 
 router = APIRouter()
 
 _POINTS = 144
+_ALWAYS_ASKS = Phrase("开锁和撤防总是需要确认。", "Unlocking and disarming always need confirmation.")
 
 
 class SimulatedHome(BaseModel):
@@ -41,6 +43,10 @@ class SimulatedHome(BaseModel):
         return items
 
 
+class DeviceMark(BaseModel):
+    marked: bool | None = Field(description="Whether it could open the house. Null leaves that to Banyan")
+
+
 def _readable_home(host: Host, person: Person) -> Home:
     if not permits(Caller.acting(host, person, Cause("page")), tools.QUERY):
         raise ForbiddenError(
@@ -52,7 +58,8 @@ def _readable_home(host: Host, person: Person) -> Home:
 @router.get("/devices")
 def list_devices(host: CurrentHost, me: Me, paging: Paging) -> Page[Device]:
     home = _readable_home(host, me)
-    keys = list(service.layout_of(host.db, home).devices)
+    settled = service.layout_of(host.db, home).devices
+    keys = list(settled)
     if paging.cursor and paging.cursor not in keys:
         raise InvalidError(
             Phrase(
@@ -61,7 +68,23 @@ def list_devices(host: CurrentHost, me: Me, paging: Paging) -> Page[Device]:
             )
         )
     start = keys.index(paging.cursor) + 1 if paging.cursor else 0
-    return paging.page(service.current(host, home, keys[start : start + paging.probe]), lambda device: device.id)
+    shown = [
+        each.model_copy(update={"guarded": settled[each.id].guarded, "marked": settled[each.id].marked})
+        for each in service.current(host, home, keys[start : start + paging.probe])
+    ]
+    return paging.page(shown, lambda device: device.id)
+
+
+@router.put("/devices/{device_id}/mark", status_code=204)
+def mark_device(host: CurrentHost, me: Owner, device_id: str, body: DeviceMark, address: ClientAddress) -> None:
+    home = service.home_of(host.db, me)
+    device = found(service.layout_of(host.db, home).devices.get(device_id), "device")
+    if body.marked is False and device.type in ALWAYS_GUARDED:
+        raise InvalidError(_ALWAYS_ASKS)
+    with host.db.transaction() as tx:
+        homes.change_marks(tx, home, {device.id: body.marked})
+        audit.record(tx, "device_marked", me.id, address, device=device.id, marked=body.marked)
+    journal.announce(host, home)
 
 
 @router.put("/devices")

@@ -74,7 +74,7 @@ def replace_devices(tx: Db, home: Home, items: Sequence[Device]) -> None:
     renew_layout(tx, home)  # First, because its row lock puts two replacements in order.
     rows = [
         {"id": device.id, "place": place, "state": device.state, "available": device.available}
-        | {"spec": device.model_dump(exclude={"id", "state", "available"}, exclude_defaults=True)}
+        | {"spec": device.model_dump(exclude={"id", "state", "available", "marked"}, exclude_defaults=True)}
         for place, device in enumerate(items)
     ]
     tx.run(f"DELETE FROM devices WHERE {_OF_HOME}", **_of(home))
@@ -85,6 +85,18 @@ def replace_devices(tx: Db, home: Home, items: Sequence[Device]) -> None:
         **_of(home),
         rows=orjson.dumps(rows).decode(),
     )
+
+
+def marks(db: Db, home: Home) -> dict[str, bool]:
+    """The owners' own word on which devices could open the house."""
+    return db.value("SELECT marks FROM homes WHERE household_id = %(household_id)s", **_of(home)) or {}
+
+
+def change_marks(db: Db, home: Home, changes: Mapping[str, bool | None]) -> None:
+    """None takes a mark away."""
+    sql = """UPDATE homes SET marks = jsonb_strip_nulls(marks || %(changes)s), layout = %(layout)s
+             WHERE household_id = %(household_id)s"""
+    db.run(sql, **_of(home), changes=dict(changes), layout=new_id())
 
 
 def satellites(db: Db, household_id: str) -> list[Satellite]:

@@ -35,7 +35,7 @@ def described(clause: Clause, situation: Situation) -> list[Device]:
         devices = layout.called(devices, synonyms(word))
     kinds = clause.of(Role.KIND)
     if clause.has(Role.EVERYTHING) and not kinds:
-        return [device for device in devices if device.type in _POWERED]
+        return [device for device in devices if device.type in _POWERED and not device.guarded]
     if len(kinds) > 1 and clause.has(Role.ALL) and not kinds[0].text.isascii():
         return within(devices, [device for kind in kinds for device in _of_kind(devices, kind, layout)])  # 灯空调都关了
     for kind in kinds:
@@ -56,7 +56,8 @@ def _by_type_or_name(devices: Sequence[Device], token: Token, layout: Layout) ->
     if not kind.by_name:
         # A lamp on a smart plug is a switch to its driver and a light to its owner.
         plugged = layout.called((device for device in devices if device.type == "switch"), [token.text])
-        return typed or plugged
+        relays = [device for device in plugged if device.guarded and "gate" in kind.types]
+        return within(relays, layout.named.get(token.text, [])) or typed + relays or plugged
     pool = typed or devices
     called = layout.called(pool, [token.text]) or layout.called(pool, synonyms(kind.words))
     return called or typed or within(devices, layout.named.get(kind.short_name or "", []))
