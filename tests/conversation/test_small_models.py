@@ -11,6 +11,8 @@ from banyan.features.conversation import read_ahead
 from banyan.features.history import service as history
 from banyan.features.home import service as home
 from banyan.features.home.models import Device
+from banyan.features.reminders import service as reminder_service
+from banyan.features.reminders.models import NewReminder, ReminderCare
 from banyan.kernel import clock
 from tests.support.client import eventually
 from tests.support.local_model import ScriptedLocalChat, on_this_computer
@@ -70,6 +72,25 @@ def test_talk_gets_no_schemas_and_each_prompt_only_adds_to_the_last(still, model
         still.say(person, "Figs", session)
         assert f"{person.now():%A %Y-%m-%d}" in model.replies[-1]["messages"][-1]["content"]
     assert model.replies[-1]["messages"][:-2] == third["messages"]
+
+
+def test_what_passes_for_talk_is_read_as_an_answer_only_straight_after_a_dose_rang(still, model):
+    person, db = still.person(), still.host.db
+    session = history.create_session(still.host, db, person).id
+
+    def ring():
+        dose = NewReminder(text="Take your heart pills", due_at=clock.now(), care=ReminderCare())
+        reminder_service.create(still.host, db, person, dose, session_id=session)
+        still.run()
+
+    def say(text, state):
+        answering(model, "chat", {"state": state, "medicine": ""})
+        return still.say(person, text, session)
+
+    ring()
+    assert "heart pills" in say("Down the hatch", "taken")
+    ring()
+    assert [say("Lovely morning here", "something else"), say("Down the hatch", "taken")] == ["Mm-hm."] * 2
 
 
 def test_a_reminder_is_set_from_the_persons_words_and_read_back_by_code(still, model):

@@ -46,6 +46,8 @@ class Guide:
     """Given the person's words and the form. It asks where the words do not bear the form out."""
     recognises: Callable[[Turn, str, bool], Calls] | None = None
     """Given the words, and whether the model chose this tool: the look-up that they plainly ask for, or else None."""
+    awaited: Callable[[Turn], bool] | None = None
+    """Whether the last thing said asked for what it records. An answer may then name nothing, and pass for talk."""
     answer: Callable[[Turn, Arguments, Any], str | None] | None = None
     """The whole reply to a look-up, from its result, where a model could only get it wrong."""
     refusals: tuple[str, ...] = ()

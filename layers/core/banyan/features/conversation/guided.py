@@ -65,6 +65,9 @@ class Guided:
             return None
         if recognised := self._recognised(granted, name, said):
             return self._carry_out(*recognised)
+        if name == choosing.NO_TOOL:
+            guides = (guide for guide in turn.host.catalog.guides.values() if guide.tool in granted)
+            name = next((guide.tool for guide in guides if guide.awaited and guide.awaited(turn)), name)
         if not (tool := granted.get(name)):
             # A shop's prices and hours are taken for the business of tools that its customers do not have.
             is_in_notes = self._has_notes and Caller.of(turn).by_a_customer and _QUESTION.search(said)

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from banyan.features.reminders import doses, tools
+from banyan.features.reminders import doses, ringing, tools
 from banyan.features.reminders.models import Reminder
 from banyan.kernel.guide import Arguments, Calls, Filled, Form, Guide
 from banyan.kernel.text import Phrase
@@ -99,22 +99,31 @@ def _dose(_: Turn, said: str, filled: Filled) -> Calls:
     return [{"state": _DOSE_STATES[filled["state"]], "medicine": medicine}]
 
 
+def _was_asked_about_a_dose(turn: Turn) -> bool:
+    return bool(ringing.RANG.pending(turn)) and any(map(ringing.is_dose, ringing.asked_about(turn)))
+
+
 GUIDES = (
     Guide(
         doses.REPORT.name,
         "note that they have swallowed their medicine, or have none left",
         ("Washed the tablets down with my coffee",),
         Form(
-            'Say what the person tells of their own medicine. Copy its name only if they give one; else it is "".',
+            "The person was reminded of their medicine. Say what their answer tells of it, if it is about the medicine "
+            'at all. Copy its name only if they give one; else it is "".',
             (
                 ("Washed the tablets down with my coffee", {"state": "taken", "medicine": ""}),
+                ("I've just had a boiled egg", {"state": "something else", "medicine": ""}),
                 ("钙片的瓶子见底了", {"state": "none left", "medicine": "钙片"}),
                 ("They're upstairs, give me a moment", {"state": "not yet", "medicine": ""}),
                 ("这药苦得很", {"state": "something else", "medicine": ""}),
+                ("早就进肚子啦", {"state": "taken", "medicine": ""}),
+                ("刚把被子晒出去了", {"state": "something else", "medicine": ""}),
             ),
             {"state": [*_DOSE_STATES, "something else"]},
         ),
         _dose,
+        awaited=_was_asked_about_a_dose,
     ),
     Guide(
         tools.CREATE.name,

@@ -23,7 +23,7 @@ _QUESTION = re.compile(r"[?吗么]|[了过]没有?\W*$|^(?:did|have|do|should|ca
 _BESIDE_THE_POINT = _words(
     r"(?:almost|nearly) forgot|no (?:worries|problem)|with (?:a glass of |some )?water"
     r"|(?:\d\d?|a|a few|five|ten) (?:minutes?|mins?|moment) ago",
-    "差点儿?忘[了记]|没忘记?|没问题|早(?=就?吃[了过])",
+    "家里的?(?=没|药)|差点儿?忘[了记]|没忘记?|没问题|早(?=就?吃[了过])",
 )
 # Each holds the words of a state and does not report it: a denial, a guess, a plan, or being away from home.
 _ONLY_SOUNDS_LIKE = _words(
@@ -52,7 +52,7 @@ _STATES: dict[State, re.Pattern[str]] = {
     "taken_or_run_out": _words(rf"finished(?=.* (?:{_PILLS}))", "(?<=药)(?:我|都|全|已经)*吃完[了啦]"),
     "taken": _words(
         r"took|taken|had|swallowed|done|finished|did|i have(?= *$)|i have already",
-        f"{_SWALLOW}(?:[过完好下掉][了啦]?|[了啦咯喽]|(?=.{{0,6}}药[了啦]))|(?<=[已刚]){_SWALLOW}|搞定|完成|[做办弄][完好]",
+        f"{_SWALLOW}(?:(?:下去|[过完好下掉])[了啦]?|[了啦咯喽]|(?=.{{0,6}}药[了啦]))|(?<=[已刚]){_SWALLOW}|搞定|完成|[做办弄][完好]",
     ),
 }
 _TAKING = _words(r"take|took|taken|had|do|did|done|left|any|yet|not|now|to", f"{_SWALLOW}[过完]?|再|要|有")
