@@ -37,7 +37,7 @@ test-image: dev-env ## Run the Dockerfile's steps and its server, without Docker
 	$(WITH_NODE) $(BIN)/pytest -m optional tests/container
 
 test-voice-image: dev-env $(WEB) ## Run the voice container's steps and handler, without Docker
-	$(WITH_NODE) $(BIN)/pytest -m optional tests/voice
+	$(WITH_NODE) $(BIN)/pytest -m optional tests/voice tests/channels/test_speech.py
 
 test-embedder: dev-env ## Test the built-in embedder on its real weights (downloads 470 MB)
 	$(BIN)/pytest -m optional tests/search

@@ -11,7 +11,7 @@ settings = LocalSettings()
 try:
     packages.make_importable(settings)
     whisper_model.fetch(settings)
-    for package in (packages.PIPER, packages.MANDARIN, packages.SHERPA):
+    for package in (packages.PIPER, packages.MANDARIN, packages.SHERPA, packages.SILK, packages.FFMPEG):
         package.fetch(settings)
 except SetupError as error:
     sys.exit(str(error))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from banyan.kernel.speech import SAMPLE_RATE, Sound
 from banyan_app.local.downloads import Progress
 from banyan_app.local.settings import LocalSettings
-from banyan_app.speech import model_files, packages, whisper_model
+from banyan_app.speech import model_files, packages, tencent_audio, whisper_model
 from banyan_app.speech.prepared import Prepared
 from banyan_app.speech.program import Program
 
@@ -23,6 +23,8 @@ class SpeechEngines:
         self._piper = Prepared(partial(packages.PIPER.fetch, settings))
         self._mandarin = Prepared(partial(packages.MANDARIN.fetch, settings))
         self._sherpa = Prepared(partial(packages.SHERPA.fetch, settings))
+        self._silk = Prepared(partial(packages.make_silk_importable, settings))
+        self._ffmpeg = Prepared(partial(packages.ffmpeg, settings))
         self._piper_voices = {
             voice: Prepared(partial(model_files.piper_voice, settings, voice)) for voice in model_files.PIPER_VOICES
         }
@@ -36,6 +38,9 @@ class SpeechEngines:
     def decode(self, audio: bytes, seconds: float, rate: int = SAMPLE_RATE) -> Sound:
         from banyan_app.speech.audio import decode
 
+        if tencent_audio.is_silk(audio):
+            self._silk.get()
+            audio = tencent_audio.silk_to_wav(audio, seconds)
         return decode(audio, seconds, rate)
 
     def mp3(self, sound: Sound) -> bytes:
@@ -47,6 +52,9 @@ class SpeechEngines:
         from banyan_app.speech.audio import opus
 
         return opus(sound)
+
+    def amr(self, sound: Sound) -> bytes:
+        return tencent_audio.amr(self._ffmpeg.get(), sound)
 
     def has_speech(self, sound: Sound) -> bool:
         from banyan_app.speech.whisper import has_speech

@@ -46,6 +46,9 @@ class Speech(Protocol):
     def opus(self, sound: Sound) -> bytes:
         """In Ogg, as chat apps take a voice message."""
 
+    def amr(self, sound: Sound) -> bytes:
+        """As WeCom takes a voice message."""
+
     def has_speech(self, sound: Sound) -> bool: ...
 
     def transcribe(self, sound: Sound, language: str | None, *, draft: bool = False) -> str:

@@ -31,8 +31,10 @@ def words_of(host: Host, person: Person, audio: bytes) -> str:
 
 
 def sound_of(host: Host, audio: bytes) -> Sound:
+    speech = engines_of(host)
     try:
-        sound = engines_of(host).decode(audio, LONGEST_S + _GRACE_S)
+        # A rare format, known by its first bytes, has a decoder that is downloaded on first use.
+        _, sound = first_to_work([Engine("decoder", audio[:4], lambda: speech.decode(audio, LONGEST_S + _GRACE_S))])
     except NotAudioError:
         raise InvalidError(_NOT_AUDIO, "not_audio") from None
     if sound.seconds > LONGEST_S + _GRACE_S:
