@@ -69,9 +69,9 @@ def _crowd(db, people, count, arrivals):
     db.run(
         """WITH woken AS (INSERT INTO jobs (id, kind, payload, run_at)
                           VALUES (gen_random_uuid(), %(job)s, '{}', %(due)s))
-           INSERT INTO reminders (id, user_id, kind, text, due_at, status, actions, manner, updated_at)
+           INSERT INTO reminders (id, user_id, kind, text, due_at, status, manner, updated_at)
            SELECT gen_random_uuid(), (%(people)s::uuid[])[1 + mod(n, %(size)s)], 'reminder', 'task ' || n, %(due)s,
-                  'scheduled', '[]', '{text}', now() FROM generate_series(1, %(count)s) n""",
+                  'scheduled', '{text}', now() FROM generate_series(1, %(count)s) n""",
         people=[each.id for each in people],
         size=len(people),
         due=due,

@@ -54,7 +54,7 @@ class WeComDevice(Socket):
 
 
 class HttpPlatform:
-    """`answer(path, query, headers, body)` gives the status, and the JSON or bytes."""
+    """`answer(path, query, headers, body)` gives the status, the JSON or bytes, and any headers as pairs."""
 
     def __init__(self, answer):
         platform, self.calls = self, []
@@ -65,14 +65,16 @@ class HttpPlatform:
 
             def do_POST(self):
                 url, raw = urlsplit(self.path), self.rfile.read(int(self.headers["content-length"] or 0))
-                body = json.loads(raw) if raw.startswith((b"{", b"[")) else raw
-                status, fields = answer(url.path, dict(parse_qsl(url.query)), self.headers, body)
+                body = json.loads(raw) if raw.startswith((b"{", b"[")) and "upload/" not in url.path else raw
+                status, fields, *headers = answer(url.path, dict(parse_qsl(url.query)), self.headers, body)
                 platform.calls.append(
                     {"path": url.path, "body": body, "raw": raw, "headers": self.headers, "at": time.time()}
                 )
                 if status:
                     self.send_response(status)
                     self.send_header("content-type", "application/json")
+                    for header in headers:
+                        self.send_header(*header)
                     self.end_headers()
                     self.wfile.write(fields if isinstance(fields, bytes) else json.dumps(fields).encode())
 

@@ -51,6 +51,7 @@ class WeChat:
 
     def __init__(self):
         self.messages, self.shown, self.refused, self.files = [], [], [], {}
+        self.played, self._uploads, self._stored = [], {}, {}
         self.scans = []
         """The states that the QR code goes through next."""
         self.token, self.window, self.wait_s = None, Window(24, 10), 0
@@ -68,6 +69,8 @@ class WeChat:
         name = path.rpartition("/")[2]
         if name in self.files:
             return 200, self.files[name]
+        if "/upload/" in path:
+            return self._store(name, body)
         if headers["iLink-App-Id"] != "bot":
             return 400, {}
         if name == "get_bot_qrcode":
@@ -78,7 +81,21 @@ class WeChat:
         if headers["Authorization"] != f"Bearer {self.token}" or headers["AuthorizationType"] != "ilink_bot_token":
             self.refused.append(name)
             return 200, {"errcode": -14}
+        if name == "getuploadurl":
+            self._uploads[body["filekey"]] = body
+            return 200, {"upload_full_url": f"http://{headers['host']}/upload/{body['filekey']}"}
         return 200, self._updates(body) if name == "getupdates" else self._send(body["msg"])
+
+    def _store(self, name, sealed):
+        if (asked := self._uploads[name])["filesize"] != len(sealed) or asked["media_type"] != 3:
+            return 400, {}
+        self._stored[f"stored {name}"] = sealed
+        return 200, {}, ("x-encrypted-param", f"stored {name}")
+
+    def _opened(self, file):
+        key = bytes.fromhex(base64.b64decode(file["media"]["aes_key"]).decode())
+        sealed = self._stored[file["media"]["encrypt_query_param"]]
+        return Cipher(algorithms.AES(key), modes.ECB()).decryptor().update(sealed)[: int(file["len"])]
 
     def _status(self, query):
         if not self.scans:
@@ -99,12 +116,14 @@ class WeChat:
         return {"ret": 0, "msgs": new, "get_updates_buf": str(read + len(new))}
 
     def _send(self, message):
-        text, latest = message["item_list"][0]["text_item"]["text"], f"context {len(self.messages) - 1}"
+        (item,), latest = message["item_list"], f"context {len(self.messages) - 1}"
+        text = item["text_item"]["text"] if item["type"] == 1 else item["file_item"]["file_name"]
         is_whole = (message["to_user_id"], message["message_type"], message["message_state"]) == (self.ACCOUNT, 2, 2)
         if not is_whole or message["context_token"] != latest or len(text) > 4000 or not self.window.takes_one():
             self.refused.append(text)
             return {"ret": -2}
         self.shown.append(text)
+        self.played += [self._opened(item["file_item"])] if item["type"] == 4 else []
         return {"ret": 0, "message_id": 500 + len(self.shown)}
 
 
@@ -162,7 +181,7 @@ class CustomerService:
                 return {"msg_list": self.messages[start:end], "next_cursor": str(end), "has_more": more}
             case "media/upload":
                 self.uploads.append(body)
-                return {"media_id": "uploaded"}
+                return {"media_id": "uploaded"} if b"#!AMR\n" in body else {"errcode": 40005}
             case "kf/send_msg_on_event" if body["code"] in self.welcome_codes:
                 return self._show(self.welcome_codes.pop(body["code"]), body)
             case "kf/send_msg" if body["touser"] in self.with_staff:
@@ -176,7 +195,7 @@ class CustomerService:
         return {"errcode": 40058}
 
     def _show(self, who, message):
-        text = message["text"]["content"] if message["msgtype"] == "text" else message["file"]
+        text = message["text"]["content"] if message["msgtype"] == "text" else message["voice"]
         if len(message["msgid"]) > 32 or len(str(text).encode()) > 2048:
             return {"errcode": 40058}
         self.shown[who].append(text)
@@ -211,7 +230,19 @@ class Robot:
         for frame in map(json.loads, connection):
             code = self._take(connection, frame["cmd"], frame["headers"]["req_id"], frame.get("body"))
             self.refused += [code] if code else []
-            connection.send(json.dumps({"headers": frame["headers"], "errcode": code}))
+            body = {"upload_id": "upload", "media_id": "media"}
+            connection.send(json.dumps({"headers": frame["headers"], "errcode": code, "body": body}))
+
+    def _upload(self, step, body):
+        if step == "init":
+            self._announced, self.speech = body, b""
+        elif body["upload_id"] != "upload":
+            return 40058
+        elif step == "chunk":
+            self.speech += base64.b64decode(body["base64_data"])
+        elif self._announced["md5"] != hashlib.md5(self.speech).hexdigest() or not self.speech.startswith(b"#!AMR\n"):
+            return 40005
+        return 0
 
     def _take(self, connection, command, request_id, body):
         if command == "aibot_subscribe":
@@ -220,10 +251,12 @@ class Robot:
             return 0 if self.connection is connection else 853000
         if command == "ping":
             return 0
+        if command.startswith("aibot_upload_media_"):
+            return self._upload(command.rpartition("_")[2], body)
         chat, asked_at = self._asked[request_id] if command == "aibot_respond_msg" else (body["chatid"], clock.now())
         if clock.now() - asked_at > timedelta(minutes=6):
             return 846608
-        text = body[body["msgtype"]]["content"]
+        text = body["voice"]["media_id"] if body["msgtype"] == "voice" else body[body["msgtype"]]["content"]
         recent = [at for at in self._sent_at[chat] if clock.now() - at < timedelta(minutes=1)]
         if len(recent) >= 30 or len(text.encode()) > 20_480:
             return 45009

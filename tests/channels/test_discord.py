@@ -25,7 +25,7 @@ def chat(shop, token, text):
 
 
 def change(shop, **options):
-    service.change(shop.host, shop.channel, ChannelChange(name="Desk", bot_name="Fern", **options), "")
+    service.change(shop.host, shop.owner, shop.channel, ChannelChange(name="Desk", bot_name="Fern", **options), "")
 
 
 @pytest.mark.parametrize(

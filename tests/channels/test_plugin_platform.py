@@ -60,5 +60,5 @@ def test_a_channel_outlives_its_plugin_and_says_what_is_wrong(still):
     assert "not installed" in service.view(still.host, owner, channel, "").problem
     with pytest.raises(NotFoundError):
         callbacks.answer(still.host, token, PAGE)
-    service.delete(still.host, channel)
+    service.delete(still.host, channel.owner, channel)
     assert not still.host.db.value("SELECT count(*) FROM channels")

@@ -99,7 +99,7 @@ def test_the_block_list_and_the_master_switch(shop):
     assert shop.ask("Visitor A", "Hello again") == []
     shop.hear("Visitor B", "Just in time")
     shop.channel = service.change(
-        shop.host, shop.channel, ChannelChange(name="Desk", bot_name="Fern", enabled=False), ""
+        shop.host, shop.owner, shop.channel, ChannelChange(name="Desk", bot_name="Fern", enabled=False), ""
     )
     assert shop.ask("Visitor C", "Too late") == []
 
@@ -174,7 +174,9 @@ def test_a_rule_follows_its_channels_name_and_is_named_before_the_channel_is_del
     actions = [{"tool": "channel_send", "arguments": arguments}]
     draft = RuleDraft(name="Opening", trigger={"type": "offset", "seconds": 60}, actions=actions)
     automations.save(shop.host, shop.host.db, shop.owner, draft.as_automation())
-    shop.channel = service.change(shop.host, shop.channel, ChannelChange(name="Counter", bot_name="Fern"), "")
+    shop.channel = service.change(
+        shop.host, shop.owner, shop.channel, ChannelChange(name="Counter", bot_name="Fern"), ""
+    )
     with pytest.raises(InUseError, match="the automation “Opening”"):
         routes.delete_channel(shop.host, shop.owner, shop.channel.id, "")
     assert shop.wait(90) == ["We are open."]
@@ -182,14 +184,14 @@ def test_a_rule_follows_its_channels_name_and_is_named_before_the_channel_is_del
 
 def test_deleting_a_channel_leaves_nothing_of_its_rooms(shop):
     shop.ask("Visitor A", "Hello")
-    service.delete(shop.host, shop.channel)
+    service.delete(shop.host, shop.owner, shop.channel)
     assert not any(shop.host.db.value(f"SELECT count(*) FROM {table}") for table in ("messages", "rooms", "customers"))
 
 
 def test_deleting_a_channels_character_asks_first_and_never_puts_another_in_its_place(shop):
     def choose(persona_id):
         change = ChannelChange(name="Desk", bot_name="Fern", persona_id=persona_id)
-        shop.channel = service.change(shop.host, shop.channel, change, "")
+        shop.channel = service.change(shop.host, shop.owner, shop.channel, change, "")
 
     choose(clerk := characters.create(shop.host.db, shop.owner, CharacterDefinition(name="Clerk")))
     with pytest.raises(InUseError, match="the channel “Desk”"):

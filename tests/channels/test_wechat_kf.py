@@ -5,39 +5,19 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from banyan.features.channels import pairing_links
+from banyan.features.channels import pairing, pairing_links
 from banyan.features.channels.inbound import callbacks
 from banyan.features.channels.models import NewPairingLink
 from banyan.features.channels.platforms.base import Callback
 from banyan.features.customers import inbox
+from banyan.features.notifications import dispatch
 from banyan.features.notifications.models import Note
 from banyan.features.notifications.outbox import notify
 from banyan.features.notifications.store import notifications
 from banyan.kernel import job_runner
-from banyan.kernel.speech import Sound
 from banyan_app.speech import audio
+from tests.channels.engines import Engines
 from tests.channels.tencent import WECOM_CREDENTIALS, CustomerService
-
-
-class Engines:
-    """The models are too large for this test, so a recording is its own transcript, and all speech is one tone."""
-
-    mp3 = staticmethod(audio.mp3)
-
-    def prepare(self):
-        pass
-
-    def decode(self, content, seconds, rate=16_000):
-        return Sound(content) if content.isascii() else audio._decoded(content, seconds, rate)
-
-    def has_speech(self, _):
-        return True
-
-    def transcribe(self, sound, *_, **__):
-        return sound.pcm.decode()
-
-    def piper(self, *_):
-        return Sound((b"\x00\x20" * 20 + b"\x00\xe0" * 20) * 400)
 
 
 @pytest.fixture
@@ -126,6 +106,24 @@ def test_a_link_pairs_by_itself_and_a_late_failure_is_not_called_delivered(shop,
     assert (notifications.outcome(shop.host.db, note), wechat.refused) == ("failed", [])
 
 
+def test_a_failure_reported_after_it_counted_as_delivered_is_corrected(shop, wechat, ring, monkeypatch):
+    monkeypatch.setattr(dispatch, "deliver_now", lambda host, sent, _: notifications.outcome(host.db, sent))
+    mother = shop.still.person(display_name="Lan", household_id=shop.owner.household_id)
+    wechat.write("lan", pairing.issue(shop.host.db, user_id=mother.id).code)
+    ring()
+    shop.still.say(shop.owner, "Tell Lan the parcel has come")
+    shop.pass_time(600)
+    assert "was delivered" in shop.alerts()[-1]
+    wechat.event("lan", "msg_send_fail", fail_msgid=wechat.sent_ids[-1], fail_type=10)
+    ring()
+    (message,) = notifications.listing(shop.host.db, mother.id, None, 9)
+    assert (message.outcome, message.deliveries[0].error) == ("failed", "WeChat did not deliver it (reason 10).")
+    assert sum("not delivered after all" in each for each in shop.alerts()) == 1
+    wechat.write("lan", "Hello")
+    ring()
+    assert sum("the parcel has come" in each for each in wechat.shown["lan"]) == 2
+
+
 def test_on_aws_the_voice_function_hears_and_answers_aloud(shop, wechat, ring, model):
     passed, ports = [], shop.still.ports
     voice_function = replace(shop.host, speech=Engines())
@@ -142,7 +140,7 @@ def test_on_aws_the_voice_function_hears_and_answers_aloud(shop, wechat, ring, m
     ring()
     assert model.prompt.endswith("Are you open")
     assert (wechat.shown["ada"][0], wechat.shown["ada"][-1]) == ("Mm-hm.", {"media_id": "uploaded"})
-    assert (len(passed), b"ID3" in wechat.uploads[0]) == (2, True)
+    assert len(passed) == 2
     assert not shop.host.db.value("SELECT count(audio) FROM channel_outbox")
     wechat.write("ada", "And tomorrow?")
     ring()

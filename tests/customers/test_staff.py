@@ -18,7 +18,9 @@ from banyan.llm.spending import CAPS, Cap, Caps
 
 def test_hand_over_pauses_the_room_tells_staff_and_resumes(shop, model):
     client = shop.still.person(household_id=shop.owner.household_id)
-    service.change(shop.host, shop.channel, ChannelChange(name="Desk", bot_name="Fern", clients=[client.id]), "")
+    service.change(
+        shop.host, shop.owner, shop.channel, ChannelChange(name="Desk", bot_name="Fern", clients=[client.id]), ""
+    )
     shop.ask("Visitor A", "My parcel is torn")
     assert "staff" in shop.ask("Visitor A", "Let me talk to a human")[0]
     (note,) = shop.host.db.rows("SELECT user_id, text FROM notifications")
@@ -74,7 +76,7 @@ def test_slang_is_learnt_only_from_others_and_used_once_approved(shop, model):
 def test_what_staff_were_told_of_a_room_goes_with_its_channel(shop):
     shop.ask("Visitor A", "Let me talk to a human")
     assert len(shop.alerts()) == 1
-    service.delete(shop.host, shop.channel)
+    service.delete(shop.host, shop.owner, shop.channel)
     assert shop.alerts() == []
 
 
@@ -127,7 +129,7 @@ def test_outside_staffed_hours_a_customer_hears_when_and_is_still_answered(shop)
     tomorrow = (shop.owner.now().weekday() + 1) % 7
     hours = {"days": [tomorrow], "start": "09:30", "end": "17:00"}
     shop.channel = service.change(
-        shop.host, shop.channel, ChannelChange(name="D", bot_name="F", staffed_hours=hours), ""
+        shop.host, shop.owner, shop.channel, ChannelChange(name="D", bot_name="F", staffed_hours=hours), ""
     )
     assert "明天 09:30" in shop.ask("Ann", "转人工")[0]
     assert shop.ask("Ann", "Then tell me the price") == ["Mm-hm."]

@@ -1,6 +1,6 @@
 import pytest
 
-from banyan.features.family.understanding import may_be_about_family, understand
+from banyan.features.family.understanding import may_be_about_family, understand, yes_or_no
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,11 @@ from banyan.features.family.understanding import may_be_about_family, understand
         ("tell Mum I'm fine but don't mention the fall", None),
         ("tell Mum and Dad I'm fine", None),
         ("tell Mum nothing", None),
+        ("Has Mum taken her tablets this morning?", ("status", "Mum", "")),
+        ("我妈血压多少", ("status", "妈", "")),
+        ("以后别跟我闺女说我的血压了", ("stop", "闺女", "")),
+        ("I don't want Lily to see my readings", ("stop", "Lily", "")),
+        ("我不想让闺女担心", None),
         ("text Mum tomorrow", None),
         ("如果我没吃药，告诉我女儿", None),
         ("明天早上，告诉我女儿", None),
@@ -44,6 +49,15 @@ from banyan.features.family.understanding import may_be_about_family, understand
 def test_what_is_asked_and_of_whom(said, wish):
     found = may_be_about_family(said) and understand(said, ["lily"])
     assert ((found.act, found.who, found.text) if found else None) == wish
+
+
+def test_a_yes_or_a_no_may_have_several_clauses_if_they_agree():
+    answers = {
+        True: ["嗯，可以的", "好的，谢谢", "Yes, that's fine, dear", "I don't mind"],
+        False: ["No thank you", "不行，别告诉她"],
+        None: ["好，不用了", "yes, but not the readings", "可以吗", "可以？", "thank you"],
+    }
+    assert {answer: [each for each in said if yes_or_no(each) is answer] for answer, said in answers.items()} == answers
 
 
 def test_an_unknown_relation_is_asked_about_once_and_the_answer_goes_back(en):

@@ -31,7 +31,10 @@ def test_a_link_signs_a_tablet_in_once_with_no_password(app, person, parent):
     assert Client(app.url).refusal("POST", "/auth/login", username=parent["username"], password="")[0] == 401
 
     assert not tablet.items("/notifications")
-    pair(app, code_for(person, parent["id"]))
+    code = code_for(person, parent["id"])
+    assert Client(app.url).refusal("POST", "/auth/pair", code=code)[1] == "pairing_waits"
+    tablet.put(f"/family/requests/{tablet.items('/family/requests')[0]['id']}", agreed=True)
+    pair(app, code)
     assert tablet.items("/notifications")[0]["kind"] == "paired"
     tablet.close()
 

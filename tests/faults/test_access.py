@@ -22,7 +22,7 @@ PUBLIC = {
     "POST /pairings/steps",
     "POST /auth/reset",
 }
-UNDESCRIBED = {"/openapi.json", "/channels/callback/{token}"}
+UNDESCRIBED = {"/openapi.json", "/channels/callback/{token}", "/channels/speech/{token}"}
 # Here an unknown id is no error: it matches nothing, or the default character speaks. Another's must do no more.
 TAKES_ANY_ID = {
     ("POST /voice/tts", "persona_id"),

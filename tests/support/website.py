@@ -17,6 +17,9 @@ class Request:
 
 
 class Website(ThreadingHTTPServer):
+    # As a real server's. Beyond the default of 5, a connection is dropped, and tried again a second later.
+    request_queue_size = 128
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.pages = {}

@@ -77,6 +77,11 @@ function LinkDialog({ link, onClose }: { link: Issued; onClose: () => void }) {
   const url = link.direct_url ?? location.origin + link.path;
   return (
     <Dialog title={t.linkFor(link.name)} description={t.sendLink(format.dateTime(link.expires_at))} onClose={onClose}>
+      {link.opens_at && (
+        <Notice tone="warning">
+          {t.waits(link.name, format.dateTime(link.opens_at))} {t.ownAccount}
+        </Notice>
+      )}
       {isThisComputer(url) ? (
         !link.takes_code && <Notice tone="warning">{t.onlyHere}</Notice>
       ) : (

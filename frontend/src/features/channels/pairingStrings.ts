@@ -2,7 +2,7 @@ import { defineStrings } from "@/lib";
 
 export const usePairingStrings = defineStrings({
   en: {
-    hint: "A paired private chat is that person’s own, with their memory and reminders. They need not sign in here.",
+    hint: "A paired private chat is that person’s own, with their memory and reminders. They need not sign in here. Whoever holds a channel’s keys could write there as them.",
     pair: "Pair a chat app",
     who: "Whose",
     where: "Chat app",
@@ -13,6 +13,9 @@ export const usePairingStrings = defineStrings({
     linkFor: (name: string) => `Link for ${name}`,
     sendLink: (until: string) =>
       `Send them the link or the QR code. It works once, until ${until}, and whoever uses it talks as them.`,
+    waits: (name: string, from: string) =>
+      `${name} already talks with Banyan, so they are being asked there. The link works after their yes, or from ${from} if they say nothing at all until then.`,
+    ownAccount: "A chat account that was theirs before need not wait.",
     onlyHere:
       "This link works only on this computer. Open it here, and let them scan what it shows, in a video call if need be.",
     openHere: "Open it here",
@@ -33,7 +36,7 @@ export const usePairingStrings = defineStrings({
     limits: "When messages cannot get through",
   },
   zh: {
-    hint: "关联后，那里的私聊就是本人自己的对话，记忆和提醒都在，不用登录网页。",
+    hint: "关联后，那里的私聊就是本人自己的对话，记忆和提醒都在，不用登录网页。管着渠道密钥的人有办法在那里冒充本人。",
     pair: "关联聊天软件",
     who: "给谁",
     where: "聊天软件",
@@ -43,6 +46,9 @@ export const usePairingStrings = defineStrings({
     makeLink: "生成链接",
     linkFor: (name) => `给${name}的链接`,
     sendLink: (until) => `把链接或二维码发给本人。只能用一次，${until} 前有效；谁用了它，谁就以本人的身份说话。`,
+    waits: (name, from) =>
+      `${name}已经在用伴言，所以要先问本人。同意之后链接才能用；如果到 ${from} 都没有任何消息，那时也能用。`,
+    ownAccount: "本人原来用的聊天账号不用等。",
     onlyHere: "这个链接只在这台电脑上有效。请在这里打开，让对方扫屏幕上的码，视频通话里扫也可以。",
     openHere: "在这里打开",
     orCode: "也可以让本人私聊机器人，发送：",

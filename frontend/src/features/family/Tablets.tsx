@@ -3,6 +3,7 @@ import { QRCodeSVG } from "qrcode.react";
 import { useState } from "react";
 import { api, perform, type Schema, useMe, usePaged } from "@/api";
 import { RegionField, ZoneField } from "@/features/account/fields";
+import { usePairingStrings } from "@/features/channels/pairingStrings";
 import { EraseDialog } from "@/features/privacy/Departure";
 import { isThisComputer, useCommon, useFormat, useLanguage } from "@/lib";
 import { useWords } from "@/lib/words";
@@ -61,7 +62,9 @@ function NewRelative({ onAdded, onClose }: { onAdded: (user: User) => void; onCl
   );
 }
 
-function PairingLink({ issued: { user, code, expires_at }, onClose }: { issued: Issued; onClose: () => void }) {
+function PairingLink({ issued, onClose }: { issued: Issued; onClose: () => void }) {
+  const { user, code, expires_at, opens_at } = issued;
+  const { waits } = usePairingStrings();
   const t = useStrings();
   const me = useMe();
   const format = useFormat();
@@ -70,6 +73,7 @@ function PairingLink({ issued: { user, code, expires_at }, onClose }: { issued: 
   return (
     <Dialog title={t.pairFor(user.display_name)} description={t.scan(format.dateTime(expires_at))} onClose={onClose}>
       {isThisComputer(link) && <Notice tone="warning">{t.onlyHere}</Notice>}
+      {opens_at && <Notice tone="warning">{waits(user.display_name, format.dateTime(opens_at))}</Notice>}
       <QRCodeSVG value={link} size={224} marginSize={4} title={t.pair} className="mx-auto shrink-0 rounded-xl" />
       <CodeBlock>{link}</CodeBlock>
       {user.id !== me.id && <Notice>{t.alertsAreOff(user.display_name)}</Notice>}

@@ -243,6 +243,11 @@ CREATE TABLE channel_events (
     at timestamp with time zone NOT NULL
 );
 
+CREATE TABLE channel_former_accounts (
+    user_id uuid NOT NULL,
+    account_hash text NOT NULL
+);
+
 CREATE TABLE channel_outbox (
     id uuid NOT NULL,
     channel_id uuid NOT NULL,
@@ -257,7 +262,8 @@ CREATE TABLE channel_outbox (
     created_at timestamp with time zone NOT NULL,
     line_id text,
     audio bytea,
-    audio_ms integer DEFAULT 0 NOT NULL
+    audio_ms integer DEFAULT 0 NOT NULL,
+    errand jsonb
 );
 
 CREATE TABLE channel_pairings (
@@ -555,7 +561,8 @@ CREATE TABLE health_readings (
     text text NOT NULL,
     at timestamp with time zone NOT NULL,
     message_id uuid,
-    told boolean DEFAULT false NOT NULL
+    told boolean DEFAULT false NOT NULL,
+    alerted uuid[] DEFAULT '{}'::uuid[] NOT NULL
 );
 
 CREATE TABLE homes (
@@ -1328,6 +1335,7 @@ ALTER TABLE ONLY care_requests ADD CONSTRAINT care_requests_pkey PRIMARY KEY (id
 ALTER TABLE ONLY channel_accounts ADD CONSTRAINT channel_accounts_pkey PRIMARY KEY (channel_id, key);
 ALTER TABLE ONLY channel_bursts ADD CONSTRAINT channel_bursts_pkey PRIMARY KEY (room_id, customer_id);
 ALTER TABLE ONLY channel_events ADD CONSTRAINT channel_events_pkey PRIMARY KEY (channel_id, key);
+ALTER TABLE ONLY channel_former_accounts ADD CONSTRAINT channel_former_accounts_pkey PRIMARY KEY (user_id, account_hash);
 ALTER TABLE ONLY channel_outbox ADD CONSTRAINT channel_outbox_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY channel_pairings ADD CONSTRAINT channel_pairings_pkey PRIMARY KEY (code_hash);
 ALTER TABLE ONLY channels ADD CONSTRAINT channels_pkey PRIMARY KEY (id);
@@ -1561,6 +1569,7 @@ ALTER TABLE ONLY channel_accounts ADD CONSTRAINT channel_accounts_user_id_fkey F
 ALTER TABLE ONLY channel_bursts ADD CONSTRAINT channel_bursts_customer_id_fkey FOREIGN KEY (customer_id) REFERENCES customers(id) ON DELETE CASCADE;
 ALTER TABLE ONLY channel_bursts ADD CONSTRAINT channel_bursts_room_id_fkey FOREIGN KEY (room_id) REFERENCES rooms(id) ON DELETE CASCADE;
 ALTER TABLE ONLY channel_events ADD CONSTRAINT channel_events_channel_id_fkey FOREIGN KEY (channel_id) REFERENCES channels(id) ON DELETE CASCADE;
+ALTER TABLE ONLY channel_former_accounts ADD CONSTRAINT channel_former_accounts_user_id_fkey FOREIGN KEY (user_id) REFERENCES users(id) ON DELETE CASCADE;
 ALTER TABLE ONLY channel_outbox ADD CONSTRAINT channel_outbox_channel_id_fkey FOREIGN KEY (channel_id) REFERENCES channels(id) ON DELETE CASCADE;
 ALTER TABLE ONLY channel_outbox ADD CONSTRAINT channel_outbox_room_id_fkey FOREIGN KEY (room_id) REFERENCES rooms(id) ON DELETE CASCADE;
 ALTER TABLE ONLY channel_pairings ADD CONSTRAINT channel_pairings_channel_id_fkey FOREIGN KEY (channel_id) REFERENCES channels(id) ON DELETE CASCADE;

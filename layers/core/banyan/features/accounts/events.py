@@ -11,8 +11,13 @@ class PersonMoved(PersonEvent):
 
 
 @dataclass(frozen=True)
+class SignedOutEverywhere(PersonEvent):
+    """Their sign-ins have ended, and so must whatever was issued through one."""
+
+
+@dataclass(frozen=True)
 class PasswordChanged(PersonEvent):
-    """Every other way in that the old password gave must end."""
+    is_first: bool
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import hmac
 from collections.abc import Mapping
 
 from banyan.features.accounts import passwords, places
-from banyan.features.accounts.events import PasswordChanged, PersonMoved
+from banyan.features.accounts.events import PasswordChanged, PersonMoved, SignedOutEverywhere
 from banyan.features.accounts.models import NewUser, Registration, User
 from banyan.features.accounts.store import accounts, credentials, rate_limits
 from banyan.kernel.db import Db, Transaction
@@ -45,13 +45,19 @@ def change(host: Host, db: Db, before: User, changes: Mapping[str, object]) -> U
         accounts.lock(tx)
         after = found(accounts.update(tx, before.id, columns), "person")
         _check_somebody_is_in_charge(tx, before)
-        if password or columns.get("disabled"):
-            credentials.revoke_all(tx, before.id)
         if password:
-            publish(host, tx, PasswordChanged(before.household_id, before.id))
+            sign_out_everywhere(host, tx, before)
+            publish(host, tx, PasswordChanged(before.household_id, before.id, not before.has_password))
+        elif columns.get("disabled"):
+            credentials.revoke_all(tx, before.id)
         if (after.timezone, after.region) != (before.timezone, before.region):
             publish(host, tx, PersonMoved(after.household_id, after.id, before.timezone))
     return after
+
+
+def sign_out_everywhere(host: Host, db: Db, user: User) -> None:
+    credentials.revoke_all(db, user.id)
+    publish(host, db, SignedOutEverywhere(user.household_id, user.id))
 
 
 def delete(tx: Transaction, user_id: str) -> str | None:

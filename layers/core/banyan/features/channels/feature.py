@@ -1,11 +1,12 @@
-from banyan.features.accounts.events import PasswordChanged
-from banyan.features.channels import context, departure, health, pairing, references, tools
+from banyan.features.accounts.events import PasswordChanged, SignedOutEverywhere
+from banyan.features.channels import context, departure, health, pairing, references, tools, unpairing
 from banyan.features.channels.inbound import bursts, callbacks, devices, media_to_words, polling
 from banyan.features.channels.outbound import notes, placeholders, replies, sending, voice_notes
 from banyan.features.channels.platforms import registry
 from banyan.features.channels.store import channels, lines, outbox, rooms, speakers
 from banyan.features.characters.events import CharacterDeleted
 from banyan.features.conversation.events import TurnFinished
+from banyan.features.family.events import DevicePaired
 from banyan.features.notifications.events import NoteForChatApp, NoteSaid
 from banyan.features.safety.events import NoticeGiven
 from banyan.features.stickers.events import StickerChosen
@@ -40,7 +41,9 @@ def build() -> Feature:
             Subscription(NoteForChatApp, notes.on_note),
             Subscription(StickerChosen, replies.on_sticker),
             Subscription(CharacterDeleted, references.on_character_deleted),
-            Subscription(PasswordChanged, pairing.on_password_changed),
+            Subscription(PasswordChanged, unpairing.on_password_changed),
+            Subscription(SignedOutEverywhere, unpairing.on_signed_out),
+            Subscription(DevicePaired, pairing.on_device_paired),
         ),
         deferred_requests=(DeferredRequest("inbound", callbacks.take),),
         services=(polling.serve,),

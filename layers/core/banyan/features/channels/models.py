@@ -159,6 +159,7 @@ class PairingLink(PairingCode):
     path: str = Field(description="A page of the web app that needs no sign-in, and leads the person through it")
     direct_url: str | None = Field(description="Pairs from within the chat app, so it needs no way to reach Banyan")
     takes_code: bool = Field(description="The code can also be sent to the bot as a message")
+    opens_at: datetime | None = Field(description="It works after the person's yes, or from then if they stay silent")
 
 
 class PairingAsk(BaseModel):

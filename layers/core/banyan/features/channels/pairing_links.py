@@ -1,6 +1,5 @@
 """Pairing by a link or a QR code, which a relative can send, and which needs no sign-in to the web app."""
 
-from dataclasses import replace
 from urllib.parse import urlencode
 
 import orjson
@@ -8,7 +7,7 @@ import orjson
 from banyan.features.accounts import users
 from banyan.features.accounts.models import User
 from banyan.features.accounts.store import people
-from banyan.features.channels import pairing, staff
+from banyan.features.channels import pairing, unpairing
 from banyan.features.channels.channel import Channel
 from banyan.features.channels.models import NewPairingLink, PairableChannel, PairingAsk, PairingLink, PairingStep
 from banyan.features.channels.platforms.base import SignIn
@@ -16,7 +15,11 @@ from banyan.features.channels.platforms.registry import platform_of
 from banyan.features.channels.platforms.updates import Line, Place
 from banyan.features.channels.store import channels, rooms, speakers
 from banyan.features.channels.store.speakers import CodeHolder
-from banyan.kernel.db import Db, Transaction
+from banyan.features.family import access
+from banyan.features.notifications.models import Note
+from banyan.features.notifications.outbox import notify
+from banyan.kernel import clock
+from banyan.kernel.db import Db
 from banyan.kernel.errors import ConflictError, ForbiddenError, InvalidError, found
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
@@ -30,6 +33,10 @@ _CANNOT_PAIR = Phrase("这个渠道已关闭，或者不能关联账号。", "Th
 _TAKEN = Phrase(
     "这个渠道只能连一个人，已经有人连上了。请为每个人各添加一个渠道。",
     "This channel talks with one person, and somebody else has it. Add a channel for each person.",
+)
+_REPLACED = Phrase(
+    "另一个微信已经连到你的账户上，代替了这一个。如果那不是你，请马上找家人问清楚。",
+    "Another WeChat account has taken the place of this one. If that was not you, ask your family about it now.",
 )
 _USED = Phrase("这个链接已被使用或已过期，请家人再发一个。", "This link was used, or has expired. Ask for a new one.")
 
@@ -56,12 +63,15 @@ def issue(host: Host, by: Person, new: NewPairingLink) -> PairingLink:
     channel = found(channels.get(host.db, new.channel_id, by.household_id), "channel")
     user, platform = subject(host.db, by, new.user_id), platform_of(host, channel.kind)
     _check(host, host.db, channel, user.id)
-    issued = pairing.issue_for(host.db, CodeHolder(user.id, None, channel.id, by.id), pairing.LINK_LIFETIME)
+    opens_at = access.ask(host, host.db, by, found(people.get(host.db, user.id), "person"), pairing.a_chat_on(channel))
+    expires_at = (opens_at or clock.now()) + pairing.LINK_LIFETIME
+    issued = pairing.issue_for(host.db, CodeHolder(user.id, None, channel.id, by.id), expires_at)
     return PairingLink(
         **issued.model_dump(),
         path=f"/chat-app#{urlencode({'code': issued.code, 'locale': user.locale})}",
         direct_url=platform.pairing_url(host, channel, issued.code),
         takes_code=not platform.signs_in,
+        opens_at=opens_at,
     )
 
 
@@ -79,6 +89,8 @@ def step(host: Host, ask: PairingAsk) -> PairingStep:
     )
     if not platform.signs_in:
         return shown.model_copy(update={"url": platform.pairing_url(host, channel, ask.code)})
+    if not ask.attempt:
+        _check_agreed(host, channel, None, ask.code)
     sign_in = platform.sign_in(host, channel, _attempt(host, ask), ask.verify_code)
     if sign_in.state == "done":
         _finish(host, channel, person, sign_in, ask.code)
@@ -87,18 +99,11 @@ def step(host: Host, ask: PairingAsk) -> PairingStep:
     return shown.model_copy(update={"url": sign_in.attempt["url"], "state": sign_in.state, "attempt": attempt})
 
 
-def unpair(host: Host, db: Db, channel: Channel, user_id: str) -> bool:
-    """A channel that was theirs alone is signed out, and keeps nothing of them."""
-    with db.transaction() as tx:
-        if not (platform := platform_of(host, channel.kind)).signs_in or user_id not in speakers.paired_ids(
-            tx, channel.id
-        ):
-            return speakers.unpair(tx, user_id, channel.id)
-        typed = {name: value for name, value in channel.credentials(host).items() if name in platform.labels}
-        _set_sign_in(host, tx, channel, SignIn("waiting", typed))
-        speakers.delete_customers_of(tx, user_id, channel.id)
-        speakers.unpair(tx, user_id, channel.id)
-    return True
+def unlink(host: Host, by: Person, channel: Channel, user_id: str | None) -> None:
+    user = subject(host.db, by, user_id)
+    with host.db.transaction() as tx:
+        unpairing.warn(host, tx, channel, by, user.id)
+        found(unpairing.unpair(host, tx, channel, user.id), "paired account")
 
 
 def _can_pair(host: Host, channel: Channel) -> bool:
@@ -136,8 +141,10 @@ def _attempt(host: Host, ask: PairingAsk) -> dict[str, str]:
 
 def _finish(host: Host, channel: Channel, person: Person, sign_in: SignIn, code: str) -> None:
     """Whoever scanned is that person, in place of any account of theirs that was signed in before."""
+    _check_agreed(host, channel, sign_in.account, code)
     with host.db.transaction() as tx:
-        _set_sign_in(host, tx, channel, sign_in)
+        unpairing.say_last(host, tx, channel, person, _REPLACED.say(person.language), but=sign_in.account)
+        unpairing.set_sign_in(host, tx, channel, sign_in.attempt, sign_in.bot_id)
         _check(host, tx, channel, person.id)
         speakers.unpair(tx, person.id, channel.id)
         room, _ = rooms.enter(tx, channel.id, Place(key=sign_in.account, type="private", title=person.display_name))
@@ -146,12 +153,11 @@ def _finish(host: Host, channel: Channel, person: Person, sign_in: SignIn, code:
         if not pairing.redeem(host, tx, channel, room, sign_in.account, customer_id, code):
             raise ForbiddenError(_USED, "bad_pairing_code")
         rooms.save(tx, room)
+        # The channel cannot write first, so this follows when they have.
+        if others := pairing.who_else(host, tx, channel, person):
+            notify(host, tx, Note(person, "paired", others, link="/channels#pairing"))
 
 
-def _set_sign_in(host: Host, tx: Transaction, channel: Channel, sign_in: SignIn) -> None:
-    sealed = host.keys.seal(orjson.dumps(sign_in.attempt).decode())
-    channels.save(tx, replace(channel, sealed_credentials=sealed, account_id=sign_in.bot_id, cursor="", problem=None))
-    staff.refresh_pages(host, tx, channel)
-    if connection_id := channel.connection_id:
-        # A bridge connects again, and is then given the new credentials.
-        tx.after_commit.append(lambda: host.push.close(connection_id))
+def _check_agreed(host: Host, channel: Channel, account: str | None, code: str) -> None:
+    if refusal := pairing.refusal(host, host.db, channel, account, code):
+        raise ForbiddenError(refusal, "pairing_waits")

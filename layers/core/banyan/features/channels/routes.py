@@ -19,8 +19,8 @@ from banyan.features.channels.models import (
     PairingStep,
     PlatformView,
 )
-from banyan.features.channels.platforms.base import Callback
-from banyan.features.channels.store import channels, speakers
+from banyan.features.channels.platforms.base import SPEECH_TOKEN, Callback
+from banyan.features.channels.store import channels, outbox, speakers
 from banyan.kernel import uses
 from banyan.kernel.errors import TooLargeError, found
 from banyan.kernel.ids import Id
@@ -58,7 +58,7 @@ def change_channel(
 ) -> ChannelView:
     """With `new_address`, the old address stops working."""
     before, base_url = found(channels.get(host.db, channel_id, me.household_id), "channel"), str(request.base_url)
-    return service.view(host, me, service.change(host, before, edit, base_url, new_address), base_url)
+    return service.view(host, me, service.change(host, me, before, edit, base_url, new_address), base_url)
 
 
 @router.delete("/channels/{channel_id}", status_code=204)
@@ -67,7 +67,7 @@ def delete_channel(host: CurrentHost, me: Owner, channel_id: Id, address: Client
     channel = found(channels.get(host.db, channel_id, me.household_id), "channel")
     if not force:
         uses.refuse_if_used(host, host.db, me, references.things_of(channel))
-    service.delete(host, channel)
+    service.delete(host, me, channel)
     audit.record(host.db, "channel_deleted", me.id, address)
 
 
@@ -84,7 +84,7 @@ def list_pairable_channels(host: CurrentHost, me: Me) -> Page[PairableChannel]:
 
 @router.post("/pairings/links", status_code=201)
 def issue_pairing_link(host: CurrentHost, me: Me, new: NewPairingLink, address: ClientAddress) -> PairingLink:
-    """It works once, within three days, and replaces any code or link that the person had."""
+    """It works once, for three days, and replaces any code or link that the person had."""
     link = pairing_links.issue(host, me, new)
     audit.record(host.db, "pairing_issued", me.id, address, subject_id=new.user_id or me.id)
     return link
@@ -107,8 +107,13 @@ def list_paired_accounts(host: CurrentHost, me: Me, relatives: bool = False) -> 
 @router.delete("/pairings/{channel_id}", status_code=204)
 def unpair(host: CurrentHost, me: Me, channel_id: Id, user_id: Id | None = None) -> None:
     channel = found(channels.get(host.db, channel_id, me.household_id), "channel")
-    user = pairing_links.subject(host.db, me, user_id)
-    found(pairing_links.unpair(host, host.db, channel, user.id), "paired account")
+    pairing_links.unlink(host, me, channel, user_id)
+
+
+@router.get("/channels/speech/{token}", include_in_schema=False)
+def fetch_speech(host: CurrentHost, token: str) -> Response:
+    entry = outbox.get(host.db, host.keys.verify(SPEECH_TOKEN, token)["id"])
+    return Response(found(entry and entry.audio, "file"), media_type="audio/mpeg")
 
 
 @router.api_route("/channels/callback/{token}", methods=["GET", "POST"], include_in_schema=False)

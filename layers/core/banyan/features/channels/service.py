@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import orjson
 
-from banyan.features.channels import addresses, conversations, references
+from banyan.features.channels import addresses, conversations, references, unpairing
 from banyan.features.channels.channel import Channel
 from banyan.features.channels.events import ChannelDeleting
 from banyan.features.channels.inbound import polling
@@ -15,7 +15,7 @@ from banyan.features.channels.store import channels, speakers
 from banyan.features.history.store import sessions
 from banyan.features.tools.store import tool_grants
 from banyan.kernel import uses
-from banyan.kernel.db import Db
+from banyan.kernel.db import Db, Transaction
 from banyan.kernel.errors import ConflictError, InvalidError, found
 from banyan.kernel.events import publish
 from banyan.kernel.host import Host
@@ -86,10 +86,15 @@ def create(host: Host, owner: Person, new: NewChannel, base_url: str) -> Channel
     _check_character(host, owner, new)
     sealed = _sealed(host, new.kind, new.credentials or {})
     blank = Channel(new_id(), new.kind, owner, new, new.enabled, "", sealed)
-    return _save(host, _introduced(host, blank, base_url), new)
+    introduced = _introduced(host, blank, base_url)
+    with host.db.transaction() as tx:
+        _save(host, tx, introduced, new)
+    return found(channels.get(host.db, blank.id), "channel")
 
 
-def change(host: Host, before: Channel, edit: ChannelChange, base_url: str, new_address: bool = False) -> Channel:
+def change(
+    host: Host, by: Person, before: Channel, edit: ChannelChange, base_url: str, new_address: bool = False
+) -> Channel:
     """New credentials also give a new address, since the old one holds the old ones."""
     _check_character(host, before.owner, edit)
     channel = before
@@ -98,15 +103,31 @@ def change(host: Host, before: Channel, edit: ChannelChange, base_url: str, new_
         channel = replace(channel, sealed_credentials=sealed, cursor="", account_id="")
     if edit.credentials or new_address:
         channel = _introduced(host, replace(channel, address_version=channel.address_version + 1), base_url)
-    saved = _save(host, channel, edit)
-    if before.connection_id and saved.address_version != before.address_version:
+    with host.db.transaction() as tx:
+        _cut_off_others(host, tx, by, before, channel, edit.enabled)
+        _save(host, tx, channel, edit)
+    if before.connection_id and channel.address_version != before.address_version:
         host.push.close(before.connection_id)
-    return saved
+    return found(channels.get(host.db, channel.id), "channel")
 
 
-def delete(host: Host, channel: Channel) -> None:
+def _cut_off_others(host: Host, tx: Transaction, by: Person, before: Channel, after: Channel, stays_on: bool) -> None:
+    """Replies that are drawn from somebody's memory never follow the channel to an address that another gave it."""
+    if unpairing.destination(host, after) != unpairing.destination(host, before):
+        for user_id in unpairing.warn(host, tx, before, by):
+            speakers.unpair(tx, user_id, before.id)
+    elif before.is_on and (not stays_on or _is_signed_out(host, before, after)):
+        unpairing.warn(host, tx, before, by)
+
+
+def _is_signed_out(host: Host, before: Channel, after: Channel) -> bool:
+    return platform_of(host, before.kind).signs_in and after.sealed_credentials != before.sealed_credentials
+
+
+def delete(host: Host, by: Person, channel: Channel) -> None:
     """Its rooms' conversations go too, and its customers if no other channel shares them."""
     with host.db.transaction() as tx:
+        unpairing.warn(host, tx, channel, by)
         publish(host, tx, ChannelDeleting(channel.owner.household_id, channel.id))
         for session_id in conversations.of_strangers(tx, channel):
             conversations.delete(host, tx, channel, session_id)
@@ -139,18 +160,16 @@ def _introduced(host: Host, channel: Channel, base_url: str) -> Channel:
     return replace(channel, account_id=account.id, account_name=account.name) if account else channel
 
 
-def _save(host: Host, channel: Channel, edit: ChannelChange) -> Channel:
+def _save(host: Host, tx: Transaction, channel: Channel, edit: ChannelChange) -> None:
     owner, options = channel.owner, ChannelOptions(**edit.model_dump())
-    with host.db.transaction() as tx:
-        set_id = _customer_set(tx, owner, edit.customer_set_id or channel.customer_set_id, edit.name)
-        sessions.set_character(tx, owner.id, channel.id, options.persona_id)
-        if set_id != channel.customer_set_id:
-            speakers.delete_unpaired_accounts(tx, channel.id)
-        channels.save(tx, replace(channel, options=options, customer_set_id=set_id))
-        if options.name != channel.options.name:
-            uses.rename(host, tx, owner.household_id, {uses.Thing("channel", channel.options.name): options.name})
-    polling.changed.set()
-    return found(channels.get(host.db, channel.id), "channel")
+    set_id = _customer_set(tx, owner, edit.customer_set_id or channel.customer_set_id, edit.name)
+    sessions.set_character(tx, owner.id, channel.id, options.persona_id)
+    if set_id != channel.customer_set_id:
+        speakers.delete_unpaired_accounts(tx, channel.id)
+    channels.save(tx, replace(channel, options=options, customer_set_id=set_id))
+    if options.name != channel.options.name:
+        uses.rename(host, tx, owner.household_id, {uses.Thing("channel", channel.options.name): options.name})
+    tx.after_commit.append(polling.changed.set)
 
 
 def _customer_set(db: Db, owner: Person, set_id: str | None, name: str) -> str:

@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass
 
-from banyan.features.accounts.events import PasswordChanged
+from banyan.features.accounts.events import SignedOutEverywhere
 from banyan.features.accounts.sign_ins import fingerprint
 from banyan.features.completions import store
 from banyan.features.completions.models import IssuedApiToken, NewApiToken, Scope
@@ -53,7 +53,7 @@ def issue(db: Db, user_id: str, new: NewApiToken) -> IssuedApiToken:
     return issued
 
 
-def revoke_all(_: Host, db: Db, event: PasswordChanged) -> None:
+def revoke_all(_: Host, db: Db, event: SignedOutEverywhere) -> None:
     store.delete_tokens(db, event.user_id)
 
 

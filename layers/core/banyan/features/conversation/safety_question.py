@@ -20,7 +20,8 @@ from banyan.kernel.tool import SATELLITE
 from banyan.kernel.turn import Turn
 from banyan.language.scripts import language_for
 
-_ASKED: FollowUp[Setting] = FollowUp("safety", Setting, lasts=timedelta(hours=1))  # type: ignore[arg-type]
+LASTS = timedelta(hours=1)
+_ASKED: FollowUp[Setting] = FollowUp("safety", Setting, LASTS)  # type: ignore[arg-type]
 _SETTINGS: dict[RiskCategory, Setting] = {"medical": "asked_medical", "self_harm": "asked_self_harm"}
 # Someone who often speaks darkly would stop speaking if each line brought the same question.
 _NOT_AGAIN_FOR: dict[RiskCategory, timedelta] = {"medical": timedelta(minutes=20), "self_harm": timedelta(hours=6)}

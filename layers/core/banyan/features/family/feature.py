@@ -14,7 +14,7 @@ def build() -> Feature:
         guides=tools.GUIDES,
         jobs=(digest.SEND, requests.ASK),
         daily=(digest.pull_back,),
-        retention=(store.RETENTION,),
+        retention=(store.RETENTION, store.ACCESS_RETENTION),
         subscriptions=(
             Subscription(CareArranged, requests.on_care_arranged),
             Subscription(ContactRemoving, sharing.on_contact_removing),

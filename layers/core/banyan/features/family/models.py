@@ -29,6 +29,7 @@ class NewPairing(BaseModel):
 class Pairing(BaseModel):
     code: str = Field(description="Shown only this once. The page to open is /pair#code=CODE")
     expires_at: datetime
+    opens_at: datetime | None = Field(description="It works after the person's yes, or from then if they stay silent")
 
 
 class PairingCode(BaseModel):
@@ -65,7 +66,7 @@ class Sharing(BaseModel):
     digest_preview: str = Field(description="What the digest would say if it were sent now")
 
 
-RequestKind = Purpose | Literal["medicine", "check_in_time", "background"]
+RequestKind = Purpose | Literal["medicine", "check_in_time", "background", "access"]
 RequestState = Literal["open", "accepted", "declined"]
 
 
@@ -84,6 +85,7 @@ class StoredRequest(BaseModel):
     kind: RequestKind
     details: Details
     state: RequestState
+    created_at: datetime
     asked_at: datetime | None
 
 

@@ -1,11 +1,13 @@
 """What a relative asks of a person: a consent, or something to set up. Nothing happens until the person says yes."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from banyan.features.accounts.store import people
+from banyan.features.conversation import safety_question
 from banyan.features.family import sharing, store
 from banyan.features.family.models import CareRequest, CareSetUp, Details, RequestKind, StoredRequest
 from banyan.features.history.follow_up import FollowUp
+from banyan.features.history.store import turns
 from banyan.features.memory.facts import service as facts
 from banyan.features.memory.models import NewFact
 from banyan.features.notifications import contacts, outbox
@@ -15,7 +17,8 @@ from banyan.features.reminders import service as reminders
 from banyan.features.reminders.events import CareArranged
 from banyan.features.reminders.models import NewReminder, ReminderCare, ReminderTiming
 from banyan.features.reminders.understanding.interpret import MEDICINE
-from banyan.kernel import clock
+from banyan.features.safety import store as safety
+from banyan.kernel import clock, jobs
 from banyan.kernel.db import Db
 from banyan.kernel.errors import InvalidError, found
 from banyan.kernel.host import Host
@@ -25,7 +28,12 @@ from banyan.kernel.text import Language, Phrase
 from banyan.language.time.wording import say_clock, say_repeat
 
 MAX_OPEN = 40
+SILENCE_OPENS_AFTER = timedelta(days=3)
+NOTE_KIND = "family_request"
 _ASKED_AT_MOST_EVERY = timedelta(hours=1)
+# A yes that is on its way for one question must not land on a question about access.
+_TIME_TO_ANSWER = timedelta(minutes=10)
+_LOOK_AGAIN, _AFTER_THE_REPLY = timedelta(minutes=2), timedelta(seconds=20)
 ASKED = FollowUp("family_request", str, timedelta(days=2), only_as_last_word=True)
 """Keeps the id of the request that a yes or a no answers."""
 
@@ -65,6 +73,13 @@ QUESTIONS: dict[RequestKind, Phrase] = {
     "background": Phrase(
         "{name}想让我记住：“{what}”。可以吗？", "{name} would like me to remember: “{what}”. Shall I?"
     ),
+    "access": Phrase(
+        "{name}想把{what}连到你的账户上。谁用它，谁就能知道我们聊过的一切，还能以你的名义说话。只有给你自己用，才请同意。"
+        "如果你 {days} 天都没有任何消息，我会当作你丢了手机，让它连上。可以吗？",
+        "{name} wants to connect {what} to your account. Whoever uses it can learn all that we have talked about, and "
+        "speak as you, so agree only if it is for you. If I hear nothing at all from you for {days} days, I will take "
+        "it that you have lost your phone, and let it in. Shall I?",
+    ),
 }
 _SO_FAR = Phrase(
     "到现在为止，{name}设的提醒你没确认时，{name}都会收到通知；你回答之前照旧。",
@@ -75,6 +90,8 @@ _THEN = Phrase(
     " If you miss a reminder that {name} set, these are told next: {names}.",
 )
 _HOW = Phrase("请回答“可以”或“不可以”。以后随时能改。", "Say “yes” or “no”. You can change it at any time.")
+_HOW_ONCE = Phrase("请回答“可以”或“不可以”。", "Say “yes” or “no”.")
+_ACCESS = Phrase("连上一台新设备或一个新的聊天", "connecting a new device or chat")
 _TAKE = Phrase("吃药：{name}", "Take your medicine: {name}")
 _NO_REPEAT = Phrase(
     "请写明“{name}”多久吃一次，比如“每天早上八点”。", "Say how often “{name}” is taken, such as “every day at 8 am”."
@@ -108,7 +125,7 @@ def propose(host: Host, asker: Person, person: Person, wanted: CareSetUp) -> Non
             store.add_request(tx, person.id, contact.id, kind, details)
         if len(store.open_requests(tx, person.id)) > MAX_OPEN:
             raise InvalidError(_TOO_MANY.filled(most=MAX_OPEN))
-        _ask_in_chat(host, tx, person)
+        ask_in_chat(host, tx, person)
 
 
 def _medicine(person: Person, name: str, when: str) -> Details:
@@ -118,17 +135,46 @@ def _medicine(person: Person, name: str, when: str) -> Details:
     return Details(text=name if MEDICINE.search(name) else _TAKE.say(person.language, name=name), repeat=repeat)
 
 
-def _ask_in_chat(host: Host, db: Db, person: Person) -> None:
+def ask_in_chat(host: Host, db: Db, person: Person) -> None:
     """One question at a time: each answer brings the next."""
-    waiting, now = store.open_requests(db, person.id), clock.now()
-    if waiting and not any(each.asked_at and now - each.asked_at < _ASKED_AT_MOST_EVERY for each in waiting):
-        text, asked = _put(db, person, waiting[0]), ASKED.as_meta(waiting[0].id)
-        outbox.notify(host, db, Note(person, "family", text, link="/family", in_chat=True, follow_up=asked))
+    if later := _ask_unless_busy(host, db, person):
+        _ask_at(host, db, person.id, later)
+
+
+def ask_again(host: Host, db: Db, user_id: str) -> None:
+    """A question could not be delivered, and they have just written."""
+    store.mark_unasked(db, user_id)
+    _ask_at(host, db, user_id, clock.now() + _AFTER_THE_REPLY)
+
+
+def _ask_at(host: Host, db: Db, user_id: str, at: datetime) -> None:
+    jobs.enqueue(host, db, ASK.name, at=at, key=user_id, user_id=user_id)
+
+
+def _ask_unless_busy(host: Host, db: Db, person: Person) -> datetime | None:
+    """Returns when to try again, if a yes or a no could now be meant for something else."""
+    if not (waiting := store.open_requests(db, person.id)):
+        return None
+    first, now = waiting[0], clock.now()
+    if last_asked := max((each.asked_at for each in waiting if each.asked_at), default=None):
+        if first.kind == "access" and not first.asked_at:
+            if now < last_asked + _TIME_TO_ANSWER:
+                return last_asked + _TIME_TO_ANSWER
+        elif now < last_asked + _ASKED_AT_MOST_EVERY:
+            return None
+    if safety.awaits_an_answer(db, person.id, now - safety_question.LASTS):
+        return now + _LOOK_AGAIN
+    if turns.open_ids(db, person.id):
+        return now + _AFTER_THE_REPLY
+    text, asked = _put(db, person, first), ASKED.as_meta(first.id)
+    outbox.notify(host, db, Note(person, NOTE_KIND, text, link="/family", in_chat=True, follow_up=asked))
+    return None
 
 
 def _put(db: Db, person: Person, request: StoredRequest) -> str:
     store.mark_asked(db, request.id)
-    return f"{question(db, person, request)}\n{_HOW.say(person.language)}"
+    how = _HOW_ONCE if request.kind == "access" else _HOW
+    return f"{question(db, person, request)}\n{how.say(person.language)}"
 
 
 def put_next(db: Db, person: Person) -> tuple[str, str] | None:
@@ -140,7 +186,7 @@ def put_next(db: Db, person: Person) -> tuple[str, str] | None:
 def question(db: Db, person: Person, request: StoredRequest) -> str:
     contact, language = contacts.get(db, person.id, request.contact_id), person.language
     name, what = contacts.reader(db, person, contact).display_name, _details(request, language)
-    text = QUESTIONS[request.kind].say(language, name=name, what=what)
+    text = QUESTIONS[request.kind].say(language, name=name, what=what, days=SILENCE_OPENS_AFTER.days)
     if request.kind == "doses" and contact.member_id:
         if "doses" in sharing.shared_with(db, person, contact.member_id, even_limited=True):
             text = _SO_FAR.say(language, name=name) + text
@@ -159,6 +205,8 @@ def _details(request: StoredRequest, language: Language) -> str:
 def _label(request: StoredRequest, language: Language) -> str:
     if name := next((name for purpose, name in sharing.NAMES.items() if purpose == request.kind), None):
         return name.say(language)
+    if request.kind == "access":
+        return _ACCESS.say(language)
     return (
         _CHECK_IN_AT.say(language, at=_details(request, language))
         if request.details.at
@@ -173,8 +221,11 @@ def for_the_person(db: Db, person: Person) -> list[CareRequest]:
 
 
 def for_the_asker(db: Db, person: Person, asker: Person) -> list[CareRequest]:
-    asked = store.requests_through(db, person.id, _contact_ids(db, person, asker))
-    return [CareRequest(**each.model_dump(), text=_label(each, asker.language)) for each in asked]
+    return [CareRequest(**each.model_dump(), text=_label(each, asker.language)) for each in made_by(db, person, asker)]
+
+
+def made_by(db: Db, person: Person, asker: Person) -> list[StoredRequest]:
+    return store.requests_through(db, person.id, _contact_ids(db, person, asker))
 
 
 def take_back(db: Db, person: Person, asker: Person, request_id: str) -> None:
@@ -196,7 +247,7 @@ def answer(host: Host, person: Person, request_id: str, agreed: bool) -> bool:
             has_ended = bool(sharing.change(host, tx, person, contact, {purpose: agreed}))
         else:
             has_ended = False
-            if agreed:
+            if agreed and request.kind != "access":
                 _set_up(host, tx, person, contact, request)
         store.settle(tx, request.id, agreed)
 
@@ -236,17 +287,16 @@ def on_care_arranged(host: Host, db: Db, event: CareArranged) -> None:
             )
         return
     if store.add_request(db, person.id, contact.id, "doses", Details()):
-        _ask_in_chat(host, db, person)
+        ask_in_chat(host, db, person)
     if "doses" not in sharing.shared_with(db, person, setter.id, even_limited=True):
         text, key = _NOT_YET.say(setter.language, name=person.display_name), f"no consent {person.id} {setter.now():%F}"
         outbox.notify(host, db, Note(setter, "family", text, link=f"/family/{person.id}", key=key))
 
 
-def _ask(host: Host, job: Job) -> None:
-    if person := people.get(host.db, str(job.user_id)):
-        with host.db.transaction() as tx:
-            _ask_in_chat(host, tx, person)
+def _ask(host: Host, job: Job) -> datetime | None:
+    with host.db.transaction() as tx:
+        person = people.get(tx, str(job.user_id))
+        return _ask_unless_busy(host, tx, person) if person else None
 
 
 ASK = JobKind("family.ask", _ask)
-"""Enqueued by the migration that carried running alerts over."""

@@ -40,7 +40,7 @@ def add_relative(host: CurrentHost, me: Owner, relative: NewRelative, address: C
 
 @router.post("/family/pairings", status_code=201)
 def issue_pairing(host: CurrentHost, me: Me, sign_in_id: SignInId, new: NewPairing, address: ClientAddress) -> Pairing:
-    return pairing.issue(host.db, me, sign_in_id, new.user_id, address)
+    return pairing.issue(host, me, sign_in_id, new.user_id, address)
 
 
 @router.post("/auth/pair")

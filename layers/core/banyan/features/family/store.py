@@ -17,6 +17,7 @@ HAS_FAMILY = Preload(
 )
 # The answer to a consent stays, so that it is asked for only once.
 RETENTION = Retention("care_requests", timedelta(days=30), where="state <> 'open' AND details <> '{}'")
+ACCESS_RETENTION = Retention("care_requests", timedelta(days=7), where="kind = 'access'")
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,20 @@ def replace_pairing(db: Db, user_id: str, sign_in_id: str, code_hash: str, expir
     )
 
 
-def use_pairing(db: Db, code_hash: str) -> UsedPairing | None:
-    sql = "DELETE FROM pairings WHERE code_hash = %(hash)s AND expires_at > %(now)s RETURNING user_id, sign_in_id"
-    row = db.row(sql, hash=code_hash, now=clock.now())
+def lock_pairing(tx: Db, code_hash: str) -> UsedPairing | None:
+    sql = "SELECT user_id, sign_in_id FROM pairings WHERE code_hash = %(hash)s AND expires_at > %(now)s FOR UPDATE"
+    row = tx.row(sql, hash=code_hash, now=clock.now())
     return UsedPairing(**row) if row else None
+
+
+def delete_pairing(db: Db, user_id: str) -> None:
+    db.run("DELETE FROM pairings WHERE user_id = %(id)s", id=user_id)
+
+
+def has_talked(db: Db, user_id: str, since: datetime | None = None) -> bool:
+    sql = """SELECT true FROM all_messages m JOIN conversations c ON c.id = m.session_id AND c.private
+             WHERE m.user_id = %(id)s AND role = 'user' AND coalesce(m.created_at > %(since)s, true) LIMIT 1"""
+    return bool(db.value(sql, id=user_id, since=since))
 
 
 def days_talked(db: Db, person: Person, since: date) -> list[date]:
@@ -91,7 +102,9 @@ def record_consent(db: Db, user_id: str, contact_id: str, kind: RequestKind, agr
 
 
 def open_requests(db: Db, user_id: str) -> list[StoredRequest]:
-    sql = "SELECT * FROM care_requests WHERE user_id = %(id)s AND state = 'open' ORDER BY created_at, id"
+    """In the order in which they are asked."""
+    sql = """SELECT * FROM care_requests WHERE user_id = %(id)s AND state = 'open'
+             ORDER BY kind <> 'access', created_at, id"""
     return [StoredRequest(**row) for row in db.rows(sql, id=user_id)]
 
 
@@ -109,6 +122,14 @@ def lock_request(tx: Db, user_id: str, request_id: str) -> StoredRequest | None:
 
 def mark_asked(db: Db, request_id: str) -> None:
     db.run("UPDATE care_requests SET asked_at = %(now)s WHERE id = %(id)s", id=request_id, now=clock.now())
+
+
+def mark_unasked(db: Db, user_id: str) -> None:
+    db.run("UPDATE care_requests SET asked_at = NULL WHERE user_id = %(id)s AND state = 'open'", id=user_id)
+
+
+def delete_access_requests(db: Db, contact_id: str) -> None:
+    db.run("DELETE FROM care_requests WHERE contact_id = %(id)s AND kind = 'access'", id=contact_id)
 
 
 def settle(db: Db, request_id: str, agreed: bool) -> None:

@@ -20,8 +20,9 @@ _PLEASE = (
 )
 _END = r"[ ,.!?。~吧啊呀呢]{0,4}"
 _A_WORD = "(?:一声|一下|下|声)"
+_TODAY = "(?: today| this (?:morning|afternoon|evening)| tonight| yet)?"
 _TOPICS: dict[Purpose, str] = {
-    "doses": "doses|pills|medicines?|medications?|meds|[吃用]?药",
+    "doses": "doses|pills|tablets|medicines?|medications?|meds|[吃用]?药",
     "readings": "readings|blood pressure|blood sugar|symptoms|血压|血糖|读数|症状",
     "check_in": "check.?ins?|报平安",
     "emergency": "emergenc(?:y|ies)|紧急情况",
@@ -41,16 +42,20 @@ _PATTERNS: tuple[tuple[Act, str], ...] = (
         rf"(?:以后)?(?:(?:别|不要|不用)再?把{_TOPIC}|{_TOPIC}(?:别|不要|不用)再?)(?:告诉|分享给|发给)WHO了?{_END}",
     ),
     ("stop", rf"(?:以后)?(?:别|不要|不用)告诉WHO{_TOPIC}了?{_END}"),
-    ("status", rf"how(?:'s| is| has) WHO(?: doing| been| getting on)?(?: today)?{_END}"),
-    ("status", rf"is WHO (?:ok|okay|all right|alright)(?: today)?{_END}"),
+    ("stop", rf"(?:以后)?(?:别|不要|不用)再?[跟和给]WHO[说讲]{_TOPIC}了?{_END}"),
+    ("stop", rf"我不想再?让WHO(?:知道|看到?){_TOPIC}了?{_END}"),
+    ("stop", rf"i (?:don'?t|do not) want WHO to (?:know about|see) {_TOPIC}(?: any ?more)?{_END}"),
+    ("status", rf"how(?:'s| is| has) WHO(?: doing| been| getting on)?{_TODAY}{_END}"),
+    ("status", rf"is WHO (?:ok|okay|all right|alright){_TODAY}{_END}"),
     (
         "status",
-        rf"(?:did|has) WHO (?:take|taken|had) (?:her|his|their) (?:{_TOPICS['doses']}|tablets)(?: today| yet)?{_END}",
+        rf"(?:did|has) WHO (?:take|taken|had|miss|missed) (?:her|his|their|any) (?:{_TOPICS['doses']}){_TODAY}{_END}",
     ),
-    ("status", rf"(?:how|what)(?:'s| is| was) WHO's (?:day|{_TOPICS['readings']})(?: today)?{_END}"),
+    ("status", rf"(?:how|what)(?:'s| is| was) WHO's (?:day|{_TOPICS['readings']}){_TODAY}{_END}"),
     (
         "status",
-        rf"(?:今天)?WHO(?:今天|最近|现在|身体|的|血压|血糖){{0,3}}(?:怎么?样了?|咋样|还?好吗|如何|(?:吃药|药吃)了(?:吗|没有?)){_END}",
+        r"(?:今天)?WHO(?:今天|早上|最近|这[两几]天|现在|身体|的|血压|血糖){0,3}"
+        rf"(?:怎么?样了?|咋样|还?好吗|还好吧|如何|(?<=血[压糖])是?多少|(?:吃药|药吃)了(?:吗|没有?)){_END}",
     ),
     (
         "message",
@@ -74,9 +79,10 @@ _PATTERNS: tuple[tuple[Act, str], ...] = (
 _GATE = re.compile(
     r"\b(?:tell(?:ing)?|message|text|let) (?!(?:me|us|you)\b)|\ba message\b|\bshar(?:e|ing)\b.* with "
     r"|^\W*(?:how(?:'s| is| has| was) (?!(?:it|the|your|that|this)\b)"
-    r"|is \w+(?: \w+)? (?:ok|all ?right)|(?:did|has) .*(?:her|his|their) |what.*\w's (?:day|blood|reading))"
+    r"|is \w+(?: \w+)? (?:ok|all ?right)|(?:did|has) .*(?:her|his|their|any) |what.*\w's (?:day|blood|reading))"
     rf"|(?:告诉|转告|分享给|发给)(?!我(?!的?(?:{RELATION})))|[跟和给对](?!你|我[说讲]).{{1,12}}(?:[说讲带捎]|消息)"
-    r"|^[^你]{1,12}(?:怎么?样|咋样|好吗|如何|(?:吃药|药吃)了[吗没])",
+    r"|^[^你]{1,12}(?:怎么?样|咋样|好吗|还好吧|如何|血[压糖]是?多少|(?:吃药|药吃)了[吗没])"
+    r"|^我不想再?让|^i do(?:n'?t| not) want .* to (?:know|see) ",
     re.ASCII,
 )
 _IS_FOR_LATER = re.compile(r"(?:tomorrow|tonight|next \w+|this \w+)(?: \w+){0,3}? (?:that|to)\b")
@@ -104,8 +110,14 @@ _WHO_IS_TOLD = re.compile(
     r"|who can see my (?:doses|readings|data)|谁能看到我的(?:情况|信息|用药|血压)|我(?:都|在)?分享了?(?:什么|哪些)"
     rf"|你(?:都|会)?把我的(?:情况|事)告诉了?谁了?){_END}"
 )
-_AGREES = re.compile(r"(?:i (?:agree|accept)|that's fine|of course|我?(?:同意|愿意)|嗯+|没问题|行啊|当然可以)\W*")
-_REFUSES = re.compile(r"(?:i (?:don'?t|do not) agree|i'd rather not|我?不(?:同意|愿意|可以|想|好))\W*")
+_AGREES = re.compile(
+    r"i (?:agree|accept|don'?t mind)|(?:that's|that is|it's) (?:fine|ok|okay|all right)|fine|al(?:l )?right|of course"
+    r"|go on(?: then)?|please do|no problem|我?(?:同意|愿意)的?|嗯+|没问题|(?:当然)?可以的?|行的|要得"
+)
+_REFUSES = re.compile(
+    r"i (?:don'?t|do not) (?:agree|want (?:that|to))|i'd rather not|我?不(?:同意|愿意|可以|想|好|需要)|(?:别|不要|不用)告诉[她他]了?"
+)
+_MANNERS = re.compile(r"\b(?:thank you|thanks|dear|love|oh)\b|谢谢你?|[啊呀哦]")
 
 
 @dataclass(frozen=True)
@@ -171,8 +183,14 @@ def asks_who_is_told(text: str) -> bool:
 
 
 def yes_or_no(text: str) -> bool | None:
-    folded = normalize(text[:60]).strip()
-    return False if _REFUSES.fullmatch(folded) else True if _AGREES.fullmatch(folded) else answer_in(folded)
+    """Every clause must give the same answer."""
+    if len(text) > 60 or "?" in (folded := normalize(text)):
+        return None
+    clauses = filter(None, map(str.strip, re.split(r"[^\w' ]+", _MANNERS.sub(" ", folded))))
+    answers = {
+        False if _REFUSES.fullmatch(each) else True if _AGREES.fullmatch(each) else answer_in(each) for each in clauses
+    }
+    return answers.pop() if len(answers) == 1 else None
 
 
 def speaks_of_agreeing(text: str) -> bool:

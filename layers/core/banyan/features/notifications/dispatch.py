@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import datetime, timedelta
 
 import orjson
@@ -27,7 +27,7 @@ RETRY_AFTER_S = (10, 60, 300, 1800, 7200, 21600)
 _AT_ONCE = 32
 # Four rounds of receivers that hang until their timeout of 15 s fit within the lease.
 _BATCH, _LEASE_S = 4 * _AT_ONCE, 90
-_LOOK_EVERY_S = 0.03
+_LOOK_EVERY_S, _RECORD_EVERY_S = 0.03, 0.1
 _MAY_BE_A_REPEAT = Phrase("（发送曾被中断，这条可能重复）", " (Sending was interrupted, so this may be a repeat.)")
 
 
@@ -67,7 +67,15 @@ def _send_batch(host: Host, job: Job) -> datetime | None:
             deliveries.move(tx, waiting, job.id)
     attempts, allowed = deliveries.begin_attempts(host.db, job.id, _BATCH), allowed_hosts(host.db)
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        list(pool.map(lambda attempt: _record(host, attempt, _send(host, attempt, allowed)), attempts))
+        under_way = {pool.submit(_send, host, attempt, allowed): attempt for attempt in attempts}
+        while under_way:
+            # Those that end together are recorded together, and none waits for a receiver that hangs.
+            ended = [(under_way.pop(each), each.result()) for each in wait(under_way, _RECORD_EVERY_S).done]
+            if delivered := [attempt.id for attempt, error in ended if not error]:
+                deliveries.end_attempts(host.db, delivered, "delivered")
+            for attempt, error in ended:
+                if error:
+                    _record_failure(host, attempt, error)
     return clock.now() if deliveries.count_of_job(host.db, job.id) else None
 
 
@@ -94,16 +102,13 @@ def _send(host: Host, attempt: Attempt, allowed: frozenset[str]) -> DeliveryErro
     return None
 
 
-def _record(host: Host, attempt: Attempt, error: DeliveryError | None) -> None:
-    if not error:
-        deliveries.end_attempt(host.db, attempt.id, "delivered")
-        return
+def _record_failure(host: Host, attempt: Attempt, error: DeliveryError) -> None:
     is_last = error.final or attempt.number > len(RETRY_AFTER_S)
     with host.db.transaction() as tx:
         if error.reason is GONE and attempt.target_id:
             addresses.delete_target(tx, attempt.target_id)
         reason = error.reason.say(language_of(attempt.locale))
-        deliveries.end_attempt(tx, attempt.id, "failed" if is_last else "pending", reason)
+        deliveries.end_attempts(tx, [attempt.id], "failed" if is_last else "pending", reason)
         if not is_last:
             schedule(host, tx, [attempt.id], clock.now() + timedelta(seconds=RETRY_AFTER_S[attempt.number - 1]))
 

@@ -7,9 +7,10 @@ from datetime import datetime, timedelta
 
 from banyan.features.accounts.store import people
 from banyan.features.notifications import dispatch, outbox
-from banyan.features.notifications.models import Note, Outcome
+from banyan.features.notifications.models import Note, Notification, Outcome
 from banyan.features.notifications.store import deliveries, notifications
 from banyan.kernel import clock, jobs
+from banyan.kernel.db import Db
 from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.person import Person
@@ -35,6 +36,11 @@ _SENTENCES: dict[Outcome, Phrase] = {
         "The message to {name} could not be delivered. Please get in touch yourself.",
     ),
 }
+_NOT_AFTER_ALL = Phrase(
+    "更正：给{name}的消息其实没能送到，平台刚刚才告诉我。请直接联系对方。",
+    "A correction: the message to {name} was not delivered after all, as the platform has only now reported. Please "
+    "get in touch yourself.",
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,13 @@ def collect(host: Host, sender: Person, sent: Sequence[tuple[str, str]]) -> list
     return receipts
 
 
+def reconsider(host: Host, db: Db, notification: Notification) -> None:
+    """It had counted as delivered. A sender who was told so hears if that turns out to be untrue."""
+    if (told := notification.meta.get("receipt")) and people.get(db, told["sender_id"]):
+        payload, at = {"id": notification.id, "name": told["name"], "corrects": True}, clock.now() + _SOONEST
+        jobs.enqueue(host, db, FOLLOW.name, payload, at=at, key=notification.id, user_id=told["sender_id"])
+
+
 def _follow(host: Host, job: Job) -> datetime | None:
     notification_id, now = job.payload["id"], clock.now()
     outcome = notifications.outcome(host.db, notification_id)
@@ -65,9 +78,14 @@ def _follow(host: Host, job: Job) -> datetime | None:
         )
         # One that is overdue waits on its platform, and is looked at less and less often.
         return max(due, now + (now - due) / 2) + _SOONEST
-    if sender := people.get(host.db, str(job.user_id)):
-        text = _SENTENCES[outcome].say(sender.language, name=job.payload["name"])
-        outbox.notify(host, host.db, Note(sender, "receipt", text, key=f"receipt {notification_id}"))
+    name, corrects = job.payload["name"], job.payload.get("corrects")
+    if (corrects and outcome != "failed") or not (sender := people.get(host.db, str(job.user_id))):
+        return None
+    if outcome == "delivered":
+        notifications.add_meta(host.db, notification_id, {"receipt": {"sender_id": sender.id, "name": name}})
+    text = (_NOT_AFTER_ALL if corrects else _SENTENCES[outcome]).say(sender.language, name=name)
+    key = f"{'correction' if corrects else 'receipt'} {notification_id}"
+    outbox.notify(host, host.db, Note(sender, "receipt", text, key=key))
     return None
 
 

@@ -1,5 +1,6 @@
 """What the product itself tells the person. It bypasses the model and the character, so neither can leave it out."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -60,10 +61,19 @@ def refer(host: Host, person: Person, referral: Referral, kind: str, text: str) 
             tell(host, tx, person, referral.session_id, kind, text)
 
 
-def tell(host: Host, tx: Transaction, person: Person, session_id: str, kind: str, text: str) -> None:
+def tell(
+    host: Host,
+    tx: Transaction,
+    person: Person,
+    session_id: str,
+    kind: str,
+    text: str,
+    follow_up: Mapping[str, object] | None = None,
+) -> None:
+    meta = {"safety": {"notice": kind}, **(follow_up or {})}
     # The conversation may have been deleted meanwhile.
     with suppress(NotFoundError):
-        message_id = messages.append(tx, person.id, session_id, "notice", text, {"safety": {"notice": kind}})
+        message_id = messages.append(tx, person.id, session_id, "notice", text, meta)
         fields = {"kind": kind, "text": text, "session_id": session_id, "message_id": message_id}
         publish(host, tx, NoticeGiven(person.household_id, person.id, session_id, text))
         if (conversation := sessions.find(tx, session_id)) and conversation.private:

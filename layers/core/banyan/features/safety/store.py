@@ -96,6 +96,14 @@ def has_written_since(db: Db, user_id: str, message_id: str) -> bool:
     return bool(db.value(sql, user_id=user_id, message_id=message_id))
 
 
+def awaits_an_answer(db: Db, user_id: str, since: datetime) -> bool:
+    """They were asked whether they are safe, or given numbers to call, and have not written since."""
+    sql = """SELECT message_id FROM referrals r JOIN conversations c ON c.id = r.session_id AND c.private
+             WHERE r.user_id = %(user_id)s AND r.created_at > %(since)s ORDER BY r.created_at DESC, message_id DESC"""
+    latest = db.value(sql, user_id=user_id, since=since)
+    return bool(latest) and not has_written_since(db, user_id, latest)
+
+
 def counts(db: Db, year: int) -> dict[tuple[RiskCategory, bool], int]:
     rows = db.rows("SELECT * FROM referral_counts WHERE year = %(year)s", year=year)
     return {(row["category"], row["crisis"]): row["count"] for row in rows}

@@ -4,15 +4,17 @@ import re
 from collections.abc import Callable
 
 from banyan.features.accounts.store import people
-from banyan.features.channels import pairing
+from banyan.features.channels import pairing, unpairing
 from banyan.features.channels.inbound import bursts
 from banyan.features.channels.inbound.incoming import Incoming
 from banyan.features.channels.store import outbox
 from banyan.features.conversation import slash_commands
 from banyan.features.history.store import messages, sessions, turns
 from banyan.kernel.text import Phrase
+from banyan.language.folding import simplified
 
 _COMMAND = re.compile(r"[/／](?P<name>\w+)(?:\s+(?P<argument>\S+))?")
+_ONLY_THIS = re.compile(r"\W*(?:请?只(?:保?留|要)下?这一?个聊天|(?:please )?keep only this chat)\W*", re.IGNORECASE)
 
 _LINK_HELP = Phrase("/link 关联你的另一个账号", "/link joins this account to another of yours")
 _LINK_IN_PRIVATE = Phrase(
@@ -34,6 +36,10 @@ _WRITE_OFTEN = Phrase(
     "I can write to you only for {hours} hours after you have written, so say something now, and every day.",
 )
 _BAD_CODE = Phrase("配对码不对，或者已经过期。", "That code is wrong, or has expired.")
+_KEPT_ONLY = Phrase(
+    "好，别的聊天都已经解除关联。没有密码的账户，登录过的设备也都退出了。",
+    "Done: every other chat is unlinked. Unless you have a password, every device is signed out too.",
+)
 _FOR_ANOTHER = Phrase(
     "这个链接是给别人的，请转给对方。这个聊天仍然是{name}的；要换人，请先在“渠道”页面解除关联。",
     "That link is for somebody else, so send it on to them. This chat is still {name}'s. To change that, first unlink "
@@ -47,6 +53,11 @@ def run(incoming: Incoming) -> str | None:
         return None
     if code := pairing_code(incoming):
         return _link(incoming, code)
+    if incoming.room.user_id and incoming.speaker.paired and _ONLY_THIS.fullmatch(simplified(incoming.words[:40])):
+        unpairing.keep_only(
+            incoming.host, incoming.tx, incoming.speaker.paired, incoming.channel, incoming.line.account
+        )
+        return _KEPT_ONLY.say(incoming.language)
     match = _COMMAND.fullmatch(incoming.words)
     if not match or not (command := _COMMANDS.get(match["name"].lower())):
         return None
@@ -116,6 +127,8 @@ def _link(incoming: Incoming, code: str | None) -> str:
         return _FOR_ANOTHER.say(incoming.language, name=speaker.display_name)
     account, customer_id = incoming.line.account, incoming.speaker.customer_id
     room, before = incoming.room, incoming.room.user_id
+    if refusal := pairing.refusal(incoming.host, incoming.tx, incoming.channel, account, code):
+        return refusal.say(incoming.language)
     if not pairing.redeem(incoming.host, incoming.tx, incoming.channel, room, account, customer_id, code):
         return _BAD_CODE.say(incoming.language)
     if room.user_id == before or not (person := people.get(incoming.tx, str(room.user_id))):
@@ -125,7 +138,8 @@ def _link(incoming: Incoming, code: str | None) -> str:
         _PAIRED.filled(name=person.display_name),
         *([_WRITE_OFTEN.filled(hours=allowance.hours)] if allowance else []),
     ]
-    return " ".join(phrase.say(person.language) for phrase in welcome)
+    others = pairing.who_else(incoming.host, incoming.tx, incoming.channel, person)
+    return " ".join([*(phrase.say(person.language) for phrase in welcome), others]).strip()
 
 
 def _start(incoming: Incoming, code: str | None) -> str:

@@ -11,7 +11,7 @@ from banyan.features.channels import health, staff
 from banyan.features.channels.addresses import Address
 from banyan.features.channels.channel import Channel
 from banyan.features.channels.inbound import receiving
-from banyan.features.channels.outbound import sending
+from banyan.features.channels.outbound import notes, sending
 from banyan.features.channels.platforms.base import MALFORMED
 from banyan.features.channels.platforms.registry import platform_of, reader_of
 from banyan.features.channels.platforms.updates import (
@@ -106,6 +106,7 @@ def take(host: Host, channel: Channel, update: Update) -> None:
             room = rooms.get(host.db, entry.room_id) if entry and entry.room_id else None
             if room and room.channel_id == channel.id:
                 staff.report_undelivered(host, host.db, channel, room, error)
+                notes.on_late_failure(host, item_id)
             staff.refresh_pages(host, host.db, channel)
     elif isinstance(update, OwnAccount):
         channels.set_account(host.db, channel.id, storable(update.id), storable(update.name))

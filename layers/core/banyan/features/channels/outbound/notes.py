@@ -15,8 +15,9 @@ from banyan.features.channels.outbound import sending
 from banyan.features.channels.platforms.registry import platform_of
 from banyan.features.channels.room import Room
 from banyan.features.channels.store import channels, outbox, rooms
+from banyan.features.family import requests
 from banyan.features.history.store import messages
-from banyan.features.notifications import dispatch
+from banyan.features.notifications import dispatch, receipts
 from banyan.features.notifications.events import NoteForChatApp
 from banyan.features.notifications.models import Note, Notification
 from banyan.features.notifications.outbox import notify_all
@@ -71,9 +72,26 @@ def on_note(host: Host, db: Db, event: NoteForChatApp) -> None:
 
 def catch_up(host: Host, db: Db, channel: Channel, room: Room, user_id: str) -> None:
     """They have written again, so what reached them by no way goes now, in one message."""
-    if missed := notifications.undelivered(db, user_id, clock.now() - _CAUGHT_UP_WITHIN, _MOST_CAUGHT_UP):
-        errand = _Errand(notification_ids=missed, room_ids=[room.id], is_catching_up=True)
+    missed = notifications.undelivered(db, user_id, clock.now() - _CAUGHT_UP_WITHIN, _MOST_CAUGHT_UP)
+    # A question among other lines could not be answered, so it is put afresh.
+    if questions := [each for each, kind in missed.items() if kind == requests.NOTE_KIND]:
+        notifications.delete_all(db, questions)
+        requests.ask_again(host, db, user_id)
+    if others := [each for each in missed if each not in questions]:
+        errand = _Errand(notification_ids=others, room_ids=[room.id], is_catching_up=True)
         _begin(host, db, channel, user_id, errand, clock.now())
+
+
+def on_late_failure(host: Host, entry_id: str) -> None:
+    """What had counted as delivered is taken up again, and so goes by the next route."""
+    with host.db.transaction() as tx:
+        if not (entry := outbox.get(tx, entry_id)) or entry.state != "failed" or not entry.errand:
+            return
+        errand, user_id, now = _Errand(**entry.errand), entry.errand["user_id"], clock.now()
+        outbox.set_errand(tx, errand.entry_ids or (), None)
+        deliveries.assign(tx, entry.errand["delivery_ids"], _schedule(host, tx, user_id, errand, now), now)
+        for notification in notifications.by_ids(tx, user_id, errand.notification_ids):
+            receipts.reconsider(host, tx, notification)
 
 
 def _best(host: Host, db: Db, own: Sequence[Room], tried: Collection[str] = ()) -> tuple[Channel, Room] | None:
@@ -145,7 +163,8 @@ def _look(
     if states == {"sent"}:
         if age.total_seconds() < platform_of(host, channel.kind).fails_late_s:
             return again
-        deliveries.end_all_of_job(tx, job.id, "delivered")
+        delivered = {"user_id": person.id, "delivery_ids": deliveries.end_all_of_job(tx, job.id, "delivered")}
+        outbox.set_errand(tx, errand.entry_ids or (), errand.model_dump() | delivered)
         return None
     is_under_way = states and not states & {"failed", "expired"}
     if is_under_way and age < _PATIENCE:

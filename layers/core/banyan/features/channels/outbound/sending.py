@@ -87,6 +87,10 @@ def _send(host: Host, channel: Channel, room: Room, entry_id: str) -> float:
             outbox.settle(host.db, channel.id, entry_id, "sent", line_id=None if sent is True else sent)
             health.report(host, channel, None)
     except NotSentError as error:
+        if entry.kind == "voice":
+            # Its words have gone already, and what follows must not wait for it.
+            outbox.settle(host.db, channel.id, entry_id, "failed", error.phrase)
+            return 0
         outbox.settle(host.db, channel.id, entry_id, "queued", error.phrase)
         if isinstance(error, ChannelDownError):
             health.report(host, channel, error.phrase)
@@ -102,10 +106,10 @@ def _send(host: Host, channel: Channel, room: Room, entry_id: str) -> float:
 
 
 def _beyond(allowance: Allowance, room: Room, entry: Entry) -> Phrase | None:
-    """The answer to an event has a token of its own. Small talk leaves room for a reminder."""
+    """The answer to an event has a token of its own. Small talk and speech leave room for a reminder."""
     if entry.origin and entry.origin.sealed_token:
         return None
-    can_wait = room.user_id and not entry.origin and not entry.urgent
+    can_wait = room.user_id and (entry.kind == "voice" or not (entry.origin or entry.urgent))
     return allowance.refusal(room, KEPT_FOR_URGENT if can_wait else 0)
 
 

@@ -11,7 +11,7 @@ from banyan.features.channels.store import rooms
 from banyan.features.channels.store.outbox import NewEntry
 from banyan.features.history.store import sessions
 from banyan.features.voice import passing_on, speaking
-from banyan.features.voice.engines import engines_of
+from banyan.features.voice.engines import Engine, engines_of, first_to_work
 from banyan.features.voice.models import SpeechRequest
 from banyan.kernel import jobs
 from banyan.kernel.db import Db
@@ -23,7 +23,7 @@ _MOST_CHARACTERS, _LONGEST_S = 1000, 60
 
 
 def follow(host: Host, db: Db, channel: Channel, room: Room, text: str, origin: Origin) -> None:
-    can_speak = platform_of(host, channel.kind).voice and len(text) <= _MOST_CHARACTERS
+    can_speak = platform_of(host, channel.kind).can_speak(host) and len(text) <= _MOST_CHARACTERS
     if origin.spoken and can_speak and not room.is_group:
         payload = {"room_id": room.id, "session_id": room.session_id, "sealed_text": host.keys.seal(text)}
         payload |= {"line_id": origin.id, "account": origin.account}
@@ -44,12 +44,14 @@ def _record(host: Host, job: jobs.Job) -> None:
         request = SpeechRequest(text=host.keys.unseal(asked["sealed_text"]), persona_id=session.persona_id)
         speech = engines_of(host)
         sound = speech.decode(speaking.speak(host, person, request)[1], _LONGEST_S)
+        encode = {"opus": speech.opus, "mp3": speech.mp3, "amr": speech.amr}[codec]
+        _, audio = first_to_work([Engine(codec, "", lambda: encode(sound))])
     except BanyanError as error:
         log.info("channel %s could not answer aloud: %s", channel.id, describe(error))
         return
     if sound.seconds <= _LONGEST_S:
         origin = Origin(id=asked["line_id"], account=asked["account"], name="", text="")
-        audio, audio_ms = (speech.opus if codec == "opus" else speech.mp3)(sound), round(sound.seconds * 1000)
+        audio_ms = round(sound.seconds * 1000)
         sending.queue(host, host.db, room, NewEntry("voice", VOICE, origin, audio=audio, audio_ms=audio_ms))
 
 

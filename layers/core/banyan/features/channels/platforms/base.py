@@ -1,6 +1,7 @@
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any, Literal
 
 import orjson
@@ -42,6 +43,8 @@ _SERVICES = (
 MALFORMED = (AttributeError, LookupError, TypeError, ValueError, OverflowError, RecursionError, SyntaxError)
 """What reading a callback or a frame raises when that is not in the platform's format."""
 CALLBACK_PATH = "/api/v1/channels/callback/"
+SPEECH_PATH, SPEECH_TOKEN = "/api/v1/channels/speech/", "channel speech"
+_SPEECH_FETCHED_WITHIN = timedelta(minutes=5)
 API_URL = {"api_url": Phrase("API 地址（仅在使用反向代理时填写）", "API address (only for a mirror)")}
 NO_CHANNEL = Phrase("这个地址上没有渠道。", "There is no channel at this address.")
 _BAD_CREDENTIALS = Phrase("平台不接受这些凭据（{said}）。", "The platform does not accept the credentials ({said}).")
@@ -151,7 +154,7 @@ class Platform:
     fails_late_s: float = 0
     """For so long after taking a message, it may still report that it failed."""
     most_bubbles: int = 5
-    voice: Literal["opus", "mp3"] | None = None
+    voice: Literal["opus", "mp3", "amr"] | None = None
     """What it takes a spoken answer in, if it takes one."""
     quotes: bool = False
     reactions: tuple[str, ...] = ()
@@ -165,6 +168,8 @@ class Platform:
     optional_credentials: Mapping[str, Phrase] = field(default_factory=dict)
     proof: tuple[str, ...] = ()
     """The credentials that check a callback."""
+    destinations: tuple[str, ...] = ("api_url", "reply_url")
+    """The credentials that say where replies go. Changing one unlinks everybody else's paired chat."""
     holds_socket: bool = False
     """Its client connects to the channel's address, and speaks through `read_frame` and `push`."""
     checks_our_address: bool = False
@@ -180,6 +185,9 @@ class Platform:
 
     def has_socket(self, host: Host) -> bool:
         return self.holds_socket
+
+    def can_speak(self, host: Host) -> bool:
+        return bool(self.voice)
 
     def instructions(self, host: Host) -> list[Phrase]:
         return [self.how_to] if self.how_to else []
@@ -273,10 +281,20 @@ def call(
     headers: Mapping[str, str] = _JSON,
     timeout_s: float = 10,
 ) -> dict[str, Any]:
-    """The answer's JSON object, if it has one. Sorts every failure by whether the message may have gone out.
+    """The answer's JSON object, if it has one. A bridge, which has no host, gives the allowed private addresses."""
+    return json_object(request(host, url, body, method=method, headers=headers, timeout_s=timeout_s).body)
 
-    A bridge, which has no host, gives the private addresses that are allowed.
-    """
+
+def request(
+    host: Host | Collection[str],
+    url: str,
+    body: object,
+    *,
+    method: str = "POST",
+    headers: Mapping[str, str],
+    timeout_s: float = 10,
+) -> outbound.Fetched:
+    """Sorts every failure by whether the message may have gone out."""
     content = body if body is None or isinstance(body, bytes) else orjson.dumps(body)
     try:
         answer = outbound.fetch(
@@ -291,19 +309,19 @@ def call(
         )
     except outbound.OutboundError as error:
         raise _sorted_failure(error) from None
-    return json_object(_accepted(answer))
+    return _accepted(answer)
 
 
 def download(host: Host, url: str, headers: Mapping[str, str] | None = None) -> bytes:
     allowed = allowed_hosts(host.db)
     return _accepted(
         outbound.fetch(url, headers=headers, allowed_hosts=allowed, services=_SERVICES, max_bytes=_MEDIA_BYTES)
-    )
+    ).body
 
 
-def _accepted(answer: outbound.Fetched) -> bytes:
+def _accepted(answer: outbound.Fetched) -> outbound.Fetched:
     if answer.ok:
-        return answer.body
+        return answer
     error = _refusal(answer.status, fields := json_object(answer.body))
     error.fields = fields
     raise error
@@ -319,6 +337,12 @@ def _refusal(status: int, fields: Mapping[str, Any]) -> SendError:
     if status >= 500:
         return UnsureError(_BROKEN.filled(said=said), status)
     return RefusedError(_REFUSED.filled(said=said), status)
+
+
+def speech_url(host: Host, item_id: str) -> str:
+    """Where a client fetches a spoken answer, until it has sent it."""
+    token = host.keys.sign(SPEECH_TOKEN, {"id": item_id}, _SPEECH_FETCHED_WITHIN)
+    return f"{(host.settings.public_url or '').rstrip('/')}{SPEECH_PATH}{token}"
 
 
 def form(fields: Mapping[str, str | tuple[str, bytes]]) -> tuple[bytes, dict[str, str]]:

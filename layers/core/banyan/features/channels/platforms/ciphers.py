@@ -1,5 +1,6 @@
 """The AES in which Tencent and Feishu wrap callbacks and files."""
 
+from cryptography.hazmat.primitives import padding
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from banyan.features.channels.platforms.base import RefusedError
@@ -8,6 +9,12 @@ from banyan.kernel.text import Phrase
 # WeCom pads to twice the size of a block.
 _MOST_PADDING = 32
 _UNREADABLE = Phrase("无法解密。请检查密钥。", "It cannot be decrypted. Check the key.")
+
+
+def encrypted(key: bytes, plain: bytes) -> bytes:
+    """In ECB, as WeChat's file store wants it."""
+    padder, encryptor = padding.PKCS7(128).padder(), Cipher(algorithms.AES(key), modes.ECB()).encryptor()
+    return encryptor.update(padder.update(plain) + padder.finalize()) + encryptor.finalize()
 
 
 def decrypted(key: bytes, iv: bytes | None, encrypted: bytes) -> bytes:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from banyan.features.channels.channel import Channel
-from banyan.features.channels.platforms.base import Item, NotSentError, Platform, RefusedError
+from banyan.features.channels.platforms.base import Item, NotSentError, Platform, RefusedError, speech_url
 from banyan.features.channels.platforms.updates import (
     FORWARDED,
     PICTURE,
@@ -50,6 +50,10 @@ class OneBot(Platform):
     def greeting(self, host: Host, channel: Channel) -> Sequence[Mapping[str, object]]:
         return [{"action": "get_login_info", "echo": _WHO_AM_I}, {"action": "get_status", "echo": _STATUS}]
 
+    def can_speak(self, host: Host) -> bool:
+        """The client fetches the speech, which does not fit in a frame."""
+        return bool(host.settings.public_url)
+
     def read_frame(self, frame: Mapping[str, Any]) -> Iterator[Update]:
         if frame.get("post_type") == "message":
             yield Arrival(place=_place(frame), lines=[_line(frame)])
@@ -63,7 +67,7 @@ class OneBot(Platform):
     def send(self, host: Host, channel: Channel, room: Room, item: Item) -> bool:
         # Always segments, never a string, in which a model's text could be a CQ code.
         segments = [_segment("reply", id=item.quoted.id)] if item.quoted and item.quoted.id else []
-        segments.append(_sticker(host, item.text) if item.kind == "sticker" else _segment("text", text=item.text))
+        segments.append(_content(host, item))
         action, target = ("send_group_msg", "group_id") if room.is_group else ("send_private_msg", "user_id")
         self.push(
             host,
@@ -83,6 +87,12 @@ class OneBot(Platform):
 
 def _segment(kind: str, **data: str) -> dict[str, object]:
     return {"type": kind, "data": data}
+
+
+def _content(host: Host, item: Item) -> dict[str, object]:
+    if item.kind == "voice":
+        return _segment("record", file=speech_url(host, item.id))
+    return _sticker(host, item.text) if item.kind == "sticker" else _segment("text", text=item.text)
 
 
 def _sticker(host: Host, blob_key: str) -> dict[str, object]:
@@ -137,10 +147,14 @@ def _line(event: Mapping[str, Any]) -> Line:
     called = {str(data.get("qq")): data.get("name") or "" for kind, data in segments if kind == "at"}
     text = "".join(_written(kind, data, own_id) for kind, data in segments)
     quotes = [Quote(id=data["id"]) for kind, data in segments if kind == "reply" and data.get("id")]
-    # QQ's voice messages are in its own codec, so only pictures are fetched.
-    pictures = [data["url"] for kind, data in segments if kind == "image" and data.get("url")]
+    # An older client gives only a path on its own computer.
+    media = [
+        Media(kind="voice" if kind == "record" else "picture", reference=data["url"])
+        for kind, data in segments
+        if kind in ("image", "record") and str(data.get("url")).startswith("http")
+    ]
     return Line(
-        media=Media(kind="picture", reference=pictures[0]) if pictures else None,
+        media=media[0] if media else None,
         id=event["message_id"],
         account=event["user_id"],
         name=sender.get("card") or sender.get("nickname") or "",
@@ -187,11 +201,13 @@ def _answer(echo: str, frame: Mapping[str, Any]) -> Iterator[Update]:
 PLATFORM = OneBot(
     title=Phrase("QQ（OneBot 11）", "QQ (OneBot 11)"),
     how_to=Phrase(
-        "在 OneBot 客户端里，把它填为反向 WebSocket 地址。",
-        "Enter this as the reverse WebSocket address in your OneBot client.",
+        "在 OneBot 客户端里，把它填为反向 WebSocket 地址。表情和语音回复需要设置 BANYAN_PUBLIC_URL。",
+        "Enter this as the reverse WebSocket address in your OneBot client. Stickers and spoken answers need "
+        "BANYAN_PUBLIC_URL.",
     ),
     length=4500,
     quotes=True,
     stickers=True,
+    voice="mp3",
     holds_socket=True,
 )

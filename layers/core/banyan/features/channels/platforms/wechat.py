@@ -1,6 +1,7 @@
 """Personal WeChat, through Tencent's bot protocol (iLink). A bot belongs to the one person who scanned its code."""
 
 import base64
+import hashlib
 import secrets
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -22,6 +23,7 @@ from banyan.features.channels.platforms.base import (
     TimedOutError,
     call,
     download,
+    request,
 )
 from banyan.features.channels.platforms.dialled import Dialled, Fields, Link
 from banyan.features.channels.platforms.updates import PICTURE, VOICE, Arrival, Line, Media, Place, Quote, Update
@@ -34,8 +36,9 @@ _API, _CDN = "https://ilinkai.weixin.qq.com", "https://novac2c.cdn.weixin.qq.com
 _PROTOCOL, _PROTOCOL_NUMBER = "2.4.9", 0x020409
 _POLL_S, _SIGN_IN_WAIT_S, _UNTIL_SIGNED_IN_S = 40, 15, 3
 _FROM_PERSON, _FROM_BOT, _FINISHED = 1, 2, 2
-_TEXT, _PICTURE, _VOICE = 1, 2, 3
-_NOT_TEXT = {_PICTURE: PICTURE, _VOICE: VOICE, 4: "[file]", 5: "[video]"}
+_TEXT, _PICTURE, _VOICE, _FILE = 1, 2, 3, 4
+_FILE_UPLOAD = 3
+_NOT_TEXT = {_PICTURE: PICTURE, _VOICE: VOICE, _FILE: "[file]", 5: "[video]"}
 _BEYOND_ALLOWANCE, _STALE_TOKEN = -2, -14
 _STATES: dict[str, SignInState] = {
     "scaned": "scanned",
@@ -106,12 +109,16 @@ class WeChat(Dialled):
         # Without the token, WeChat has been seen to take a message and drop it.
         if not room.sealed_window_token:
             raise RefusedError(_NOT_NOW)
+        if item.kind == "voice":
+            content = {"type": _FILE, "file_item": _uploaded(host, credentials, room.address, item.audio)}
+        else:
+            content = {"type": _TEXT, "text_item": {"text": item.text}}
         message = {
             "to_user_id": room.address,
             "client_id": item.id,
             "message_type": _FROM_BOT,
             "message_state": _FINISHED,
-            "item_list": [{"type": _TEXT, "text_item": {"text": item.text}}],
+            "item_list": [content],
             "context_token": host.keys.unseal(room.sealed_window_token),
         }
         return str(_api(host, credentials, "sendmessage", {"msg": message}).get("message_id") or "") or True
@@ -166,6 +173,25 @@ def _api(
     return answer
 
 
+def _uploaded(host: Host, credentials: Mapping[str, str], to: str, speech: bytes) -> Fields:
+    """As a file, which plays at a tap. WeChat takes a voice message from a bot, and never shows it."""
+    key, name = secrets.token_bytes(16), secrets.token_hex(16)
+    sealed = ciphers.encrypted(key, speech)
+    sizes = {"rawsize": len(speech), "rawfilemd5": hashlib.md5(speech).hexdigest(), "filesize": len(sealed)}
+    asked = {"filekey": name, "media_type": _FILE_UPLOAD, "to_user_id": to, "no_need_thumb": True, "aeskey": key.hex()}
+    place = _api(host, credentials, "getuploadurl", asked | sizes)
+    if not (url := place.get("upload_full_url")):
+        if not place.get("upload_param"):
+            raise RefusedError(_NOT_WECHAT)
+        url = f"{_CDN}/upload?{urlencode({'encrypted_query_param': place['upload_param'], 'filekey': name})}"
+    stored = request(host, url, sealed, headers={"content-type": "application/octet-stream"})
+    if not (reference := stored.headers.get("x-encrypted-param")):
+        raise RefusedError(_NOT_WECHAT)
+    aes_key = base64.b64encode(key.hex().encode()).decode()
+    media = {"encrypt_query_param": reference, "aes_key": aes_key, "encrypt_type": 1}
+    return {"media": media, "file_name": "voice.mp3", "len": str(len(speech))}
+
+
 def _words(item: Fields) -> str:
     """A voice message is in WeChat's own codec, and comes with WeChat's transcript."""
     said = (item.get("text_item") or item.get("voice_item") or {}).get("text")
@@ -192,14 +218,16 @@ def _picture(picture: Fields) -> Media:
 PLATFORM = WeChat(
     title=Phrase("微信（个人）", "WeChat (personal)"),
     how_to=Phrase(
-        "它只和扫码的那一个人说话，每位家人需要各加一个。",
-        "It talks only with the one person who scans its code, so add one for each of you.",
+        "它只和扫码的那一个人说话，每位家人需要各加一个。微信不显示机器人发的语音条，所以语音回复是一个点开播放的音频文件。",
+        "It talks only with the one person who scans its code, so add one for each of you. WeChat shows no voice "
+        "message from a bot, so a spoken answer is an audio file to tap.",
     ),
     needs_address=False,
     signs_in=True,
     length=4000,
     allowance=Allowance(hours=24, messages=10),
     most_bubbles=1,
+    voice="mp3",
     room_types=("private",),
     optional_credentials=API_URL,
 )

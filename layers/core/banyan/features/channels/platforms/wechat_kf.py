@@ -153,7 +153,7 @@ PLATFORM = WeChatCustomerService(
     allowance=Allowance(hours=48, messages=5),
     fails_late_s=10,
     most_bubbles=1,
-    voice="mp3",
+    voice="amr",
     checks_our_address=True,
     room_types=("private",),
     credentials=CREDENTIALS,

@@ -93,12 +93,11 @@ def api(host: Host, channel: Channel, path: str, body: object) -> dict[str, Any]
 
 
 def content_of(host: Host, channel: Channel, item: Item) -> dict[str, object]:
-    """What a message holds. Speech goes as a file, since our FFmpeg cannot write WeCom's AMR."""
     if item.kind != "voice":
         return {"msgtype": "text", "text": {"content": item.text}}
-    body, headers = form({"media": ("voice.mp3", item.audio)})
-    uploaded = _checked(channel, call(host, _url(host, channel, "media/upload", type="file"), body, headers=headers))
-    return {"msgtype": "file", "file": {"media_id": uploaded["media_id"]}}
+    body, headers = form({"media": ("voice.amr", item.audio)})
+    uploaded = _checked(channel, call(host, _url(host, channel, "media/upload", type="voice"), body, headers=headers))
+    return {"msgtype": "voice", "voice": {"media_id": uploaded["media_id"]}}
 
 
 def _opened(proof: Mapping[str, str], query: Mapping[str, str], encrypted: str) -> bytes:

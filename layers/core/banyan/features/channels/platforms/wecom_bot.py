@@ -1,11 +1,12 @@
 """WeCom's smart robot, over a socket that we open, so it needs neither a public nor a trusted address."""
 
 import base64
+import hashlib
 import socket
 import time
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import orjson
@@ -47,6 +48,8 @@ _ADDRESS = "wss://openws.work.weixin.qq.com"
 _PING_EVERY_S, _ANSWER_WITHIN_S, _LISTEN_S = 30, 10, 5
 # An answer to a line is refused after about six minutes. From then on it goes as a message of its own.
 _ANSWERABLE_S = 300
+# Of speech, in base64: what fits one of a bridge's frames.
+_PART = 24_000
 _NOT_TEXT = {"image": PICTURE, "voice": VOICE}
 _BAD_SECRET = Phrase(
     "企业微信不接受这个 Bot ID 或 Secret（{code}）。", "WeCom refused the Bot ID or the secret ({code})."
@@ -58,6 +61,9 @@ _DISPLACED = Phrase(
 _BROKEN = Phrase("和企业微信的连接断了。", "The connection to WeCom is down.")
 _REFUSED = Phrase("企业微信拒绝了这条消息（{code}）。", "WeCom refused the message ({code}).")
 
+Exchange = Generator[Fields, Fields, None]
+"""Yields the commands that send one item, and is sent the body of the answer to each."""
+
 
 class _Socket(Link):
     def __init__(self, credentials: Mapping[str, str], allowed: Collection[str]) -> None:
@@ -66,7 +72,8 @@ class _Socket(Link):
         self._open = ExitStack()
         self._heard_at = self._pinged_at = 0.0
         # An answer goes under the id of the line that it answers, and its receipt comes under that too.
-        self._items: dict[str, deque[str]] = defaultdict(deque)
+        self._items: dict[str, deque[tuple[str, Exchange]]] = defaultdict(deque)
+        self._parts: dict[str, dict[int, str]] = defaultdict(dict)
 
     def subscribe(self) -> ClientConnection:
         try:
@@ -103,17 +110,32 @@ class _Socket(Link):
         return cursor, [frame] if "cmd" in frame else self._receipts(frame)
 
     def send(self, frame: Fields) -> None:
+        if not self._socket:
+            raise NotSentError(NOT_CONNECTED)
+        item_id = frame["item_id"]
+        if "command" in frame:
+            exchange = _only(frame["command"])
+        else:
+            (parts := self._parts[item_id])[frame["part"]] = frame["speech"]
+            if len(parts) < frame["parts"]:
+                return
+            del self._parts[item_id]
+            exchange = _speak(frame["chat"], "".join(part for _, part in sorted(parts.items())))
+        self._ask(item_id, exchange, next(exchange))
+
+    def _ask(self, item_id: str, exchange: Exchange, command: Fields) -> None:
         if not (opened := self._socket):
             raise NotSentError(NOT_CONNECTED)
-        self._items[frame["command"]["headers"]["req_id"]].append(frame["item_id"])
+        self._items[command["headers"]["req_id"]].append((item_id, exchange))
         try:
-            opened.send(orjson.dumps(frame["command"]), text=True)
+            opened.send(orjson.dumps(command), text=True)
         except (OSError, WebSocketException):
             raise UnsureError(_BROKEN) from None
 
     def close(self) -> None:
         self._socket = None
         self._items.clear()
+        self._parts.clear()
         self._open.close()
 
     def _connect(self) -> ClientConnection:
@@ -139,9 +161,13 @@ class _Socket(Link):
     def _receipts(self, frame: Fields) -> list[Fields]:
         if not (waiting := self._items.get(request_id := frame.get("headers", {}).get("req_id"))):
             return []
-        item_id = waiting.popleft()
+        item_id, exchange = waiting.popleft()
         if not waiting:
             del self._items[request_id]
+        if not frame.get("errcode"):
+            with suppress(StopIteration):
+                self._ask(item_id, exchange, exchange.send(frame.get("body") or {}))
+                return []
         return [{"item_id": item_id, "errcode": frame.get("errcode")}]
 
 
@@ -169,6 +195,13 @@ class WeComBot(Dialled):
         return ciphers.decrypted(bytes.fromhex(key), bytes.fromhex(key)[:16], download(host, url))
 
     def send(self, host: Host, channel: Channel, room: Room, item: Item) -> bool:
+        if item.kind == "voice":
+            speech = base64.b64encode(item.audio).decode()
+            parts = [speech[start : start + _PART] for start in range(0, len(speech), _PART)]
+            about = {"item_id": item.id, "chat": room.address, "parts": len(parts)}
+            for number, part in enumerate(parts):
+                self.push(host, channel, about | {"part": number, "speech": part})
+            return False
         token = host.keys.unseal(item.origin.sealed_token) if item.origin and item.origin.sealed_token else "0 "
         asked_at, _, request_id = token.partition(" ")
         if clock.now().timestamp() - int(asked_at) < _ANSWERABLE_S:
@@ -183,6 +216,24 @@ class WeComBot(Dialled):
 
 def _command(name: str, request_id: str, body: Fields) -> dict[str, object]:
     return {"cmd": name, "headers": {"req_id": request_id}, "body": body}
+
+
+def _only(command: Fields) -> Exchange:
+    yield command
+
+
+def _speak(chat: str, in_base64: str) -> Exchange:
+    """A minute of AMR is under 100 KB, and a chunk may be 512."""
+
+    def step(name: str, **body: object) -> Fields:
+        return _command(name, f"{name}_{new_id()}", body)
+
+    speech = base64.b64decode(in_base64)
+    about = {"total_size": len(speech), "total_chunks": 1, "md5": hashlib.md5(speech).hexdigest()}
+    begun = yield step("aibot_upload_media_init", type="voice", filename="voice.amr", **about)
+    yield step("aibot_upload_media_chunk", upload_id=begun.get("upload_id"), chunk_index=0, base64_data=in_base64)
+    stored = yield step("aibot_upload_media_finish", upload_id=begun.get("upload_id"))
+    yield step("aibot_send_msg", chatid=chat, msgtype="voice", voice={"media_id": stored.get("media_id")})
 
 
 def _arrival(message: Fields, request_id: str) -> Arrival:
@@ -231,6 +282,7 @@ PLATFORM = WeComBot(
     gap_s=3.6,
     group_gap_s=3.6,
     most_bubbles=1,
+    voice="amr",
     room_types=("internal_group", "internal_private"),
     credentials={"bot_id": Phrase("Bot ID", "Bot ID"), "secret": Phrase("Secret", "Secret")},
     optional_credentials=API_URL,

@@ -1,15 +1,16 @@
 """What is to be said on a channel, and how that has fared."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from pydantic import BaseModel
 
 from banyan.features.channels.models import OutboxState
 from banyan.features.channels.platforms.updates import Origin
 from banyan.kernel import clock
-from banyan.kernel.db import Db
+from banyan.kernel.db import Db, Transaction
 from banyan.kernel.ids import new_id
 from banyan.kernel.retention import Retention
 from banyan.kernel.text import Phrase
@@ -27,7 +28,7 @@ class NewEntry:
     draft_position: int | None = None
     """Where a draft stands in the room's conversation."""
     audio: bytes | None = None
-    """Of a voice message. It is kept only while the entry is queued."""
+    """Of a voice message. It is kept only until the entry is settled."""
     audio_ms: int = 0
 
 
@@ -43,6 +44,8 @@ class Entry(BaseModel):
     draft_position: int | None
     audio: bytes | None
     audio_ms: int
+    errand: dict[str, Any] | None
+    """Once it counts as delivered: what `notes` needs, should the platform still report a failure."""
     created_at: datetime
 
 
@@ -71,7 +74,9 @@ def add(db: Db, channel_id: str, room_id: str | None, new: NewEntry) -> str:
 
 
 def get(db: Db, entry_id: str) -> Entry | None:
-    row = db.row("SELECT * FROM channel_outbox WHERE id = %(id)s", id=entry_id)
+    """Within a transaction it is locked, so that a receipt comes before or after what is decided from it."""
+    lock = "FOR NO KEY UPDATE" if isinstance(db, Transaction) else ""
+    row = db.row(f"SELECT * FROM channel_outbox WHERE id = %(id)s {lock}", id=entry_id)
     return Entry(**row) if row else None
 
 
@@ -129,6 +134,11 @@ def settle(
              WHERE id = %(id)s AND channel_id = %(channel_id)s
                AND (state = 'unconfirmed' OR (state = 'sent' AND %(state)s = 'failed'))"""
     db.run(sql, id=entry_id, channel_id=channel_id, state=state, error=error and asdict(error), line_id=line_id)
+
+
+def set_errand(db: Db, entry_ids: Sequence[str], errand: Mapping[str, Any] | None) -> None:
+    sql = "UPDATE channel_outbox SET errand = %(errand)s WHERE id = ANY(%(ids)s::uuid[])"
+    db.run(sql, ids=list(entry_ids), errand=errand and dict(errand))
 
 
 def expire(db: Db, room_id: str, queued_by: datetime, urgent_queued_by: datetime) -> int:

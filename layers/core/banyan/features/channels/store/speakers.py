@@ -211,11 +211,31 @@ def pair(db: Db, user_id: str, channel_id: str, account: str) -> None:
     db.run(sql, user_id=user_id, channel_id=channel_id, key=account)
 
 
-def unpair(db: Db, user_id: str, channel_id: str) -> bool:
-    """The rooms of their own chats go too. The conversations stay theirs."""
-    sql = """WITH own_rooms AS (DELETE FROM rooms WHERE user_id = %(user_id)s AND channel_id = %(channel_id)s)
-             UPDATE channel_accounts SET user_id = NULL WHERE user_id = %(user_id)s AND channel_id = %(channel_id)s"""
-    return db.run(sql, user_id=user_id, channel_id=channel_id) > 0
+def unpair(db: Db, user_id: str, channel_id: str, but: str = "") -> bool:
+    """The rooms of their own chats go too. The conversations stay theirs. `but` is an account that stays paired."""
+    sql = """WITH own_rooms AS (DELETE FROM rooms WHERE user_id = %(user_id)s AND channel_id = %(channel_id)s
+                                  AND key <> 'private:' || %(but)s)
+             UPDATE channel_accounts SET user_id = NULL
+             WHERE user_id = %(user_id)s AND channel_id = %(channel_id)s AND key <> %(but)s"""
+    return db.run(sql, user_id=user_id, channel_id=channel_id, but=but) > 0
+
+
+def paired_keys(db: Db, user_id: str, channel_id: str) -> list[str]:
+    sql = "SELECT key FROM channel_accounts WHERE user_id = %(user_id)s AND channel_id = %(channel_id)s"
+    return db.values(sql, user_id=user_id, channel_id=channel_id)
+
+
+def add_former(db: Db, user_id: str, account_hash: str) -> None:
+    sql = "INSERT INTO channel_former_accounts VALUES (%(id)s, %(hash)s) ON CONFLICT DO NOTHING"
+    db.run(sql, id=user_id, hash=account_hash)
+
+
+def former(db: Db, user_id: str) -> list[str]:
+    return db.values("SELECT account_hash FROM channel_former_accounts WHERE user_id = %(id)s", id=user_id)
+
+
+def delete_former(db: Db, user_id: str) -> None:
+    db.run("DELETE FROM channel_former_accounts WHERE user_id = %(id)s", id=user_id)
 
 
 def delete_customers_of(db: Db, user_id: str, channel_id: str) -> None:

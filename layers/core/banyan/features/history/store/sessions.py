@@ -69,10 +69,6 @@ def idle(db: Db, session_id: str | None) -> Conversation | None:
     return Conversation(**row) if row else None
 
 
-def has_any(db: Db, user_id: str) -> bool:
-    return bool(db.value("SELECT true FROM sessions WHERE user_id = %(id)s LIMIT 1", id=user_id))
-
-
 def room_ids(db: Db, user_id: str, channel: str | None = None) -> list[str]:
     """The strangers' conversations that are kept under this person, on one channel or on all."""
     sql = "SELECT id FROM sessions WHERE user_id = %(id)s AND NOT private AND channel = coalesce(%(channel)s, channel)"

@@ -48,14 +48,15 @@ def add_for_chat_app(db: Db, notification_ids: Sequence[str], label: str, attemp
     )
 
 
-def end_all_of_job(db: Db, job_id: str, status: DeliveryStatus, error: str | None = None) -> None:
+def end_all_of_job(db: Db, job_id: str, status: DeliveryStatus, error: str | None = None) -> list[int]:
     sql = """UPDATE notification_deliveries SET status = %(status)s, error = coalesce(%(error)s, error), job_id = NULL,
-                 next_at = NULL WHERE job_id = %(id)s"""
-    db.run(sql, id=job_id, status=status, error=error)
+                 next_at = NULL WHERE job_id = %(id)s RETURNING id"""
+    return db.values(sql, id=job_id, status=status, error=error)
 
 
 def assign(db: Db, ids: Sequence[int], job_id: str, at: datetime) -> None:
-    sql = "UPDATE notification_deliveries SET job_id = %(job_id)s, next_at = %(at)s WHERE id = ANY(%(ids)s)"
+    sql = """UPDATE notification_deliveries SET status = 'pending', job_id = %(job_id)s, next_at = %(at)s
+             WHERE id = ANY(%(ids)s)"""
     db.run(sql, ids=list(ids), job_id=job_id, at=at)
 
 
@@ -86,12 +87,12 @@ def begin_attempts(db: Db, job_id: str, most: int) -> list[Attempt]:
     return [Attempt(**row) for row in rows]
 
 
-def end_attempt(db: Db, delivery_id: int, status: DeliveryStatus, error: str | None = None) -> None:
+def end_attempts(db: Db, ids: Sequence[int], status: DeliveryStatus, error: str | None = None) -> None:
     """One that is still pending must be given to another job in the same transaction."""
     db.run(
         """UPDATE notification_deliveries SET status = %(status)s, error = %(error)s, job_id = NULL, next_at = NULL
-           WHERE id = %(id)s""",
-        id=delivery_id,
+           WHERE id = ANY(%(ids)s)""",
+        ids=list(ids),
         status=status,
         error=error,
     )

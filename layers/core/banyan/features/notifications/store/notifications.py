@@ -114,10 +114,10 @@ def by_ids(db: Db, user_id: str, ids: Sequence[str]) -> list[Notification]:
     return [Notification(**row) for row in db.rows(sql, user_id=user_id, ids=list(ids))]
 
 
-def undelivered(db: Db, user_id: str, since: datetime, limit: int) -> list[str]:
-    """The latest that reached the person by no way, and have not been given a second go in a chat app."""
-    return db.values(
-        f"""SELECT id FROM notifications n
+def undelivered(db: Db, user_id: str, since: datetime, limit: int) -> dict[str, str]:
+    """The kinds, by id, of the latest that reached them by no way, and have had no second go in a chat app."""
+    rows = db.rows(
+        f"""SELECT id, kind FROM notifications n
             WHERE user_id = %(user_id)s AND created_at > %(since)s AND sent_to IS NULL AND {_OUTCOME} = 'failed'
               AND NOT EXISTS (SELECT FROM notification_deliveries
                               WHERE notification_id = n.id AND target_id IS NULL AND attempts > 1)
@@ -126,6 +126,7 @@ def undelivered(db: Db, user_id: str, since: datetime, limit: int) -> list[str]:
         since=since,
         limit=limit,
     )
+    return {row["id"]: row["kind"] for row in rows}
 
 
 def listing(db: Db, user_id: str, before: str | None, limit: int) -> list[Notification]:
@@ -136,6 +137,10 @@ def listing(db: Db, user_id: str, before: str | None, limit: int) -> list[Notifi
 def unread(db: Db, user_id: str) -> int:
     sql = "SELECT count(*) FROM notifications WHERE user_id = %(id)s AND read_at IS NULL AND sent_to IS NULL"
     return int(db.value(sql, id=user_id))
+
+
+def add_meta(db: Db, notification_id: str, meta: Mapping[str, object]) -> None:
+    db.run("UPDATE notifications SET meta = meta || %(meta)s WHERE id = %(id)s", id=notification_id, meta=dict(meta))
 
 
 def mark_shown(db: Db, ids: Sequence[str]) -> None:
@@ -155,6 +160,10 @@ def mark_read(db: Db, user_id: str, notification_id: str | None = None) -> None:
 def delete(db: Db, user_id: str, notification_id: str) -> None:
     sql = "DELETE FROM notifications WHERE id = %(id)s AND user_id = %(user_id)s"
     found(db.run(sql, id=notification_id, user_id=user_id), "notification")
+
+
+def delete_all(db: Db, ids: Sequence[str]) -> None:
+    db.run("DELETE FROM notifications WHERE id = ANY(%(ids)s::uuid[])", ids=list(ids))
 
 
 def delete_linked(db: Db, links: Sequence[str]) -> None:

@@ -1,0 +1,20 @@
+"""Who may come back to an account, who was alerted to a reading, and which notifications a chat message carried."""
+
+from banyan.migrations import run_sql
+
+revision = "0059"
+down_revision = "0058"
+
+SQL = """
+CREATE TABLE channel_former_accounts (
+    user_id uuid NOT NULL REFERENCES users ON DELETE CASCADE,
+    account_hash text NOT NULL,
+    PRIMARY KEY (user_id, account_hash)
+);
+ALTER TABLE channel_outbox ADD errand jsonb;
+ALTER TABLE health_readings ADD alerted uuid[] NOT NULL DEFAULT '{}';
+"""
+
+
+def upgrade() -> None:
+    run_sql(SQL)
