@@ -1,6 +1,6 @@
 import pytest
 
-from banyan.features.health import service, store, symptoms, understanding
+from banyan.features.health import routes, service, store, symptoms, understanding
 from banyan.features.health.models import HealthLimit
 from banyan.features.history.events import Forgotten
 from banyan.features.notifications import contacts
@@ -26,6 +26,7 @@ from banyan.kernel.events import publish
         ("blood sugar 7.2 after lunch", [[7.2]]),
         ("我妈血压158，95", []),
         ("昨天血压158，95", []),
+        ("今天血压有点高，一百六十，一百", [[160, 100]]),
         ("血压158/95高吗", []),
         ("早上8点血压158，95", []),
         ("is blood pressure 150/90 high?", []),
@@ -46,6 +47,8 @@ def test_only_a_message_that_is_all_readings_is_read(said, figures):
         ("我咳嗽三天了，晚上睡不好", [("cough", 3)]),
         ("Morning. I've had a headache all week", [("headache", 7)]),
         ("my knee still hurts", [("knee pain", 1)]),
+        ("这两天老是头晕", [("dizziness", 2)]),
+        ("Feeling dizzy again", [("dizziness", 1)]),
         ("头不晕了", []),
         ("我咳嗽已经好了", []),
         ("咳，今天真热", []),
@@ -119,3 +122,28 @@ def test_whoever_was_alerted_hears_that_the_reading_was_a_mistake(en):
         en.say(said)
     assert sorted("a mistake" in each for each in en.news(son) if "190" in each) == [False, True]
     assert logged(en) == []
+
+
+def test_a_deleted_reading_is_retracted_though_the_limits_have_changed(en):
+    db, son = en.host.db, en.still.person(household_id=en.person.household_id, display_name="Ming")
+    safety.set_consent(db, en.person.id, contacts.for_member(db, en.person.id, son).id, "readings", True)
+    en.say("bp 195/80")
+    service.set_limits(en.host, en.person, en.person, [HealthLimit(measure="systolic", unit="mmHg", high=150)])
+    en.say("bp 190/80")
+    en.say("bp 180/80")
+    service.set_limits(en.host, en.person, en.person, [])
+    forgotten, alerted, unalerted = store.listing(db, en.person.id, None, 9)
+    routes.delete_reading(en.host, en.person, unalerted.id)
+    routes.delete_reading(en.host, en.person, alerted.id)
+    publish(en.host, db, Forgotten(en.person.household_id, en.person.id, [forgotten.message_id]))
+    retracted = [each for each in en.news(son) if "has deleted what you were alerted to: blood pressure (" in each]
+    assert (len(retracted), "/80" in str(retracted)) == (2, False)
+
+
+def test_a_symptom_is_read_back_and_can_be_taken_back(zh):
+    zh.say("膝盖有点疼")
+    assert zh.host.db.values("SELECT text FROM messages WHERE role = 'notice' ORDER BY position")[-1].startswith(
+        "记下了：膝盖疼。"
+    )
+    assert zh.say("记错了") == "那条记录已经删掉了。"
+    assert "膝盖疼" not in logged(zh)

@@ -1,11 +1,11 @@
 """Logs a plain reading with no model, and a symptom after the companion has answered in its own words."""
 
 import re
+from dataclasses import replace
 
 from banyan.features.accounts.store import people
-from banyan.features.health import service, store, symptoms, tools, understanding
-from banyan.features.notifications import outbox
-from banyan.features.notifications.models import Note
+from banyan.features.health import service, store, symptoms, tools, understanding, wording
+from banyan.features.safety import notices
 from banyan.features.tools import confirming, executor
 from banyan.features.tools.grants import permits
 from banyan.kernel import clock
@@ -19,17 +19,19 @@ _WRONG = (
     r"(?:no\W+)?(?:(?:that's|that is|it's) (?:wrong|not right)|(?:cancel|delete|undo|scratch) (?:it|that)|undo"
     r"|(?:不对\W*)?[你我]?[记说听]?错了|不对|删掉|删了吧?|撤销|取消)\W*"
 )
-_TAKEN_BACK = Phrase(
-    "那条记录已经删掉了。正确的是多少？", "I have taken that out of the log. What is the right figure?"
-)
+_TAKEN_BACK = Phrase("那条记录已经删掉了。", "I have taken that out of the log.")
+_WHAT_IS_RIGHT = Phrase("正确的是多少？", " What is the right figure?")
+_IF_WRONG = Phrase("不对就说“记错了”。", " If that's wrong, say so.")
+# The reply before it may have asked whether they are safe, and that question must stand.
+_NOTED_AFTERWARDS = replace(tools.JUST_LOGGED, aside=True)
 
 
 def answer(turn: Turn) -> str | None:
     if not is_own_chat(turn):
         return None
     if (ids := tools.JUST_LOGGED.pending(turn)) and re.fullmatch(_WRONG, normalize(turn.text)):
-        service.take_back(turn.host, turn.person, ids)
-        return _TAKEN_BACK.say(turn.person.language)
+        deleted, language = service.take_back(turn.host, turn.person, ids, as_a_mistake=True), turn.person.language
+        return _TAKEN_BACK.say(language) + _WHAT_IS_RIGHT.say(language) * any(each.figures for each in deleted)
     readings = understanding.read(turn.text)
     if not readings or not permits(Caller.of(turn), tools.LOG):
         return None
@@ -43,6 +45,9 @@ def tells_of_a_symptom(turn: Turn) -> bool:
 
 def note_symptoms(host: Host, turn: FinishedTurn) -> None:
     person, told = people.get(host.db, turn.user_id), symptoms.told_in(store.remembered_text(host.db, turn.message_id))
-    if person and told and (logged := service.log(host, person, told, clock.now(), turn.message_id)).anyone_told:
-        note = Note(person, "family", "\n".join(logged.remarks), in_chat=True, session_id=turn.session_id)
-        outbox.notify(host, host.db, note)
+    if not (person and told and (logged := service.log(host, person, told, clock.now(), turn.message_id)).new_ids):
+        return
+    read_back = wording.read_back(logged.readings, person.language) + _IF_WRONG.say(person.language)
+    text, asked = "\n".join([read_back, *logged.remarks]), _NOTED_AFTERWARDS.as_meta(logged.new_ids)
+    with host.db.transaction() as tx:
+        notices.tell(host, tx, person, turn.session_id, "logged", text, asked)

@@ -35,6 +35,8 @@ class StoredReading(BaseModel):
     """A symptom that `symptoms` knows is stored by its key, so that each reader gets it in their own language."""
     at: datetime
     message_id: str | None
+    alerted: list[str] = []
+    """The contacts who were told of it."""
 
 
 class HealthReading(BaseModel):

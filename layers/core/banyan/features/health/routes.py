@@ -33,7 +33,8 @@ def add_reading(host: CurrentHost, me: Me, new: NewHealthReading) -> HealthReadi
 
 @router.delete("/readings/{reading_id}", status_code=204)
 def delete_reading(host: CurrentHost, me: Me, reading_id: Id) -> None:
-    found(store.delete(host.db, me.id, [reading_id]), "row")
+    """Whoever was alerted to it is told."""
+    found(service.take_back(host, me, [reading_id], as_a_mistake=False), "row")
 
 
 @router.get("/charts")

@@ -24,7 +24,8 @@ from banyan.kernel.text import Phrase
 
 PERSISTS_AFTER_DAYS = 3
 _WEEK = timedelta(days=7)
-_MOST_CHARTED = 5000
+_STILL_WORRYING = timedelta(days=1)
+_MOST_CHARTED, _MOST_RETRACTED = 5000, 10
 _LOGGING = rates.Limit(
     "health", timedelta(seconds=10), 60, Phrase("记得太快了，请稍等再试。", "Too many readings at once. Wait a little.")
 )
@@ -48,6 +49,9 @@ _PERSISTS_ALERT = Phrase(
 _TAKEN_BACK_ALERT = Phrase(
     "{name}说这条记录有误，已经删掉：{what}。", "{name} says that this was a mistake, and has taken it back: {what}."
 )
+_DELETED_ALERT = Phrase(
+    "之前通知过你的记录，{name}已经删掉了：{what}。", "{name} has deleted what you were alerted to: {what}."
+)
 _SEE_A_DOCTOR = Phrase(
     "我不能判断这说明什么；不舒服或不放心，请联系医生。",
     "I can't say what it means. If you feel unwell or unsure, ask a doctor.",
@@ -64,7 +68,8 @@ class Logged:
     readings: list[StoredReading]
     remarks: list[str]
     """For the person: what lies outside a limit or persists, and what became of telling the family."""
-    anyone_told: bool
+    new_ids: list[str]
+    """A message that is answered again logs nothing twice."""
 
 
 def log(host: Host, person: Person, measured: Sequence[Measured], at: datetime, message_id: str | None) -> Logged:
@@ -72,36 +77,52 @@ def log(host: Host, person: Person, measured: Sequence[Measured], at: datetime, 
         raise InvalidError(_NOT_THEN)
     readings = [_checked(person, each, at, message_id) for each in measured]
     rates.spend(host, _LOGGING, person.id)
-    remarks, alerts = [], []
+    remarks, alerts, new_ids = [], [], []
     with host.db.transaction() as tx:
         agreed = safety.consents(tx, person.id, "readings")
         for said, reading in zip(measured, readings, strict=True):
-            if store.add(tx, reading) and (concern := _concern(tx, person, reading, said.days, bool(agreed))):
+            if not store.add(tx, reading):
+                continue
+            new_ids.append(reading.id)
+            if concern := _concern(tx, person, reading, said.days, bool(agreed)):
                 remarks.append(concern[0].say(person.language))
                 alerts.append((reading, concern[1]))
         told = [each for each in contacts.listing(tx, person.id) if alerts and each.id in agreed]
         note_for = partial(_alert, person, alerts)
         sent = [(each.name, contacts.tell_in_their_words(host, tx, person, each, note_for)) for each in told]
+        if told:
+            store.mark_alerted(tx, [reading.id for reading, _ in alerts], [each.id for each in told])
     remarks += [receipt.sentence for receipt in receipts.collect(host, person, sent)]
-    return Logged(readings, [*remarks, _SEE_A_DOCTOR.say(person.language)] if remarks else [], bool(sent))
+    return Logged(readings, [*remarks, _SEE_A_DOCTOR.say(person.language)] if remarks else [], new_ids)
 
 
-def take_back(host: Host, person: Person, ids: Sequence[str]) -> None:
-    """Of readings that were just logged. Whoever was alerted to one hears that it was a mistake."""
+def take_back(host: Host, person: Person, ids: Sequence[str], *, as_a_mistake: bool) -> list[StoredReading]:
     with host.db.transaction() as tx:
-        limits, agreed = store.limits(tx, person.id), safety.consents(tx, person.id, "readings")
-        latest = store.listing(tx, person.id, None, _MOST_CHARTED)
-        alarming = [each for each in latest if each.id in ids and _crossed(each, limits)]
+        deleted = store.delete(tx, person.id, ids)
+        _retract(host, tx, person, deleted, as_a_mistake)
+    return deleted
 
-        def note(reader: Person) -> Note:
-            what = wording.joined([wording.reading(each, reader.language) for each in alarming], reader.language)
-            text = _TAKEN_BACK_ALERT.say(reader.language, name=person.display_name, what=what)
-            return Note(person, "care", text, person.display_name, f"/family/{person.id}", urgent=True)
 
-        store.delete(tx, person.id, ids)
-        for contact in contacts.listing(tx, person.id) if alarming else ():
-            if contact.id in agreed:
-                contacts.tell_in_their_words(host, tx, person, contact, note)
+def _retract(host: Host, db: Db, person: Person, deleted: Sequence[StoredReading], as_a_mistake: bool) -> None:
+    """Whoever was alerted hears of it, even if the limits or the consent have changed since."""
+    latest = sorted((each for each in deleted if each.alerted), key=lambda each: each.at)
+    for contact in contacts.listing(db, person.id) if latest else ():
+        if theirs := [each for each in latest if contact.id in each.alerted][-_MOST_RETRACTED:]:
+            contacts.tell_in_their_words(host, db, person, contact, partial(_retraction, person, theirs, as_a_mistake))
+
+
+def _retraction(person: Person, readings: Sequence[StoredReading], as_a_mistake: bool, reader: Person) -> Note:
+    """What was only deleted is named by its kind and time, since the person may want its figures gone."""
+    language, name = reader.language, person.display_name
+    named = [
+        wording.reading(each, language) if as_a_mistake else wording.kind_and_time(each, reader.now(), language)
+        for each in readings
+    ]
+    text = (_TAKEN_BACK_ALERT if as_a_mistake else _DELETED_ALERT).say(
+        language, name=name, what=wording.joined(named, language)
+    )
+    is_urgent = any(each.kind != "symptom" and clock.now() - each.at < _STILL_WORRYING for each in readings)
+    return Note(person, "care", text, name, f"/family/{person.id}", urgent=is_urgent)
 
 
 def _checked(person: Person, said: Measured, at: datetime, message_id: str | None) -> StoredReading:
@@ -217,6 +238,8 @@ def set_limits(host: Host, by: Person, person: Person, wanted: Sequence[HealthLi
             outbox.notify(host, tx, Note(person, "family", text, link="/family#health"))
 
 
-def on_forgotten(_: Host, db: Db, event: Forgotten) -> None:
+def on_forgotten(host: Host, db: Db, event: Forgotten) -> None:
     if event.everything or event.message_ids:
-        store.delete_said(db, event.user_id, None if event.everything else event.message_ids)
+        deleted = store.delete_said(db, event.user_id, None if event.everything else event.message_ids)
+        if deleted and (person := people.get(db, event.user_id)):
+            _retract(host, db, person, deleted, as_a_mistake=False)

@@ -43,16 +43,22 @@ def mark_told(db: Db, reading: StoredReading, unless_since: datetime) -> bool:
     return bool(db.run(sql, id=reading.id, user_id=reading.user_id, text=reading.text, since=unless_since))
 
 
-def delete(db: Db, user_id: str, ids: Sequence[str]) -> int:
-    sql = "DELETE FROM health_readings WHERE user_id = %(user_id)s AND id = ANY(%(ids)s::uuid[])"
-    return db.run(sql, user_id=user_id, ids=list(ids))
+def mark_alerted(db: Db, ids: Sequence[str], contact_ids: Sequence[str]) -> None:
+    sql = "UPDATE health_readings SET alerted = %(contact_ids)s::uuid[] WHERE id = ANY(%(ids)s::uuid[])"
+    db.run(sql, ids=list(ids), contact_ids=list(contact_ids))
 
 
-def delete_said(db: Db, user_id: str, message_ids: Sequence[str] | None) -> None:
+def delete(db: Db, user_id: str, ids: Sequence[str]) -> list[StoredReading]:
+    sql = "DELETE FROM health_readings WHERE user_id = %(user_id)s AND id = ANY(%(ids)s::uuid[]) RETURNING *"
+    return [StoredReading(**row) for row in db.rows(sql, user_id=user_id, ids=list(ids))]
+
+
+def delete_said(db: Db, user_id: str, message_ids: Sequence[str] | None) -> list[StoredReading]:
     """Those that came from these messages, or from any."""
     sql = """DELETE FROM health_readings WHERE user_id = %(user_id)s AND message_id IS NOT NULL
-               AND coalesce(message_id = ANY(%(ids)s::uuid[]), true)"""
-    db.run(sql, user_id=user_id, ids=None if message_ids is None else list(message_ids))
+               AND coalesce(message_id = ANY(%(ids)s::uuid[]), true) RETURNING *"""
+    rows = db.rows(sql, user_id=user_id, ids=None if message_ids is None else list(message_ids))
+    return [StoredReading(**row) for row in rows]
 
 
 def remembered_text(db: Db, message_id: str) -> str:

@@ -35,7 +35,7 @@ _AROUND = (
     r"|我|今天|今早|早上|上午|下午|晚上|现在|最近|觉得|感觉|有点儿?|有些|还是?|一直|老是?|总是|得厉害|得很|已经|[又在都很好了啊呀呢的]"
 )
 _LASTING = (
-    rf"(?P<count>{numerals.EN}|{numerals.ZH}) ?(?:days|天)|(?P<several>(?:several|a few) days|[好这]几天)"
+    rf"这?(?P<count>{numerals.EN}|{numerals.ZH}) ?(?:days|天)|(?P<several>(?:several|a few) days|[好这]几天)"
     r"|(?P<week>\b(?:a|all) week\b|一个?(?:星期|礼拜|周))"
 )
 _IS_OVER = re.compile("好[了啦]")
@@ -84,7 +84,8 @@ def told_in(text: str) -> list[Measured]:
     own = [
         clause
         for number, clause in enumerate(clauses)
-        if re.match(r" ?(?:i\b|my\b|我)", clause) or (number == 0 and not clause.isascii())
+        if re.match(r" ?(?:i\b|my\b|我)", clause)
+        or (number == 0 and (not clause.isascii() or clause.startswith(("feeling ", "still feeling "))))
     ]
     found = [symptom for clause in own for symptom in in_clause(clause)]
     return [] if found and others_in(text[:_LONGEST]) and not re.search(r"\bi\b|^我", folded) else found

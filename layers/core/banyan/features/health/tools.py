@@ -19,7 +19,6 @@ JUST_LOGGED = FollowUp("health_logged", list[str], timedelta(minutes=10), only_a
 """Keeps the ids of the readings that "that's wrong" takes back."""
 
 _LISTED = 30
-_LOGGED = Phrase("记下了：{what}。", "Logged: {what}.")
 _NOT_HERE = Phrase("健康记录只能在自己的对话里使用。", "The health log is used only in your own chat.")
 _NOT_SAID = Phrase(
     "我不确定是多少，所以没有记。请再说一遍数字。",
@@ -48,8 +47,7 @@ def _log(caller: Caller, wanted: Logging) -> dict[str, str]:
     logged = service.log(caller.host, caller.person, wanted.readings, at, turn.message_id if turn else None)
     if turn:
         JUST_LOGGED.ask(turn, [each.id for each in logged.readings])
-    what = wording.joined([wording.reading(each, language) for each in logged.readings], language)
-    return {"summary": "\n".join([_LOGGED.say(language, what=what), *logged.remarks])}
+    return {"summary": "\n".join([wording.read_back(logged.readings, language), *logged.remarks])}
 
 
 def _list(caller: Caller, wanted: Looking) -> dict[str, str]:

@@ -35,9 +35,10 @@ _IS_NO_FIGURE = re.compile(
 _NOTE = r"fasting|(?:before|after) (?:breakfast|lunch|dinner)|空腹|[早午晚]?[饭餐][前后]"
 _FILLER = (
     r"\b(?:my|i|is|was|it's|it|reads?|reading|of|and|over|today(?:'s)?|this (?:morning|afternoon|evening)|tonight"
-    r"|just|now"
+    r"|just|now|came out|(?:a (?:bit|little) )?(?:high|low)"
     r"|took|measured|checked|log|record|please|degrees?|at|the)\b|'s\b"
     r"|帮我|给我|记[录一]?一?下|今天|今早|早上|早晨|上午|中午|下午|晚上|现在|刚[刚才]?|[量测称]了?(?:一?下)?|低压|舒张压"
+    r"|(?:有点儿?|有些|偏)[高低]"
     r"|[我的是为有了啊呀呢度比和]|[,.;:!。、/°~-]"
 )
 

@@ -15,7 +15,9 @@ NAMES = {
     "weight": Phrase("体重", "weight"),
     "temperature": Phrase("体温", "temperature"),
     "pulse": Phrase("心率", "pulse"),
+    "symptom": Phrase("一个症状", "a symptom"),
 }
+_LOGGED = Phrase("记下了：{what}。", "Logged: {what}.")
 _UNITS = {
     "kg": Phrase("公斤", "kg"),
     "lb": Phrase("磅", "lb"),
@@ -41,6 +43,14 @@ def reading(stored: StoredReading, language: Language) -> str:
 
 def when(at: datetime, now: datetime, language: Language) -> str:
     return say_time(at.replace(second=0, microsecond=0), now, language).removeprefix("on ")
+
+
+def kind_and_time(stored: StoredReading, now: datetime, language: Language) -> str:
+    return _NOTED.say(language, what=NAMES[stored.kind], note=when(stored.at, now, language))
+
+
+def read_back(logged: list[StoredReading], language: Language) -> str:
+    return _LOGGED.say(language, what=joined([reading(each, language) for each in logged], language))
 
 
 def limits(listed: list[HealthLimit], language: Language) -> str:
