@@ -10,6 +10,8 @@ from banyan.features.channels.store import channels, speakers
 from banyan.features.family import pairing as devices
 from banyan.features.family import requests
 from banyan.features.family.models import CareSetUp
+from banyan.features.memory.facts import service as facts
+from banyan.features.memory.models import NewFact
 from banyan.kernel.errors import ForbiddenError
 from tests.channels.test_wechat import Family
 
@@ -66,6 +68,12 @@ def test_a_link_waits_for_her_yes_which_lets_one_in(talked):
     assert "was paired with yours" in talked.told("lan")
     with pytest.raises(ForbiddenError, match="agree first"):
         talked.open_tablet(talked.tablet_link())
+
+
+def test_what_she_entered_without_talking_is_guarded_too(home):
+    facts.remember(home.host, home.mother, NewFact(text="My savings are under the teapot"))
+    with pytest.raises(ForbiddenError, match="agree first"):
+        home.open_tablet(home.tablet_link())
 
 
 def test_her_no_stands_and_cannot_be_worn_down_at_once(talked):

@@ -1,7 +1,7 @@
 """Whether a link that a relative made may open a person's account.
 
-Until the person has talked there is nothing to keep from anybody. From then on each link needs their yes. Someone who
-has lost their phone cannot give one, so some days without a word from them count as well.
+Once the person has talked, or entered something of their own, each link needs their yes. Someone who has lost their
+phone cannot give one, so some days without a word from them count as well.
 """
 
 from datetime import datetime, timedelta
@@ -68,7 +68,7 @@ def use_up(db: Db, by: Person, person: Person) -> None:
 
 
 def _is_guarded(db: Db, by: Person, person: Person) -> bool:
-    return by.id != person.id and store.has_talked(db, person.id)
+    return by.id != person.id and store.has_something_private(db, person.id)
 
 
 def _latest(db: Db, by: Person, person: Person) -> StoredRequest | None:

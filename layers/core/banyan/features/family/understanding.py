@@ -115,7 +115,8 @@ _AGREES = re.compile(
     r"|go on(?: then)?|please do|no problem|我?(?:同意|愿意)的?|嗯+|没问题|(?:当然)?可以的?|行的|要得"
 )
 _REFUSES = re.compile(
-    r"i (?:don'?t|do not) (?:agree|want (?:that|to))|i'd rather not|我?不(?:同意|愿意|可以|想|好|需要)|(?:别|不要|不用)告诉[她他]了?"
+    r"i (?:don'?t|do not) (?:agree|want (?:that|to))|i'd rather not"
+    r"|我?不(?:同意|愿意|可以|想|好|需要)|(?:别|不要|不用)告诉[她他]了?"
 )
 _MANNERS = re.compile(r"\b(?:thank you|thanks|dear|love|oh)\b|谢谢你?|[啊呀哦]")
 
