@@ -6,7 +6,7 @@ from banyan.kernel.events import PersonEvent
 
 @dataclass(frozen=True)
 class NoteSaid(PersonEvent):
-    """A note was added to a conversation, which may be going on in a channel's room."""
+    """A note was added to a conversation that is not the person's own, such as a channel's room."""
 
     session_id: str
     text: str
@@ -25,10 +25,10 @@ class NoteForChatApp(PersonEvent):
 
 
 @dataclass(frozen=True)
-class NoteRang(PersonEvent):
-    """A note that is both urgent and part of a conversation, as a timer's is, may be worth saying aloud."""
+class NotesRang(PersonEvent):
+    """Notes that are both urgent and part of a conversation, as a timer's is, may be worth saying aloud."""
 
-    notification_id: str
+    notification_ids: list[str]
     kind: str
     session_id: str | None
     """Where it was asked for."""

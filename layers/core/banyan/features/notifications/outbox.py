@@ -1,15 +1,16 @@
 """Accepts notifications, in the caller's transaction. `dispatch` takes them from there."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from banyan.features.accounts import limits, sockets
 from banyan.features.history import service as history
 from banyan.features.history.store import messages
+from banyan.features.history.store.messages import NewMessage
 from banyan.features.notifications import dispatch, quiet
-from banyan.features.notifications.events import NoteForChatApp, NoteRang, NoteSaid
+from banyan.features.notifications.events import NoteForChatApp, NoteSaid, NotesRang
 from banyan.features.notifications.models import MAX_TEXT, Contact, Note
 from banyan.features.notifications.store import deliveries, notifications
 from banyan.features.notifications.store.notifications import Recipient
@@ -35,6 +36,7 @@ class _Entry:
     held_until: datetime | None
     """The end of the person's quiet hours."""
     said_in: str | None = None
+    message_id: str | None = None
 
     @property
     def is_for_a_room(self) -> bool:
@@ -57,14 +59,12 @@ def notify_all(host: Host, db: Db, notes: Sequence[Note], to: Contact | None = N
         personal = [entry for entry in entries if not entry.is_for_a_room]
         _address(host, tx, personal, to)
         chat_apps = {} if to else _chat_apps(host, tx, personal)
-        for entry in entries:
-            if not entry.is_for_a_room and (session_id := chat_apps.get(entry.note.person.id)):
+        _say(host, tx, [entry for entry in entries if entry.note.in_chat], chat_apps)
+        for entry in personal:
+            if session_id := chat_apps.get(entry.note.person.id):
                 _send_to_chat_app(host, tx, entry, session_id)
-            elif entry.note.in_chat:
-                _say(host, tx, entry)
-        for note in (entry.note for entry in entries if entry.note.urgent and entry.note.in_chat and not to):
-            publish(host, tx, NoteRang(note.person.household_id, note.person.id, note.id, note.kind, note.session_id))
         if not to:
+            _ring(host, tx, [note for entry in entries if (note := entry.note).urgent and note.in_chat])
             tx.after_commit.append(lambda: _show(host, entries))
         return [note.id if note.id in added else notifications.id_by_key(tx, note) for note in notes]
 
@@ -92,27 +92,45 @@ def _chat_apps(host: Host, db: Db, entries: Sequence[_Entry]) -> dict[str, str]:
 
 
 def _send_to_chat_app(host: Host, db: Db, entry: _Entry, session_id: str) -> None:
-    """A question joins that conversation rather than the one that the note names, since the answer will come there."""
     note, person, due = entry.note, entry.note.person, entry.held_until or clock.now()
-    message_id = _append(host, db, entry, session_id) if note.in_chat else None
-    publish(host, db, NoteForChatApp(person.household_id, person.id, note.id, session_id, message_id, due))
+    publish(host, db, NoteForChatApp(person.household_id, person.id, note.id, session_id, entry.message_id, due))
 
 
-def _say(host: Host, db: Db, entry: _Entry) -> None:
-    note, recipient, person = entry.note, entry.recipient, entry.note.person
-    session_id = note.session_id if note.session_id in recipient.is_private else recipient.latest_session_id
-    if not session_id:
-        session_id = recipient.latest_session_id = history.create_session(host, db, person, note.title).id
-    _append(host, db, entry, session_id)
+def _say(host: Host, db: Db, entries: Sequence[_Entry], chat_apps: Mapping[str, str]) -> None:
+    """One statement for each conversation, since thousands of reminders may fall due together."""
+    said: dict[tuple[str, str], list[NewMessage]] = defaultdict(list)
+    for entry in entries:
+        note = entry.note
+        meta = {"notification": {"id": note.id, "kind": note.kind, **note.meta}, **note.follow_up}
+        message = NewMessage("assistant", note.text, meta)
+        entry.said_in, entry.message_id = _conversation_for(host, db, entry, chat_apps), message.id
+        said[note.person.id, entry.said_in].append(message)
+    for (user_id, session_id), new in said.items():
+        messages.append_all(db, user_id, session_id, new)
+    for entry in entries:
+        if entry.is_for_a_room and not entry.held_until:
+            note, person = entry.note, entry.note.person
+            publish(host, db, NoteSaid(person.household_id, person.id, str(entry.said_in), note.text, note.urgent))
 
 
-def _append(host: Host, db: Db, entry: _Entry, session_id: str) -> str:
-    note, person, entry.said_in = entry.note, entry.note.person, session_id
-    meta = {"notification": {"id": note.id, "kind": note.kind, **note.meta}, **note.follow_up}
-    message_id = messages.append(db, person.id, session_id, "assistant", note.text, meta)
-    if not entry.held_until:
-        publish(host, db, NoteSaid(person.household_id, person.id, session_id, note.text, note.urgent))
-    return message_id
+def _conversation_for(host: Host, db: Db, entry: _Entry, chat_apps: Mapping[str, str]) -> str:
+    """A chat app's comes before the one that the note names, since the answer to a question will come there."""
+    note, recipient = entry.note, entry.recipient
+    if not entry.is_for_a_room and note.person.id in chat_apps:
+        return chat_apps[note.person.id]
+    if note.session_id and note.session_id in recipient.is_private:
+        return note.session_id
+    if not recipient.latest_session_id:
+        recipient.latest_session_id = history.create_session(host, db, note.person, note.title).id
+    return recipient.latest_session_id
+
+
+def _ring(host: Host, db: Db, notes: Sequence[Note]) -> None:
+    alike: dict[tuple[str, str, str, str | None], list[str]] = defaultdict(list)
+    for note in notes:
+        alike[note.person.household_id, note.person.id, note.kind, note.session_id].append(note.id)
+    for (household_id, user_id, kind, session_id), ids in alike.items():
+        publish(host, db, NotesRang(household_id, user_id, ids, kind, session_id))
 
 
 def _show(host: Host, entries: Sequence[_Entry]) -> None:

@@ -9,7 +9,7 @@ from banyan.features.home.assistant.socket import AssistantError
 from banyan.features.home.models import Errand
 from banyan.features.home.store import homes
 from banyan.features.notifications import outbox, senders
-from banyan.features.notifications.events import NoteRang
+from banyan.features.notifications.events import NotesRang
 from banyan.features.notifications.models import Note, Notification
 from banyan.features.notifications.store import notifications
 from banyan.features.satellites import service, store
@@ -34,11 +34,11 @@ _WAS_OFFLINE = Phrase("当时服务不在线。", "Banyan was offline at the tim
 _NOT_ANNOUNCED = Phrase("{text}（没能在音箱上播报：{reason}）", "{text} (It could not be announced. {reason})")
 
 
-def on_rang(host: Host, db: Db, event: NoteRang) -> None:
+def on_rang(host: Host, db: Db, event: NotesRang) -> None:
     chooser = event.user_id if event.kind in _REMINDERS else None
     for place in store.places_to_ring(db, event.household_id, chooser, event.session_id):
-        payload = {"notification_id": event.notification_id, **place}
-        jobs.enqueue(host, db, ANNOUNCE.name, payload, user_id=event.user_id)
+        for notification_id in event.notification_ids:
+            jobs.enqueue(host, db, ANNOUNCE.name, {"notification_id": notification_id, **place}, user_id=event.user_id)
 
 
 def _announce(host: Host, job: Job) -> datetime | None:

@@ -1,5 +1,5 @@
 from banyan.features.home.events import DevicesReplaced
-from banyan.features.notifications.events import NoteRang
+from banyan.features.notifications.events import NotesRang
 from banyan.features.satellites import announcing, context, listening
 from banyan.kernel.events import Subscription
 from banyan.kernel.feature import Feature
@@ -11,7 +11,7 @@ def build() -> Feature:
         context=context.CONTEXT,
         jobs=(announcing.ANNOUNCE,),
         subscriptions=(
-            Subscription(NoteRang, announcing.on_rang),
+            Subscription(NotesRang, announcing.on_rang),
             Subscription(DevicesReplaced, listening.on_relinked),
         ),
         services=(listening.serve,),

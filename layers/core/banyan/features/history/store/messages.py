@@ -1,7 +1,7 @@
 """Reading and changing messages, and adding one outside a turn."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
@@ -33,6 +33,15 @@ class StoredMessage:
     created_at: datetime
 
 
+@dataclass(frozen=True)
+class NewMessage:
+    role: MessageRole
+    text: str
+    meta: Mapping[str, object]
+    speaker: str | None = None
+    id: str = field(default_factory=new_id)
+
+
 def append(
     db: Db,
     user_id: str,
@@ -43,23 +52,30 @@ def append(
     speaker: str | None = None,
 ) -> str:
     """Add a greeting, a reminder or a notice at the end of a conversation. Notices stay out of the prompt."""
-    message_id = db.value(
-        """WITH session AS (UPDATE sessions SET last_position = last_position + 1, updated_at = %(now)s
+    message = NewMessage(role, text, dict(meta or {}), speaker)
+    append_all(db, user_id, session_id, [message])
+    return message.id
+
+
+def append_all(db: Db, user_id: str, session_id: str, new: Sequence[NewMessage]) -> None:
+    listed = [
+        vars(each) | {"position": number, "terms": "" if each.role == "notice" else tsvector(each.text)}
+        for number, each in enumerate(new, 1)
+    ]
+    added = db.run(
+        """WITH session AS (UPDATE sessions SET last_position = last_position + %(count)s, updated_at = %(now)s
                             WHERE id = %(session_id)s AND user_id = %(user_id)s RETURNING *)
            INSERT INTO messages (id, session_id, user_id, position, role, speaker, text, meta, terms, created_at)
-           SELECT %(id)s, id, user_id, last_position, %(role)s, %(speaker)s, %(text)s, %(meta)s, %(terms)s, %(now)s
-           FROM session RETURNING id""",
-        id=new_id(),
+           SELECT m.id, s.id, s.user_id, last_position - %(count)s + m.position, m.role, m.speaker, m.text, m.meta,
+                  m.terms, %(now)s
+           FROM session s, jsonb_populate_recordset(NULL::messages, %(listed)s -> 'all') m""",
         session_id=session_id,
         user_id=user_id,
-        role=role,
-        speaker=speaker,
-        text=text,
-        meta=dict(meta or {}),
-        terms="" if role == "notice" else tsvector(text),
+        count=len(new),
+        listed={"all": listed},
         now=clock.now(),
     )
-    return str(found(message_id, "conversation"))
+    found(added, "conversation")
 
 
 def add_meta(db: Db, message_id: str, meta: Mapping[str, object]) -> None:
