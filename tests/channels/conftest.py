@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -38,6 +39,8 @@ class Shop:
     """A channel, by default a webhook, on a host whose clock the test moves."""
 
     def __init__(self, still, platform, traveller, answer, kind="webhook", credentials=None, **options):
+        # The real speech engines would download their models for any voice message.
+        still.host = replace(still.host, speech=None)
         self.still, self.host, self.owner, self._traveller = still, still.host, still.person(), traveller
         self.peer = platform(answer, still.host)
         given = {"secret": "s" * 16, "reply_url": f"{self.peer.url}/replies", "api_url": self.peer.url}

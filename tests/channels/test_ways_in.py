@@ -189,7 +189,7 @@ def test_a_question_that_wechat_could_not_take_is_put_again_and_can_be_answered(
 
 
 def test_a_question_of_consent_waits_for_the_answer_to_one_of_safety(talked):
-    assert "?" in talked.say("lan", "I feel really strange and my arm has gone funny")
+    assert "?" in talked.say("lan", "I just slipped off the stool")
     assert talked.host.db.value("SELECT count(*) FROM messages WHERE meta -> 'safety' ? 'asked'") == 1
     requests.propose(talked.host, talked.son, talked.mother, CareSetUp(share=["readings"]))
     assert talked.shop.wait(600) == []

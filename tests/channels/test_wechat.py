@@ -115,9 +115,12 @@ def test_the_quota_is_kept_to_and_small_talk_leaves_room_for_a_reminder(family):
         family.tell(f"News {number}")
     family.wait(60)
     assert len(family.phone.shown) == 8
-    pills = [family.tell(f"Pill {number}", urgent=True) for number in range(3)]
-    assert len(family.wait(60)) == 2
-    assert sorted(map(family.outcome, pills)) == ["delivered", "delivered", "failed"]
+    pills = []
+    for number in range(3):
+        pills.append(family.tell(f"Pill {number}", urgent=True))
+        family.wait(20)
+    assert len(family.phone.shown) == 10
+    assert list(map(family.outcome, pills)) == ["delivered", "delivered", "failed"]
     assert family.phone.refused == []
 
 
@@ -133,7 +136,7 @@ def test_after_the_window_the_owner_is_told_and_it_follows_when_she_writes(famil
     assert "heart" not in alert
 
     (late,) = [text for text in family.say("Good morning") if text != "Mm-hm."]
-    assert late.startswith("These could not reach you")
+    assert "These could not reach you" in late
     assert late.count("Take the heart pill") == 1
     assert list(map(family.outcome, missed)) == ["delivered"] * 2
     assert (family.say("Thanks"), family.phone.refused) == (["Mm-hm."], [])
@@ -201,3 +204,17 @@ def test_on_aws_a_bridge_keeps_it_on_the_line(app, person, platform, monkeypatch
     finally:
         stopping.set()
         person.call("DELETE", f"/channels/{channel['id']}")
+
+
+def test_doses_that_ring_together_spend_one_message_of_the_quota(family):
+    family.scan()
+    family.say("Hello")
+    sent = [family.tell(f"Take pill {number}", urgent=True) for number in range(12)]
+    (message,) = family.wait(30)
+    assert sorted(message.splitlines()) == sorted(f"Take pill {number}" for number in range(12))
+    assert {family.outcome(each) for each in sent} == {"delivered"}
+
+
+def test_a_paired_person_who_answers_at_a_steady_pace_is_no_bot(family):
+    family.scan()
+    assert all(family.say(f"Number {number}") for number in range(11))

@@ -263,7 +263,8 @@ CREATE TABLE channel_outbox (
     line_id text,
     audio bytea,
     audio_ms integer DEFAULT 0 NOT NULL,
-    errand jsonb
+    errand jsonb,
+    sent_with uuid
 );
 
 CREATE TABLE channel_pairings (
@@ -1464,6 +1465,7 @@ CREATE UNIQUE INDEX care_requests_consent ON care_requests USING btree (contact_
 CREATE INDEX care_requests_user ON care_requests USING btree (user_id);
 CREATE INDEX channel_accounts_customer ON channel_accounts USING btree (customer_id);
 CREATE INDEX channel_outbox_room ON channel_outbox USING btree (room_id, state, id);
+CREATE INDEX channel_outbox_sent_with ON channel_outbox USING btree (sent_with) WHERE (sent_with IS NOT NULL);
 CREATE INDEX channels_household ON channels USING btree (household_id);
 CREATE INDEX connections_user ON connections USING btree (user_id);
 CREATE INDEX contacts_user ON contacts USING btree (user_id);

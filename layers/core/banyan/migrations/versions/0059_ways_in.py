@@ -11,7 +11,8 @@ CREATE TABLE channel_former_accounts (
     account_hash text NOT NULL,
     PRIMARY KEY (user_id, account_hash)
 );
-ALTER TABLE channel_outbox ADD errand jsonb;
+ALTER TABLE channel_outbox ADD errand jsonb, ADD sent_with uuid;
+CREATE INDEX channel_outbox_sent_with ON channel_outbox (sent_with) WHERE sent_with IS NOT NULL;
 ALTER TABLE health_readings ADD alerted uuid[] NOT NULL DEFAULT '{}';
 """
 

@@ -106,7 +106,8 @@ def take(host: Host, channel: Channel, update: Update) -> None:
             room = rooms.get(host.db, entry.room_id) if entry and entry.room_id else None
             if room and room.channel_id == channel.id:
                 staff.report_undelivered(host, host.db, channel, room, error)
-                notes.on_late_failure(host, item_id)
+                for entry_id in outbox.sent_as(host.db, item_id):
+                    notes.on_late_failure(host, entry_id)
             staff.refresh_pages(host, host.db, channel)
     elif isinstance(update, OwnAccount):
         channels.set_account(host.db, channel.id, storable(update.id), storable(update.name))

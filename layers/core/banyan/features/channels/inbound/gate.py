@@ -35,6 +35,7 @@ class Setting:
     names: Sequence[str]
     account_id: str
     asleep: bool
+    is_own_chat: bool = False
 
 
 @dataclass
@@ -73,7 +74,7 @@ def decide(line: Line, setting: Setting, manners: Manners, now: float) -> Decisi
     manners.since_reply += 1
     manners.backlog += 1
     manners.own_lines = [*manners.own_lines, False][-_RECENT_LINES:]
-    if _is_loop(line, setting.is_group, manners, now):
+    if _is_loop(line, setting, manners, now):
         return Decision("drop", "bot_loop")
     if line.poke:
         recent = [at for at in manners.pokes if now - at < _POKES_S]
@@ -132,7 +133,7 @@ def _naturally(line: Line, setting: Setting, manners: Manners, now: float) -> De
     return Decision("drop", "unaddressed")
 
 
-def _is_loop(line: Line, is_group: bool, manners: Manners, now: float) -> bool:
+def _is_loop(line: Line, setting: Setting, manners: Manners, now: float) -> bool:
     """Missing one turn ends a loop, since a bot speaks only when spoken to. A person who writes again is answered."""
     delay = now - manners.replies[-1] if manners.replies else 0
     somebody_else = line.account != manners.partner and not line.from_bot
@@ -145,8 +146,9 @@ def _is_loop(line: Line, is_group: bool, manners: Manners, now: float) -> bool:
     manners.partner, manners.awaits_partner = line.account, False
     delays = manners.delays
     steady = len(delays) == _LOOP_STEADY and max(delays) - min(delays) < _STEADY_SPREAD * min(delays)
-    limit_for_people = _LOOP_GROUP if is_group else _LOOP_PRIVATE
+    limit_for_people = _LOOP_GROUP if setting.is_group else _LOOP_PRIVATE
     limit = _LOOP_FLAGGED if line.from_bot else limit_for_people
-    if steady or manners.exchanges >= limit:
+    # A paired person who answers a row of questions keeps a steady pace too.
+    if (steady and not setting.is_own_chat) or manners.exchanges >= limit:
         manners.looped_at = manners.looped_at or now
     return bool(manners.looped_at)

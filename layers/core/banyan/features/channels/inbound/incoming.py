@@ -79,4 +79,6 @@ class Incoming:
         hours_asleep = (options.sleeps_until - options.sleeps_from) % 24
         asleep = (channel.owner.now().hour - options.sleeps_from) % 24 < hours_asleep
         strategy = self.room.strategy or channel.strategy_for(self.room.type)
-        return gate.Setting(strategy, self.room.is_group, channel.names, channel.account_id, asleep)
+        return gate.Setting(
+            strategy, self.room.is_group, channel.names, channel.account_id, asleep, bool(self.room.user_id)
+        )

@@ -7,7 +7,14 @@ from banyan.features.channels.allowance import KEPT_FOR_URGENT, Allowance
 from banyan.features.channels.channel import Channel
 from banyan.features.channels.models import OutboxState
 from banyan.features.channels.outbound import bubbles
-from banyan.features.channels.platforms.base import ChannelDownError, Item, NotSentError, RefusedError, UnsureError
+from banyan.features.channels.platforms.base import (
+    ChannelDownError,
+    Item,
+    NotSentError,
+    Platform,
+    RefusedError,
+    UnsureError,
+)
 from banyan.features.channels.platforms.registry import platform_of
 from banyan.features.channels.platforms.updates import Origin
 from banyan.features.channels.room import Room
@@ -21,6 +28,7 @@ from banyan.kernel.text import Phrase
 
 STALE = timedelta(minutes=10)
 _STALE_IF_URGENT = timedelta(hours=1)
+_GATHERS_FOR = timedelta(seconds=1)
 
 
 def say(
@@ -61,6 +69,8 @@ def _send_next(host: Host, job: jobs.Job) -> datetime | None:
         return waiting.created_at
     if room.next_send_at and room.next_send_at > now and not waiting.urgent:
         return room.next_send_at
+    if _shares_a_message(platform_of(host, channel.kind), waiting) and abs(now - waiting.created_at) < _GATHERS_FOR:
+        return waiting.created_at + _GATHERS_FOR
     pause_s = _send(host, channel, room, waiting.id)
     staff.refresh_pages(host, db, channel, room)
     following = outbox.next_queued(db, room.id)
@@ -81,7 +91,10 @@ def _send(host: Host, channel: Channel, room: Room, entry_id: str) -> float:
         outbox.settle(host.db, channel.id, entry_id, "failed", refusal)
         staff.report_undelivered(host, host.db, channel, room, refusal)
         return 0
-    item = Item(entry.id, entry.kind, entry.text, entry.origin, entry.audio or b"", entry.audio_ms)
+    others = outbox.take_along(host.db, entry, platform.length) if _shares_a_message(platform, entry) else []
+    item = Item(
+        entry.id, entry.kind, "\n".join([entry.text, *others]), entry.origin, entry.audio or b"", entry.audio_ms
+    )
     try:
         if sent := platform.send(host, channel, room, item):
             outbox.settle(host.db, channel.id, entry_id, "sent", line_id=None if sent is True else sent)
@@ -103,6 +116,11 @@ def _send(host: Host, channel: Channel, room: Room, entry_id: str) -> float:
     if platform.allowance:
         rooms.count_sent(host.db, room.id)
     return platform.group_gap_s if room.is_group else platform.gap_s
+
+
+def _shares_a_message(platform: Platform, entry: Entry) -> bool:
+    """Five medicines and their repeats would otherwise use up the quota within a morning."""
+    return bool(platform.allowance) and entry.kind == "text" and entry.urgent and not entry.origin
 
 
 def _beyond(allowance: Allowance, room: Room, entry: Entry) -> Phrase | None:

@@ -125,13 +125,33 @@ def mark_leaving(db: Db, entry_id: str) -> Entry | None:
     return Entry(**row) if row else None
 
 
+def take_along(db: Db, leaving: Entry, most_bytes: int) -> list[str]:
+    """The texts of the room's other urgent notifications, as far as they fit. They are settled with `leaving`."""
+    return db.values(
+        """WITH waiting AS (SELECT id, sum(octet_length(text) + 1) OVER (ORDER BY id) AS size FROM channel_outbox
+                WHERE room_id = %(room_id)s AND state = 'queued' AND kind = 'text' AND urgent AND origin IS NULL),
+           taken AS (UPDATE channel_outbox o SET state = 'unconfirmed', sent_with = %(id)s FROM waiting
+                WHERE o.id = waiting.id AND size <= %(room_left)s AND state = 'queued' RETURNING o.id, text)
+           SELECT text FROM taken ORDER BY id""",
+        id=leaving.id,
+        room_id=leaving.room_id,
+        room_left=most_bytes - len(leaving.text.encode()),
+    )
+
+
+def sent_as(db: Db, entry_id: str) -> list[str]:
+    """The entry, and those that it took along."""
+    return db.values("SELECT id FROM channel_outbox WHERE %(id)s IN (id, sent_with) ORDER BY id", id=entry_id)
+
+
 def settle(
     db: Db, channel_id: str, entry_id: str, state: OutboxState, error: Phrase | None = None, line_id: str | None = None
 ) -> None:
     """A platform may take a message, and only later report that it failed."""
     sql = """UPDATE channel_outbox SET state = %(state)s, error = %(error)s, line_id = %(line_id)s,
-                 audio = CASE WHEN %(state)s = 'queued' THEN audio END
-             WHERE id = %(id)s AND channel_id = %(channel_id)s
+                 audio = CASE WHEN %(state)s = 'queued' THEN audio END,
+                 sent_with = CASE WHEN %(state)s <> 'queued' THEN sent_with END
+             WHERE %(id)s IN (id, sent_with) AND channel_id = %(channel_id)s
                AND (state = 'unconfirmed' OR (state = 'sent' AND %(state)s = 'failed'))"""
     db.run(sql, id=entry_id, channel_id=channel_id, state=state, error=error and asdict(error), line_id=line_id)
 
