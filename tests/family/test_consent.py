@@ -1,4 +1,5 @@
-from banyan.features.family import day, sharing
+from banyan.features.family import day, requests, sharing
+from banyan.features.family.models import CareSetUp
 from banyan.features.notifications import contacts
 from banyan.features.reminders import service
 from banyan.features.reminders.models import NewReminder, ReminderCare
@@ -78,3 +79,22 @@ def test_without_consent_the_setter_cannot_look_up_whether_it_was_confirmed(new_
     path = f"/reminders/{daughter.post('/reminders', text='take pills', when='in 1 hour', user_id=mother.id)['id']}"
     mother.post(f"{path}/complete")
     assert (mother.get(path)["status"], daughter.get(path)["status"]) == ("done", "delivered")
+
+
+def test_a_withdrawal_that_names_nobody_is_from_everybody(en):
+    relatives = [en.still.person(household_id=en.person.household_id) for _ in range(2)]
+    for relative in relatives:
+        contact = contacts.for_member(en.host.db, en.person.id, relative)
+        sharing.change(en.host, en.host.db, en.person, contact, {"doses": True, "readings": True})
+    en.say("Please stop sharing my readings")
+    assert [set(sharing.shared_with(en.host.db, en.person, each.id)) for each in relatives] == [{"doses"}] * 2
+
+
+def test_a_yes_after_a_question_back_has_the_request_put_again(en):
+    daughter = en.still.person(household_id=en.person.household_id, display_name="Lily")
+    requests.propose(en.host, daughter, en.person, CareSetUp(share=["readings"]))
+    en.say("What is that for?")
+    assert "May Lily" in en.say("all right")
+    assert not sharing.shared_with(en.host.db, en.person, daughter.id)
+    en.say("all right")
+    assert set(sharing.shared_with(en.host.db, en.person, daughter.id)) == {"readings"}

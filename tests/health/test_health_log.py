@@ -25,6 +25,8 @@ from banyan.kernel.events import publish
         ("I weigh 154 lbs", [[154]]),
         ("blood sugar 7.2 after lunch", [[7.2]]),
         ("我妈血压158，95", []),
+        ("今儿量的血压，高的150，低的90", [[150, 90]]),
+        ("pulse is 110 and I feel dizzy", [[110], []]),
         ("昨天血压158，95", []),
         ("今天血压有点高，一百六十，一百", [[160, 100]]),
         ("血压158/95高吗", []),

@@ -7,9 +7,11 @@ from banyan.features.family import messages, relatives, requests, sharing, tools
 from banyan.features.family.relatives import Relative
 from banyan.features.family.understanding import Wish
 from banyan.features.history.follow_up import FollowUp
+from banyan.features.history.store.follow_ups import PENDING
 from banyan.features.history.store.window import WINDOW
 from banyan.features.tools import confirming, executor
 from banyan.features.tools.grants import permits
+from banyan.kernel import clock
 from banyan.kernel.errors import BanyanError
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, is_own_chat
@@ -29,6 +31,7 @@ _WHO = FollowUp("family_who", _Unsure, timedelta(minutes=30), only_as_last_word=
 _WHAT = FollowUp("family_what", str, timedelta(minutes=5), only_as_last_word=True)
 """Keeps the id of the relative whom the next message is for."""
 
+_DETOUR_S, _DETOUR_LINES = 1800, 6
 _IS_IT = Phrase("你说的“{who}”是{name}吗？", "By “{who}”, do you mean {name}?")
 _WHICH = Phrase("你说的“{who}”是哪一位：{names}？", "Who do you mean by “{who}”: {names}?")
 _SAY_WHAT = Phrase("要跟{name}说什么？", "What shall I tell {name}?")
@@ -76,7 +79,21 @@ def _about_consent(turn: Turn) -> str | None:
     if understanding.asks_who_is_told(turn.text):
         return _with_next_question(turn, sharing.summary(host.db, person))
     # Something else came between a question and its answer, so it is put again rather than guessed at.
-    return _with_next_question(turn, "") or None if understanding.speaks_of_agreeing(turn.text) else None
+    is_an_answer = understanding.speaks_of_agreeing(turn.text) or _answers_after_a_detour(turn)
+    return _with_next_question(turn, "") or None if is_an_answer else None
+
+
+def _answers_after_a_detour(turn: Turn) -> bool:
+    """As in "what is that for?", an explanation, and then "all right"."""
+    since = clock.now().timestamp() - _DETOUR_S
+    return (
+        any(
+            each.at > since and requests.is_question(each.text)
+            for each in turn.loaded.get(WINDOW).lines[-_DETOUR_LINES:]
+        )
+        and not turn.loaded.get(PENDING)
+        and understanding.yes_or_no(turn.text) is not None
+    )
 
 
 def _with_next_question(turn: Turn, said: str) -> str:
@@ -91,6 +108,8 @@ def _wish(text: str, known: list[Relative]) -> Wish | None:
 
 
 def _find_and_do(turn: Turn, wish: Wish, known: list[Relative]) -> str | None:
+    if not wish.who:
+        return "\n".join(_do(turn, wish, each) for each in known)
     if normalize(wish.who) in understanding.PRONOUNS:
         meant = [each for each in known if each.id == messages.LAST_SENDER.pending(turn)]
     else:

@@ -103,8 +103,8 @@ _ANSWERED = {
 }
 _CHECK_IN_AT = Phrase("每天{at}报平安", "a check-in every day at {at}")
 _NOT_YET = Phrase(
-    "{name}还没有同意分享用药情况，所以对方没确认提醒时，你不会收到通知。",
-    "{name} has not agreed to share their doses, so you are not told when they miss a reminder.",
+    "{name}还没有同意分享用药情况。同意之前，对方没确认提醒时你不会收到通知。",
+    "{name} has not agreed to share their doses. Until they do, you are not told when they miss a reminder.",
 )
 
 
@@ -175,6 +175,10 @@ def _put(db: Db, person: Person, request: StoredRequest) -> str:
     store.mark_asked(db, request.id)
     how = _HOW_ONCE if request.kind == "access" else _HOW
     return f"{question(db, person, request)}\n{how.say(person.language)}"
+
+
+def is_question(said: str) -> bool:
+    return any(how in said for how in (_HOW_ONCE.zh, _HOW_ONCE.en))
 
 
 def put_next(db: Db, person: Person) -> tuple[str, str] | None:

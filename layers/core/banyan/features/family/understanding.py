@@ -20,7 +20,8 @@ _PLEASE = (
 )
 _END = r"[ ,.!?。~吧啊呀呢]{0,4}"
 _A_WORD = "(?:一声|一下|下|声)"
-_TODAY = "(?: today| this (?:morning|afternoon|evening)| tonight| yet)?"
+_TODAY = "(?: today| this (?:morning|afternoon|evening|week)| tonight| yet| lately)?"
+_DONE = "(?:吃药|药吃|[量测]血[压糖]|报平安)"
 _TOPICS: dict[Purpose, str] = {
     "doses": "doses|pills|tablets|medicines?|medications?|meds|[吃用]?药",
     "readings": "readings|blood pressure|blood sugar|symptoms|血压|血糖|读数|症状",
@@ -43,10 +44,13 @@ _PATTERNS: tuple[tuple[Act, str], ...] = (
     ),
     ("stop", rf"(?:以后)?(?:别|不要|不用)告诉WHO{_TOPIC}了?{_END}"),
     ("stop", rf"(?:以后)?(?:别|不要|不用)再?[跟和给]WHO[说讲]{_TOPIC}了?{_END}"),
-    ("stop", rf"我不想再?让WHO(?:知道|看到?){_TOPIC}了?{_END}"),
+    ("stop", rf"(?:我不想|(?:以后)?(?:别|不要))再?让WHO(?:知道|看到?){_TOPIC}了?{_END}"),
+    ("stop", rf"(?:don'?t|do not) let WHO (?:know about|see) {_TOPIC}(?: any ?more)?{_END}"),
+    ("stop", rf"(?:stop sharing |(?:停止|取消|(?:别|不要|不用)再?)分享){_TOPIC}了?{_END}"),
     ("stop", rf"i (?:don'?t|do not) want WHO to (?:know about|see) {_TOPIC}(?: any ?more)?{_END}"),
     ("status", rf"how(?:'s| is| has) WHO(?: doing| been| getting on)?{_TODAY}{_END}"),
-    ("status", rf"is WHO (?:ok|okay|all right|alright){_TODAY}{_END}"),
+    ("status", rf"is WHO (?:doing )?(?:ok|okay|all right|alright){_TODAY}{_END}"),
+    ("status", rf"(?:any news (?:from|of|about) WHO|(?:did|has) WHO check(?:ed)? in){_TODAY}{_END}"),
     (
         "status",
         rf"(?:did|has) WHO (?:take|taken|had|miss|missed) (?:her|his|their|any) (?:{_TOPICS['doses']}){_TODAY}{_END}",
@@ -54,20 +58,22 @@ _PATTERNS: tuple[tuple[Act, str], ...] = (
     ("status", rf"(?:how|what)(?:'s| is| was) WHO's (?:day|{_TOPICS['readings']}){_TODAY}{_END}"),
     (
         "status",
-        r"(?:今天)?WHO(?:今天|早上|最近|这[两几]天|现在|身体|的|血压|血糖){0,3}"
-        rf"(?:怎么?样了?|咋样|还?好吗|还好吧|如何|(?<=血[压糖])是?多少|(?:吃药|药吃)了(?:吗|没有?)){_END}",
+        r"(?:今天)?WHO(?:今天|早上|最近|这[两几]天|这周|现在|按时|身体|的|血压|血糖){0,3}"
+        rf"(?:怎么?样了?|咋样|还?好吗|还好吧|如何|(?<=血[压糖])是?多少|{_DONE}了(?:吗|没有?)){_END}",
     ),
     (
         "message",
         r"(?:tell|message|text) WHO(?:[,:]| that\b| (?!(?:an?|about|what|how|why|where|later|at|in|on)\b))(?P<text>.+)",
     ),
+    ("message", r"ask WHO to (?P<text>(?:ring|call|phone) me\b.*)"),
+    ("message", rf"[让叫]WHO(?P<text>(?:有空了?)?(?:给我[打回来]个?电话|[打回]个?电话给我)){_END}"),
     ("message", r"let WHO know(?:[,:]| that\b| )(?P<text>.+)"),
     ("message", r"(?:send|give|pass) (?:a message to WHO|WHO a message)(?:[,:]| that\b| saying\b|[.!]?$)(?P<text>.*)"),
     ("message", rf"(?:告诉|转告)WHO{_A_WORD}?(?![了过的])(?P<text>.*)"),
     (
         "message",
-        rf"[跟和给对]WHO(?:[说讲](?:{_A_WORD}|(?=[ ,:我让叫今明后周别药她他你家]))"
-        rf"|[带捎][个句]?[话信]儿?|发[个条]消息说?)(?P<text>.*)",
+        rf"[跟和给对]WHO(?:[说讲](?:{_A_WORD}|(?=[ ,:我让叫今明后周别药她他你家]|不[用要]))"
+        rf"|(?:[带捎][个句]?[话信]儿?|发[个条]消息)(?:,?就?说)?)(?P<text>.*)",
     ),
     (
         "message",
@@ -78,10 +84,12 @@ _PATTERNS: tuple[tuple[Act, str], ...] = (
 # Only a message that passes this costs a look at who the person's relatives are.
 _GATE = re.compile(
     r"\b(?:tell(?:ing)?|message|text|let) (?!(?:me|us|you)\b)|\ba message\b|\bshar(?:e|ing)\b.* with "
+    r"|\bstop sharing\b|\bask [\w ]{1,30} to (?:ring|call|phone) me|^any news |^(?:did|has) .* check(?:ed)? in"
+    r"|(?:停止|取消|别|不要|不用)再?(?:分享|让.{1,12}(?:知道|看))|[让叫].{1,16}[打回来]个?电话"
     r"|^\W*(?:how(?:'s| is| has| was) (?!(?:it|the|your|that|this)\b)"
-    r"|is \w+(?: \w+)? (?:ok|all ?right)|(?:did|has) .*(?:her|his|their|any) |what.*\w's (?:day|blood|reading))"
+    r"|is \w+(?: \w+){0,2} (?:ok|all ?right)|(?:did|has) .*(?:her|his|their|any) |what.*\w's (?:day|blood|reading))"
     rf"|(?:告诉|转告|分享给|发给)(?!我(?!的?(?:{RELATION})))|[跟和给对](?!你|我[说讲]).{{1,12}}(?:[说讲带捎]|消息)"
-    r"|^[^你]{1,12}(?:怎么?样|咋样|好吗|还好吧|如何|血[压糖]是?多少|(?:吃药|药吃)了[吗没])"
+    rf"|^[^你]{{1,12}}(?:怎么?样|咋样|好吗|还好吧|如何|血[压糖]是?多少|{_DONE}了[吗没])"
     r"|^我不想再?让|^i do(?:n'?t| not) want .* to (?:know|see) ",
     re.ASCII,
 )
@@ -112,11 +120,12 @@ _WHO_IS_TOLD = re.compile(
 )
 _AGREES = re.compile(
     r"i (?:agree|accept|don'?t mind)|(?:that's|that is|it's) (?:fine|ok|okay|all right)|fine|al(?:l )?right|of course"
+    r"|(?:yes )?(?:that's )?fine (?:by|with) me|sure thing|那?[好行][吧嘞]|那?就?告诉[她他]吧"
     r"|go on(?: then)?|please do|no problem|我?(?:同意|愿意)的?|嗯+|没问题|(?:当然)?可以的?|行的|要得"
 )
 _REFUSES = re.compile(
-    r"i (?:don'?t|do not) (?:agree|want (?:that|to))|i'd rather not"
-    r"|我?不(?:同意|愿意|可以|想|好|需要)|(?:别|不要|不用)告诉[她他]了?"
+    r"i (?:don'?t|do not) (?:agree|want (?:that|to))|(?:i'd )?rather not|keep (?:that|it) private"
+    r"|还是(?:别|不要|不用)了|先不[用要]了?|我?不(?:同意|愿意|可以|想|好|需要)|(?:别|不要|不用)告诉[她他]了?"
 )
 _MANNERS = re.compile(r"\b(?:thank you|thanks|dear|love|oh)\b|谢谢你?|[啊呀哦]")
 
@@ -125,7 +134,7 @@ _MANNERS = re.compile(r"\b(?:thank you|thanks|dear|love|oh)\b|谢谢你?|[啊呀
 class Wish:
     act: Act
     who: str
-    """As it was written."""
+    """As it was written. Empty for everybody."""
     text: str = ""
     topics: tuple[Purpose, ...] = ()
 
@@ -154,9 +163,8 @@ def understand(text: str, names: Iterable[str]) -> Wish | None:
     for act, pattern in _compiled(frozenset(names)):
         if not (match := pattern.fullmatch(folded)):
             continue
-        who = next(
-            text[slice(*match.span(group))] for group, held in match.groupdict().items() if held and group != "text"
-        )
+        groups = (group for group, held in match.groupdict().items() if held and group != "text")
+        who = next((text[slice(*match.span(group))] for group in groups), "")
         if act != "message":
             return Wish(act, who, topics=tuple(each for each, words in _TOPICS.items() if re.search(words, folded)))
         said = text[slice(*match.span("text"))].strip(' ,，:："“”')

@@ -58,7 +58,7 @@ def key_of(text: str) -> str:
 
 def in_clause(clause: str) -> list[Measured]:
     """`clause` is normalized. Empty unless it says nothing else."""
-    keys, rest = [], clause
+    keys, rest = [], clause.replace("'s been", " has been")
     for key, words in _patterns().items():
         rest, count = words.subn(" ", rest)
         keys += [key] * bool(count)

@@ -10,7 +10,7 @@ from banyan.language.time.text import normalize
 _LONGEST = 160
 _KINDS: dict[Kind, str] = {
     "blood_pressure": r"blood pressure|\bbp\b|血压|(?:高压|收缩压)",
-    "glucose": r"(?:blood )?glucose|blood sugar|(?<=my )sugar|血糖",
+    "glucose": r"(?:blood )?glucose|blood sugar|(?:^|(?<=my ))sugar|血糖",
     "weight": r"\bweigh(?:t|ed)?\b|体重",
     "temperature": r"(?:(?<=my )|body )temp(?:erature)?|体温",
     "pulse": r"\bpulse\b|heart rate|心率|心跳|脉搏",
@@ -32,13 +32,14 @@ _IS_NO_FIGURE = re.compile(
     rf"(?:{'|'.join(_KINDS.values())}|\bis|\bwas|'s|\bjust|\bnow) over\b|\b(?:took|measured|checked) [a-z ]* at\b"
     r"|(?:sugar|glucose) at\b"
 )
+_CLAUSE_END = re.compile(r"[,;。]|\. | and(?= i\b)")
 _NOTE = r"fasting|(?:before|after) (?:breakfast|lunch|dinner)|空腹|[早午晚]?[饭餐][前后]"
 _FILLER = (
     r"\b(?:my|i|is|was|it's|it|reads?|reading|of|and|over|today(?:'s)?|this (?:morning|afternoon|evening)|tonight"
     r"|just|now|came out|(?:a (?:bit|little) )?(?:high|low)"
     r"|took|measured|checked|log|record|please|degrees?|at|the)\b|'s\b"
-    r"|帮我|给我|记[录一]?一?下|今天|今早|早上|早晨|上午|中午|下午|晚上|现在|刚[刚才]?|[量测称]了?(?:一?下)?|低压|舒张压"
-    r"|(?:有点儿?|有些|偏)[高低]"
+    r"|帮我|给我|记[录一]?一?下|今天|今儿个?|今早|早上|早晨|上午|中午|下午|晚上|现在|刚[刚才]?|[量测称]了?(?:一?下)?|低压|舒张压"
+    r"|(?:有点儿?|有些|偏)[高低]|[高低]的"
     r"|[我的是为有了啊呀呢度比和]|[,.;:!。、/°~-]"
 )
 
@@ -48,8 +49,8 @@ def read(text: str) -> list[Measured]:
     folded = normalize(text) if len(text) <= _LONGEST else ""
     if not _KIND.search(folded) or _IS_NO_FIGURE.search(folded):
         return []
-    clauses = {clause: symptoms.in_clause(clause) for clause in re.split(r"[,;。]|\. ", folded)}
-    rest = ",".join(clause for clause in re.split(r"[,;。]|\. ", folded) if not clauses[clause])
+    clauses = {clause: symptoms.in_clause(clause) for clause in _CLAUSE_END.split(folded)}
+    rest = ",".join(clause for clause in _CLAUSE_END.split(folded) if not clauses[clause])
     note = found[0] if (found := re.search(_NOTE, rest)) else ""
     rest = re.sub(_NOTE, " ", rest)
     named = list(_KIND.finditer(rest))

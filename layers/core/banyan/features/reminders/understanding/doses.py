@@ -22,9 +22,15 @@ _QUESTION = re.compile(r"[?吗么]|[了过]没有?\W*$|^(?:did|have|do|should|ca
 # These would read as a denial, a number of pills or a meal, and change nothing.
 _BESIDE_THE_POINT = _words(
     r"(?:almost|nearly) forgot|no (?:worries|problem)|with (?:a glass of |some )?water"
-    r"|(?:\d\d?|a|a few|five|ten) (?:minutes?|mins?|moment) ago",
+    r"|(?:(?:\d\d?|a|a few|five|ten) (?:minutes?|mins?|moment)|ages|a while) ago|so far|got a?round to (?:it|them)",
     "家里的?(?=没|药)|差点儿?忘[了记]|没忘记?|没问题|早(?=就?吃[了过])",
 )
+# After a verb in the past, a meal says when a dose was taken. Otherwise it puts the dose off.
+_TAKEN_WITH_A_MEAL = re.compile(
+    r"(\b(?:took|taken|had|swallowed)\b[a-z ]*?) (?:with|after|before) (?:my )?"
+    r"(breakfast|lunch|dinner|supper|tea|coffee|food)\b"
+)
+_MEALTIMES = {"breakfast": "morning", "lunch": "lunchtime", "dinner": "evening", "supper": "evening"}
 # Each holds the words of a state and does not report it: a denial, a guess, a plan, or being away from home.
 _ONLY_SOUNDS_LIKE = _words(
     r"(?:not|\w+n'?t|never) (?:yet |quite )?(?:run|ran|running|all gone)|(?:i'm|im|am) out(?! of)|i had\W*$",
@@ -59,7 +65,7 @@ _TAKING = _words(r"take|took|taken|had|do|did|done|left|any|yet|not|now|to", f"{
 _ASSENT = _words(
     r"yes|yeah|yep|yup|ok|okay|sure|right|all right|alright|got it|thanks|thank you|cheers|dear|love|sorry|oh|ah|well"
     r"|please|don'?t worry|for (?:the reminder|reminding me)",
-    "好的?|[嗯恩对行哦噢哎诶]|是的|知道|晓得|收到|谢谢你?(?:的?提醒)?|放心|👍|✅|👌",
+    "好的?|[嗯恩对行哦噢哎诶]|是的|知道|晓得|收到|谢谢你?(?:的?提醒)?|你?放心|👍|✅|👌",
 )
 _ONLY_ONE = _words(
     r"one of(?: them)?|(?:(?<=took )|(?<=had )|(?<=taken )|(?<=only )|(?<=just ))one(?= *$)", "一[个种样]"
@@ -111,11 +117,17 @@ def read(text: str) -> list[Statement] | None:
         return None
     statements = []
     for clause in _CLAUSE_END.split(_EXCEPT.sub(", not ", _BESIDE_THE_POINT.sub(" ", folded))):
-        if statement := _statement(clause):
+        if statement := _statement(_with_mealtime(clause)):
             statements.append(statement)
         elif _FILLER.sub("", _ASSENT.sub("", clause)).strip():
             return None
     return statements if statements or _ASSENT.search(folded) else None
+
+
+def _with_mealtime(clause: str) -> str:
+    if _STATES["not_yet"].search(clause):
+        return clause
+    return _TAKEN_WITH_A_MEAL.sub(lambda match: f"{match[1]} {_MEALTIMES.get(match[2], '')}", clause)
 
 
 def _statement(clause: str) -> Statement | None:
