@@ -2,8 +2,8 @@
 
 from banyan.migrations import run_sql
 
-revision = "0059"
-down_revision = "0058"
+revision = "0061"
+down_revision = "0060"
 
 SQL = """
 CREATE TABLE channel_former_accounts (
