@@ -53,3 +53,14 @@ def test_an_owner_sees_what_passes_on_and_a_tablet_asks_before_signing_out(app, 
     expect(page.get_by_role("dialog")).to_contain_text("no password")
     button(page, "Cancel").click()
     assert tablet.get("/me")["display_name"] == "Nan"
+
+
+def test_a_tablet_shows_the_conversation_in_which_its_owner_is_asked(app, person, open_page):
+    parent = person.post("/family/relatives", display_name="Nan")
+    code = person.post("/family/pairings", user_id=parent["id"])["code"]
+    tablet = open_page(app.url, f"/pair#code={code}&size=large")
+    button(tablet, "Start").click()
+    expect(tablet.get_by_role("main").get_by_role("textbox")).to_be_visible()
+    person.post(f"/family/members/{parent['id']}/requests", share=["readings"])
+    tablet.goto("/")
+    expect(tablet.get_by_role("article").filter(has_text="see your readings")).to_be_visible()

@@ -60,7 +60,7 @@ export function App() {
         {routes((screen) => screen.access === "public")}
         <Route element={gate}>
           {routes((screen) => screen.access !== "public" && screen.bare)}
-          <Route index element={<Navigate to="/chat" replace />} />
+          <Route index element={<Navigate to="/chat" state={{ justOpened: true }} replace />} />
           <Route element={<Shell />}>
             {routes((screen) => screen.access !== "public" && !screen.bare)}
             {pagesWithParts.map((path) => (

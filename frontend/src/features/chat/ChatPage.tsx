@@ -14,6 +14,7 @@ import { MessageList } from "./MessageList";
 import { useStrings } from "./strings";
 import { readNewer, readOlder } from "./thread";
 import { useConversation } from "./useConversation";
+import { useOngoingConversation } from "./useOngoingConversation";
 
 function Welcome({
   character,
@@ -59,6 +60,7 @@ export default function ChatPage() {
   const [options, setOptions] = useState<Extras>(() => ({ persona_id: lastChosenCharacter() }));
   const [edited, setEdited] = useState<Message>();
   const { chat, thread, isExcerpt, entries, replying, regenerate } = useConversation(sessionId, target, options);
+  useOngoingConversation(!sessionId);
   const { session, turn } = chat;
   const character = useCharacter(session ? session.persona_id : (options.persona_id as string | undefined));
   const navigate = useNavigate();

@@ -31,6 +31,8 @@ const useDrafts = create<Record<string, string | undefined>>(() => ({}));
 /** And what is attached to it, which must not follow the person into another conversation. */
 const useExtras = create<Record<string, Extras | undefined>>(() => ({}));
 
+export const hasBegunConversation = () => !!(useDrafts.getState().new || useExtras.getState().new);
+
 /** The uploads that each of those still waits for. Each ends in whether it worked. */
 const uploads = new Map<string, Set<Promise<boolean>>>();
 
