@@ -232,6 +232,8 @@ def test_a_rule_from_chat_waits_for_approval(request, model, language, said, sho
     assert stored(day) == []
     day.say("yes")
     assert (len(stored(day)), model.replies) == (1, [])
+    day.wait(seconds=90)
+    assert {"en": "already", "zh": "已经有"}[language] in day.say(said)
 
 
 def test_a_trigger_takes_a_value_sent_as_text(en):

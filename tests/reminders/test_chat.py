@@ -21,6 +21,18 @@ def test_it_is_read_back_fires_once_and_enters_the_conversation(zh, model):
     assert said in model.prompt
 
 
+def test_saying_it_twice_sets_it_once(en, zh):
+    for day, words, already in (
+        (en, "Remind me at 8 pm on Friday to iron my shirt", "already set"),
+        (zh, "每天晚上八点提醒我吃药", "已经设过"),
+    ):
+        assert [already in day.say(words) for _ in range(2)] == [False, True]
+        assert day.tool("reminder_list")["count"] == 1
+    for other in ("Remind me at 9 pm on Friday to iron my shirt", "Remind me every day at 8 pm to iron my shirt"):
+        assert "already" not in en.say(other)
+    assert en.tool("reminder_list")["count"] == 3
+
+
 def test_workers_side_by_side_deliver_each_once(en):
     for number in range(20):
         en.tool("reminder_create", text=f"task {number}", when=f"in {number + 1} seconds")

@@ -8,7 +8,7 @@ import orjson
 from pydantic import BaseModel, Field
 
 from banyan.features.automations import delayed, engine, log, service, store, wording
-from banyan.features.automations.models import AutomationInput, input_model, tool_name
+from banyan.features.automations.models import AutomationDraft, AutomationInput, input_model, tool_name
 from banyan.features.automations.rules import RuleDraft
 from banyan.features.automations.steps import Name, TableInsertStep
 from banyan.features.home.service import home_of
@@ -16,7 +16,7 @@ from banyan.features.home.wording import labelled
 from banyan.features.tables import tools as table_tools
 from banyan.features.tools import confirming
 from banyan.kernel import job_runner
-from banyan.kernel.errors import BanyanError, ForbiddenError, NotFoundError, found
+from banyan.kernel.errors import BanyanError, ConflictError, ForbiddenError, NotFoundError, found
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Addition, Caller, Report, State, Tool, always, never, overall
 
@@ -24,6 +24,7 @@ from banyan.kernel.tool import Addition, Caller, Report, State, Tool, always, ne
 _HEAD_START = timedelta(seconds=10)
 _APPROVE = Phrase("要添加这个自动化吗？\n{summary}", "Add this automation?\n{summary}")
 _ADDED = Phrase("自动化“{name}”已添加。", "The automation “{name}” is added.")
+_EXISTS = Phrase("已经有这个自动化了：“{name}”。", "There is already such an automation: “{name}”.")
 _OWN_CHAT_ONLY = Phrase("自动化只能在自己的私聊里添加。", "Automations are made in the person's own chat.")
 _STILL_RUNNING = Phrase("它还没结束，会自己继续运行。", "It has not finished yet, and goes on by itself.")
 _DID_NOT_FINISH = Phrase("它没有完成。", "It did not finish.")
@@ -50,7 +51,19 @@ def _approval(caller: Caller, rule: RuleDraft) -> str:
         raise ForbiddenError(_OWN_CHAT_ONLY, "not_granted")
     draft = rule.as_automation()
     service.check(caller.host, caller.host.db, caller.person, draft, "rule")
+    _refuse_a_twin(caller, draft)
     return _APPROVE.say(caller.language, summary=wording.summary(draft, wording.names(caller), caller.person))
+
+
+def _refuse_a_twin(caller: Caller, draft: AutomationDraft) -> None:
+    """With two, turning one off would seem to do nothing."""
+    if draft.trigger and draft.trigger.type in ("offset", "interval", "webhook"):
+        return  # Each of these has a start, or an address, of its own.
+    fields = set(AutomationDraft.model_fields) - {"name"}
+    wanted = draft.model_dump(include=fields)
+    for each in store.of_household(caller.host.db, caller.person.household_id, "rule"):
+        if each.user_id == caller.person.id and not each.is_spent and each.model_dump(include=fields) == wanted:
+            raise ConflictError(_EXISTS.filled(name=each.name))
 
 
 def _create(caller: Caller, rule: RuleDraft) -> dict[str, str]:

@@ -39,6 +39,7 @@ SAID = {
 _NOTHING_TO_COMPLETE = Phrase(
     "这条提醒没有等待确认的记录，所以没有改动。", "Nothing of it is waiting, so nothing was marked."
 )
+_ALREADY_SET = Phrase("这条已经设过了。", "That was already set. ")
 _ONLY_NEXT = Phrase("只改了下一次。", "Only the next one has moved. ")
 _ONLY_THAT = Phrase("只改了那一次。", "Only that one has moved. ")
 _SKIPPED = Phrase(
@@ -112,7 +113,8 @@ def _create(caller: Caller, wanted: Creating) -> dict[str, object]:
     _check_text(caller, wanted)
     care = ReminderCare() if wanted.needs_ack else None
     new = NewReminder(text=wanted.text, kind=wanted.kind, care=care, when=wanted.when, repeat=wanted.repeat)
-    reminder = service.create(
+    existing = _already_set(caller, new)
+    reminder = existing or service.create(
         caller.host,
         caller.host.db,
         caller.person,
@@ -122,7 +124,21 @@ def _create(caller: Caller, wanted: Creating) -> dict[str, object]:
     )
     if caller.turn:
         JUST_SET.ask(caller.turn, reminder.id)
-    return {"id": reminder.id, "summary": wording.read_back(reminder, caller.person)}
+    head = _ALREADY_SET.say(caller.person.language) if existing else ""
+    return {"id": reminder.id, "summary": head + wording.read_back(reminder, caller.person)}
+
+
+def _already_set(caller: Caller, new: NewReminder) -> Reminder | None:
+    """People say a thing again to be sure. A twin would ring too, and no words could tell the two apart."""
+    if not caller.turn or new.kind == "timer":
+        return None
+    due, repeat = schedule.resolve(new, caller.person)
+    wanted = (new.kind, new.text.casefold(), due, repeat and say_repeat(repeat, "en"))
+    for each in visible(caller):
+        has = (each.kind, each.text.casefold(), each.due_at, each.repeat and say_repeat(each.repeat, "en"))
+        if has == wanted and each.status == "scheduled" and (each.care or not new.care):
+            return each
+    return None
 
 
 def visible(caller: Caller) -> list[Reminder]:
