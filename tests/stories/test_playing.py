@@ -47,6 +47,18 @@ def test_a_companions_other_answers_go_with_what_is_forgotten(person, model):
     assert answers(last(person, chat)) == ["Anyone."]
 
 
+def test_branches_are_numbered(person):
+    chat = story(person)
+    person.patch(f"/sessions/{chat.session_id}", title="The tower")
+
+    def branch(session_id):
+        return person.post(f"/stories/{session_id}/messages/{person.messages(session_id)[0]['id']}/branch")
+
+    first, second = branch(chat.session_id), branch(chat.session_id)
+    titles = [each["title"] for each in (first, second, branch(first["id"]))]
+    assert titles == [f"The tower (branch {number})" for number in (1, 2, 3)]
+
+
 def test_a_branch_goes_its_own_way_from_any_message(person, model):
     chat = story(person, alternate_greetings=["Closed."])
     settle(person, chat, note={"text": "It is winter."})

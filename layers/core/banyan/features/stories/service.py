@@ -1,6 +1,8 @@
 """Beginning a story, changing its settings, rewording a reply, and branching."""
 
+import re
 from collections.abc import Sequence
+from itertools import count
 
 from banyan.features.accounts.store import people
 from banyan.features.characters import store as characters
@@ -20,10 +22,11 @@ from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase, storable
 
-_LONGEST_TITLE = 190
+_LONGEST_TITLE, _TITLES_COMPARED = 185, 500
 _NO_STORY = Phrase("这个对话不是故事。", "This conversation is not a story.")
 _NOT_FOR_MINORS = Phrase("角色不能对未成年人这样说。", "A character may not say that to a minor.")
-_BRANCH = Phrase("{title}（分支）", "{title} (branch)")
+_BRANCH = Phrase("{title}（分支 {number}）", "{title} (branch {number})")
+_BRANCH_MARK = re.compile(r"(（分支( \d+)?）| \(branch( \d+)?\))+$")
 
 
 def own_story(db: Db, person: Person, session_id: str) -> Session:
@@ -96,11 +99,18 @@ def reword(host: Host, person: Person, session_id: str, message_id: str, text: s
     return messages.shown(host.db, message_id)
 
 
+def _branch_title(db: Db, person: Person, title: str) -> str:
+    """Numbered, so that a story's branches can be told apart in the sidebar."""
+    stem = _BRANCH_MARK.sub("", title)[:_LONGEST_TITLE]
+    taken = {each.title for each in sessions.listing(db, person.id, None, _TITLES_COMPARED)}
+    return next(each for n in count(1) if (each := _BRANCH.say(person.language, title=stem, number=n)) not in taken)
+
+
 def branch(host: Host, person: Person, session_id: str, message_id: str) -> Session:
     with host.db.transaction() as tx:
         source, message = own_story(tx, person, session_id), messages.get(tx, message_id)
         position = found(message if message and message.session_id == source.id else None, "message").position
-        title = _BRANCH.say(person.language, title=source.title[:_LONGEST_TITLE]) if source.title else ""
+        title = _branch_title(tx, person, source.title) if source.title else ""
         new = history.branch(host, tx, person, source, position, title)
         store.put(tx, new.id, store.get(tx, source.id))
     return new
