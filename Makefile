@@ -17,7 +17,7 @@ install = $(UV) sync --frozen --inexact $(1)
 endif
 
 .PHONY: help run test test-embedder test-faults test-home-assistant test-image test-ocr test-voice-image test-web
-.PHONY: lint check-python check-web format web bench schema api-types env dev-env chromium
+.PHONY: lint check-python check-web format web bench pictures schema api-types env dev-env chromium
 .DEFAULT_GOAL := help
 
 help: ## List the targets
@@ -73,6 +73,9 @@ web: $(WEB) ## Build the web app
 
 bench: dev-env $(WEB) ## Run the benchmarks, or those named in BENCHMARKS, and write their table
 	$(BIN)/python -m tests.benchmarks --write $(BENCHMARKS)
+
+pictures: dev-env $(WEB) chromium ## Walk the guides, or those named in ARGS, and take the manual's pictures
+	$(BIN)/python -m tests.manual $(ARGS)
 
 schema: env ## Rewrite migrations/schema.sql from the migrations
 	$(BIN)/python scripts/dump_schema.py
