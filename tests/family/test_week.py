@@ -70,7 +70,7 @@ def test_a_week_of_care_from_afar(still, platform, model, monkeypatch):  # noqa:
         # Tuesday: one word for both doses, a high reading, and a message each way.
         week.morning(4)
         assert "158/95" in week.speak("血压一百五十八，九十五")
-        assert "blood pressure 158/95 mmHg, today (Monday, March 3) at 9:00 pm, outside" in week.news()
+        assert "blood pressure 158/95 mmHg, today (Monday, March 3) at 9:00 pm your time, outside" in week.news()
         week.ask("Tell Mum I'll call on Sunday")
         assert "has not arrived yet" in week.ask("yes")
         week.wait(30)

@@ -95,3 +95,17 @@ def test_an_owners_own_words_never_touch_a_parents_dose(en):
     en.say("cancel all my reminders")
     en.wait(hours=1)
     assert len(en.news(parent)) == 1
+
+
+def test_whoever_would_hear_of_a_miss_hears_that_it_has_stopped(en, family):
+    (first, second), care = family
+    new = NewReminder(text="take my pills", when="daily at 11am", care=care)
+    reminder = service.create(en.host, en.host.db, en.person, new)
+    for _ in range(2):
+        service.cancel(en.host, en.person, reminder.id)
+    (told,) = en.news(first)
+    assert ("“take my pills” for Ann was cancelled" in told, en.news(second)) == (True, [told])
+
+    check_in.save(en.host, en.person, CheckIn(at=time(11), care=care))
+    check_in.pause(en.host, en.person, 3)
+    assert "paused" in en.news(first)[0]

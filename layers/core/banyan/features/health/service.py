@@ -159,7 +159,7 @@ def _alert(person: Person, alerts: Sequence[tuple[StoredReading, dict[str, objec
             language,
             name=name,
             what=wording.reading(reading, language),
-            when=wording.when(reading.at, reader.now(), language),
+            when=contacts.marked_as_theirs(wording.when(reading.at, reader.now(), language), reader, person),
             **values,
         )
         for reading, values in alerts

@@ -17,9 +17,16 @@ from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
 
 MAX_CONTACTS = 20
+_YOUR_TIME = Phrase("你那边{when}", "{when} your time")
 _TOO_MANY = Phrase(
     "每人最多有 {most} 位联系人，请先移除一位。", "One person may have {most} contacts. Remove one first."
 )
+
+
+def marked_as_theirs(when: str, reader: Person, person: Person) -> str:
+    """A time on the reader's clock, in an alert about someone who may live by another."""
+    is_abroad = reader.now().utcoffset() != person.now().utcoffset()
+    return _YOUR_TIME.say(reader.language, when=when) if is_abroad else when
 
 
 def listing(db: Db, user_id: str) -> list[Contact]:

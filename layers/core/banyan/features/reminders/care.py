@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from banyan.features.accounts.store import people
-from banyan.features.notifications import outbox
+from banyan.features.notifications import contacts, outbox
 from banyan.features.notifications.models import Note
 from banyan.features.reminders import ladder, ringing, schedule, wording
 from banyan.features.reminders.events import ReminderDone, ReminderEvent, ReminderUnanswered
@@ -27,6 +27,11 @@ _SILENT = Phrase(
     "{name} has not answered the daily check-in, sent {when}. Please check on them.",
 )
 _ALL_CLEAR = Phrase("{name}已经确认了“{what}”。", "{name} has now confirmed “{what}”.")
+_STOPPED = Phrase(
+    "{name}的“{what}”已经取消、暂停或不再需要确认，这期间错过了也不会通知你。",
+    "“{what}” for {name} was cancelled or paused, or no longer needs confirming. While that lasts, you will hear of "
+    "no miss.",
+)
 
 
 def advance(host: Host, occurrence_id: str, now: datetime, db: Db) -> bool:
@@ -90,8 +95,23 @@ def acknowledge(host: Host, db: Db, reminder: Reminder, person: Person, occurren
             rung.tell(host, db, partial(_note, _ALL_CLEAR, reminder, person, occurrence))
 
 
+def tell_of_stopping(host: Host, db: Db, reminder: Reminder, by: Person) -> None:
+    """Whoever would hear of a miss takes silence to mean that it was confirmed."""
+    is_watched = reminder.care and reminder.repeat and reminder.status == "scheduled"
+    if not is_watched or not (person := people.get(db, reminder.user_id)):
+        return
+
+    def note(reader: Person) -> Note:
+        text = _STOPPED.say(reader.language, name=person.display_name, what=wording.subject(reminder, reader))
+        return Note(person, "care", text, person.display_name, "/family")
+
+    for rung in ladder.of(db, reminder, person):
+        if rung.sender.id == person.id and rung.contact.member_id != by.id:
+            rung.tell(host, db, note)
+
+
 def _note(phrase: Phrase, reminder: Reminder, person: Person, occurrence: Occurrence, reader: Person) -> Note:
-    due = say_time(occurrence.due_at, reader.now(), reader.language)
+    due = contacts.marked_as_theirs(say_time(occurrence.due_at, reader.now(), reader.language), reader, person)
     text = phrase.say(reader.language, name=person.display_name, what=wording.subject(reminder, reader), when=due)
     return Note(
         person, "care", text, person.display_name, "/family", urgent=True, meta={"problem": phrase is not _ALL_CLEAR}

@@ -4,6 +4,7 @@ from datetime import time, timedelta
 
 from banyan.features.accounts.store import people
 from banyan.features.reminders import schedule, service
+from banyan.features.reminders.care import tell_of_stopping
 from banyan.features.reminders.models import CHECK_IN_CARE, CheckIn, NewReminder, Reminder, ReminderCare, ReminderChange
 from banyan.features.reminders.store import occurrences, reminders
 from banyan.kernel.errors import found
@@ -31,6 +32,8 @@ def pause(host: Host, person: Person, days: int | None) -> Reminder:
     with host.db.transaction() as tx:
         reminder = reminders.get(tx, person.id, found(reminders.check_in(tx, person.id), "check-in").id)
         occurrences.stop_following(tx, reminder.id)
+        if days != 0:
+            tell_of_stopping(host, tx, reminder, person)
         if days is None:
             return reminders.update(tx, reminder.id, status="paused")
         due = found(schedule.following(reminder, person, person.now() + timedelta(days=days)), "check-in")

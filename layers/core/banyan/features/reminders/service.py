@@ -106,6 +106,8 @@ def change(host: Host, person: Person, reminder_id: str, wanted: ReminderChange)
         reminder = reminders.get(tx, person.id, reminder_id)
         changes: reminders.Changes = {} if wanted.text is None else {"text": wanted.text}
         if "care" in wanted.model_fields_set:
+            if not wanted.care:
+                care.tell_of_stopping(host, tx, reminder, person)
             if wanted.care != reminder.care:
                 _check_contacts(tx, reminder.set_by or person.id, wanted.care)
             changes["care"] = wanted.care
@@ -166,7 +168,9 @@ def unskip(host: Host, person: Person, reminder_id: str) -> Reminder:
 
 def cancel(host: Host, person: Person, reminder_id: str) -> Reminder:
     with host.db.transaction() as tx:
-        ringing.show_change(host, tx, reminders.get(tx, person.id, reminder_id).user_id)
+        reminder = reminders.get(tx, person.id, reminder_id)
+        ringing.show_change(host, tx, reminder.user_id)
+        care.tell_of_stopping(host, tx, reminder, person)
         occurrences.stop_following(tx, reminder_id)
         return reminders.update(tx, reminder_id, status="cancelled")
 
