@@ -26,11 +26,11 @@ _FEWEST_BY_VECTOR = 30
 _SAMPLE_SIZE = 48
 
 # One posting is read for each entry of the collection, within these bounds.
-_FEWEST_POSTINGS, _MOST_POSTINGS = 6000, 20_000
+_FEWEST_POSTINGS, _MOST_POSTINGS = 6000, 10_000
 # A long query's other terms count only if their postings were read. The common ones cost most and tell least.
 _TERMS_ALWAYS_SCORED = 32
 # Of the entries that hold the terms, this many get a second look: one in a hundred of the collection, up to the most.
-_ENTRIES_PER_SECOND_LOOK, _MOST_SECOND_LOOKS = 100, 500
+_ENTRIES_PER_SECOND_LOOK, _MOST_SECOND_LOOKS = 100, 120
 # In that look, terms and cosine count up to 1 each, and a speaker whom the query names adds this.
 _NAMED_SPEAKER_BONUS = 0.3
 # Terms that nearly every entry holds weigh about 0, and must not be scaled up to 1.
