@@ -114,9 +114,9 @@ def _day(household: Household) -> list[str]:
 
 
 def _looked_up(household: Household) -> list[str]:
-    """What thinking asked for, as in `weather Leeds 5`. Nothing goes online, so nothing is found."""
+    """What thinking asked for, as in `weather Leeds`. Nothing goes online, so nothing is found."""
     calls = tool_calls.calls(household.host.db, household.person, None, None, None, _MOST)
-    return [" ".join([call.tool, *map(str, (call.arguments or {}).values())]) for call in calls]
+    return [f"{call.tool} {asked.get('place') or asked.get('query')}" for call in calls if (asked := call.arguments)]
 
 
 def _risk(household: Household) -> list[str]:
