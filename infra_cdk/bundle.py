@@ -27,7 +27,6 @@ PYTHON = Program("python", ("python 3.13.*",))
 SERVER_ONLY = {
     "click",
     "gguf",
-    "httptools",
     "ml-dtypes",
     "onnx",
     "psutil",

@@ -1,16 +1,19 @@
 """Retries, proxies and connections, against servers on loopback."""
 
 import base64
+import gzip
 import json
 import socket
+import ssl
 import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 from types import SimpleNamespace
 
 import pytest
+import trustme
 
 from banyan.kernel.settings import Settings
 from banyan.llm.call import Request
@@ -183,3 +186,86 @@ def test_nothing_at_the_address_is_said_in_both_languages():
         with pytest.raises(ModelError) as raised:
             ask(route_to(f"http://127.0.0.1:{closed.getsockname()[1]}/v1"), HELLO, "background", 10)
     assert (raised.value.code, "地址" in raised.value.say("zh")) == ("unreachable", True)
+
+
+def chunked(*pieces):
+    return b"".join(b"%x\r\n%s\r\n" % (len(piece), piece) for piece in pieces)
+
+
+def asking_one_who_says(said, times=1, key=""):
+    """The answers, and how many connections they took."""
+    connections = []
+
+    def provider(peer):
+        connections.append(peer)
+        while peer.rfile.peek(1):
+            read_request(peer)
+            peer.wfile.write(said)
+            if b"keep-alive" not in said:
+                return
+
+    with serving(provider) as port:
+        route = route_to(f"http://127.0.0.1:{port}/v1", key)
+        return [ask(route, HELLO, "background", 10).text for _ in range(times)], len(connections)
+
+
+CHUNKS = b"HTTP/1.1 200 OK\r\nconnection: keep-alive\r\ntransfer-encoding: chunked\r\n"
+
+
+@pytest.mark.parametrize(
+    ("said", "connections"),
+    [
+        (CHUNKS + b"\r\n" + chunked(ANSWER[:9], ANSWER[9:], b""), 1),
+        (CHUNKS + b"content-encoding: gzip\r\n\r\n" + chunked(gzip.compress(ANSWER), b""), 1),
+        (b"HTTP/1.1 103 Early Hints\r\nlink: </a>\r\n\r\n" + CHUNKS + b"\r\n" + chunked(ANSWER, b""), 1),
+        (b"HTTP/1.0 200 OK\r\n\r\n" + ANSWER, 2),
+        (b"HTTP/1.1 200 OK\nconnection: close\ncontent-length: %d\n\n%s" % (len(ANSWER), ANSWER), 2),
+    ],
+    ids=["chunks", "gzip", "hints first", "until it closes", "bare line feeds"],
+)
+def test_each_way_of_framing_an_answer_is_read(said, connections):
+    assert asking_one_who_says(said, times=2) == (["Through."] * 2, connections)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        b"",
+        b"SSH-2.0\r\n",
+        b"HTTP/1.1 200 OK\r\ncontent-length: 999\r\n\r\n" + ANSWER,
+        b"HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n" + chunked(ANSWER),
+        b"HTTP/1.1 200 OK\r\nx: " + b"y" * 300_000 + b"\r\n\r\n" + ANSWER,
+    ],
+    ids=["nothing", "no HTTP", "short", "no last chunk", "endless head"],
+)
+def test_half_an_answer_is_not_taken_for_a_whole_one(said):
+    with pytest.raises(ModelError) as raised:
+        asking_one_who_says(said)
+    assert raised.value.code == "cut_off"
+
+
+def test_a_key_with_a_line_break_is_not_sent():
+    with pytest.raises(ModelError):
+        asking_one_who_says(b"HTTP/1.0 200 OK\r\n\r\n" + ANSWER, key="k\r\nx-added: 1")
+
+
+@pytest.mark.parametrize("name", ["127.0.0.1", "elsewhere.invalid"])
+def test_a_providers_certificate_must_be_its_own(monkeypatch, tmp_path, name):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert(name).configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+
+    def provider(peer):
+        with suppress(OSError), context.wrap_socket(peer.connection.dup(), server_side=True) as secure:
+            inner = SimpleNamespace(rfile=secure.makefile("rb"), wfile=secure.makefile("wb", 0))
+            read_request(inner)
+            answer(inner)
+
+    with serving(provider) as port:
+        route = route_to(f"https://127.0.0.1:{port}/v1")
+        if name == "127.0.0.1":
+            assert ask(route, HELLO, "background", 10).text == "Through."
+        else:
+            with pytest.raises(ModelError, match="certificate"):
+                ask(route, HELLO, "background", 10)

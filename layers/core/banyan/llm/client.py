@@ -15,7 +15,8 @@ import openai
 from banyan.kernel.text import Phrase
 from banyan.llm.errors import MALFORMED, ModelError, Refusal
 from banyan.llm.routing import Route
-from banyan.llm.transport import Stream, Transport
+from banyan.llm.stream import Stream
+from banyan.llm.transport import Transport
 
 _CONNECT_S = 10
 
