@@ -9,6 +9,8 @@ import click
 
 # Time for the server to begin answering.
 _SETTLE_S = 0.1
+# At Python's 700 every turn is interrupted by several collections, which find almost nothing.
+_OBJECTS_A_COLLECTION = 20_000
 
 
 @click.command("serve")
@@ -22,7 +24,7 @@ def command(port: int, address: str) -> None:
     from banyan.features.operations.backups import BackupSettings
     from banyan.features.traces import export
     from banyan.kernel.settings import Settings
-    from banyan_app.local import host, server
+    from banyan_app.local import host, server, warming
     from banyan_app.local.settings import LocalSettings
 
     settings, local_settings = Settings(), LocalSettings()
@@ -34,25 +36,16 @@ def command(port: int, address: str) -> None:
         with host.local_host(settings, local_settings) as local:
             web_server = server.create_server(local)
             gc.freeze()
+            gc.set_threshold(_OBJECTS_A_COLLECTION)
             gc.enable()
             _announce(settings.public_url or _url(address, listener.getsockname()[1]), local.setup_code)
-            threading.Timer(_SETTLE_S, _load_model_client).start()
+            threading.Timer(_SETTLE_S, warming.warm_up, [local.host]).start()
             web_server.run([listener])
     except KeyboardInterrupt:
         sys.stdout.flush()
         export.flush()
         # A turn that is waiting on its model would hold the exit up. Its job takes it up at the next start.
         os._exit(0)
-
-
-def _load_model_client() -> None:
-    """While the first message is being typed."""
-    from banyan.llm import wire
-    from banyan_app.reader import encoder
-
-    wire.load()
-    encoder.load()
-    gc.freeze()
 
 
 def _url(address: str, port: int) -> str:

@@ -106,6 +106,8 @@ class Feature:
     story_commands: tuple[Command, ...] = ()
     """In a story, these run and no others."""
     analyzers: tuple[Callable[[Utterance], Mapping[str, object]], ...] = ()
+    rehearsals: tuple[Callable[[str], object], ...] = ()
+    """Readers of a text that compile or load on first use. `banyan serve` tries them before a message needs them."""
     context: tuple[Context, ...] = ()
     tools: tuple[Tool[Any], ...] = ()
     tool_sources: tuple[Callable[[Caller], Sequence[Tool[Any]]], ...] = ()

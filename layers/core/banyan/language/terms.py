@@ -16,7 +16,7 @@ from banyan.language.folding import simplified
 MAX_CHARACTERS = 40_000
 MAX_WORD = 64
 MAX_QUERY_TERMS = 64
-_LAST_POSITION = 16_383
+_LAST_POSITION, _MOST_POSITIONS = 16_383, 255
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"
 _TOKEN = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+(?:'[a-z]{{1,2}}\b)?)")
@@ -66,14 +66,14 @@ def is_pair(term: str) -> bool:
 
 def tsvector(text: str) -> str:
     """A literal to cast. Stop words are in it too, without positions, so that they can be found but never count."""
-    positions: dict[str, list[str]] = {}
+    places: dict[str, str] = {}
     count = 0
     for term, meaningful in _scan(text):
-        places = positions.setdefault(term, [])
-        if meaningful and len(places) < 255:
-            count += 1
-            places.append(str(min(count, _LAST_POSITION)))
-    return " ".join(f"'{term}':{','.join(places)}" if places else f"'{term}'" for term, places in positions.items())
+        earlier = places.setdefault(term, "")
+        if meaningful and (not earlier or earlier.count(",") < _MOST_POSITIONS - 1):
+            count += count < _LAST_POSITION
+            places[term] = f"{earlier},{count}" if earlier else f":{count}"
+    return " ".join([f"'{term}'{positions}" for term, positions in places.items()])
 
 
 def all_terms_query(text: str) -> str | None:

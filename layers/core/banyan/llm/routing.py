@@ -12,7 +12,7 @@ from banyan.kernel.errors import ConflictError, UnavailableError
 from banyan.kernel.host import Host
 from banyan.kernel.ports import LocalModelState
 from banyan.kernel.text import storable
-from banyan.kernel.turn import Turn
+from banyan.kernel.turn import Turn, Utterance
 from banyan.llm.config import SAVED, Model, ModelConfig, Provider, Purpose, from_environment, model_key
 from banyan.llm.dialect import Dialect, Learned
 from banyan.llm.store import learned
@@ -82,10 +82,15 @@ class Routing:
         self._host, self.saved = host, saved
         self.from_environment = not saved.providers
         self.config, self._plain_keys = _environment(host.settings) if self.from_environment else (saved, {})
+        self._chains: dict[tuple[Purpose, str | None], list[Route]] = {}
 
     @classmethod
     def read(cls, host: Host) -> "Routing":
         return cls(host, SAVED.read(host.db))
+
+    @staticmethod
+    def of(turn: Utterance) -> "Routing":
+        return turn.once(_preloaded)
 
     def has_key(self, provider_id: str) -> bool:
         return bool(self.api_key(provider_id))
@@ -102,6 +107,11 @@ class Routing:
 
     def configured(self, purpose: Purpose, prefer: str | None = None) -> list[Route]:
         """The chain as it is written down; `prefer` names a model to put first, if it still exists."""
+        if (purpose, prefer) not in self._chains:
+            self._chains[purpose, prefer] = self._routes(purpose, prefer)
+        return list(self._chains[purpose, prefer])
+
+    def _routes(self, purpose: Purpose, prefer: str | None) -> list[Route]:
         models = {model.id: model for model in self.config.models}
         providers = {provider.id: provider for provider in self.config.providers}
         names = dict.fromkeys([prefer or "", *self.config.routing.get(purpose, [])])
@@ -142,7 +152,11 @@ class Routing:
         return self._host.local_chat.state(route.model.name) if self._host.local_chat else None
 
 
+def _preloaded(turn: Utterance) -> Routing:
+    return Routing(turn.host, turn.loaded.get(SAVED.preload))
+
+
 def is_answered_by_a_small_model(turn: Turn) -> bool:
     """Then each word of context is paid for in waiting, and a stray one is likely to be repeated."""
-    chain = Routing(turn.host, turn.loaded.get(SAVED.preload)).chain("chat", turn.character.model_id)
+    chain = Routing.of(turn).chain("chat", turn.character.model_id)
     return bool(chain and chain[0].small)

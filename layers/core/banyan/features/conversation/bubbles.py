@@ -12,11 +12,13 @@ Kind = Literal["chat", "action", "code"]
 
 # A bubble ends at the first sentence end past this, which on average is near 80 characters.
 _LONG_ENOUGH = 60
+_LONGEST_WORD = 2000
 
 _FENCE = re.compile(r"`{3,}|~{3,}")
 _BLOCK_MARK = re.compile(r"(?:\d{1,3}[.)]|[-*+]|#{1,6})\s|\d{1,3}、|[(（]\d{1,2}[)）]|[|>•]")
 _UNDECIDED_LINE = re.compile(r"(?:`+|~+|#{1,6}|\d{1,3}[.)]?|[-*+]|[(（]\d{0,2})\Z")
 _ABBREVIATION = re.compile(r"(?:[A-Za-z]\.)+|\d{1,2}\.|(?:Mr|Mrs|Ms|Dr|Prof|St|vs|etc|No|approx|Inc|Jr|Sr)\.")
+_LETTERS = re.compile(r"[0-9A-Za-z一-鿿]+")
 _FULL_STOPS, _LATIN_STOPS, _SOFT_STOPS = "。！？", ".!?", "…~～♪"
 _OPENING, _CLOSING, _TRAILING = "(（[【“「『《", ")）]】”」』》", "”’\"'」』*"
 
@@ -69,6 +71,11 @@ class BubbleSplitter:
         if self._fence:
             self._take_code(character)
             return 1
+        # In the middle of a sentence letters decide nothing, so they are taken a run at a time.
+        if self._kind == "chat" and not (self._stop or self._newlines) and (letters := _LETTERS.match(text, at)):
+            self._put("chat", letters[0])
+            self._word = (self._word + letters[0])[-_LONGEST_WORD:]
+            return len(letters[0])
         if character.isspace():
             self._take_space(character)
             return 1
@@ -165,7 +172,7 @@ class BubbleSplitter:
             self._depth += 1
         elif character in _CLOSING:
             self._depth = max(0, self._depth - 1)
-        self._word = character if character in _FULL_STOPS else (self._word + character)[-2000:]
+        self._word = character if character in _FULL_STOPS else (self._word + character)[-_LONGEST_WORD:]
         if character in _FULL_STOPS:
             self._stop = "full"
         elif character in _LATIN_STOPS:

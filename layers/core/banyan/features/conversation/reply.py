@@ -11,7 +11,6 @@ from banyan.features.conversation.tool_loop import ToolLoop
 from banyan.kernel.tool import Caller
 from banyan.kernel.turn import Turn
 from banyan.llm import spending
-from banyan.llm.config import SAVED
 from banyan.llm.routing import Route, Routing
 
 _LONGEST_PREPARATION_S = 600
@@ -19,7 +18,7 @@ _LONGEST_PREPARATION_S = 600
 
 def answer(turn: Turn, output: Output) -> None:
     spending.check_caps(turn.host, turn.person, turn.loaded, for_strangers=Caller.of(turn).by_a_customer)
-    routing = Routing(turn.host, turn.loaded.get(SAVED.preload))
+    routing = Routing.of(turn)
     chain = _ready_chain(turn, output, routing)
     if turn.continuing:
         output.go_on_from(turn.continuing)

@@ -1,6 +1,5 @@
 """Runs a conversation's open turns, one at a time, each to a committed reply."""
 
-from dataclasses import asdict
 from datetime import timedelta
 from functools import partial
 
@@ -287,4 +286,4 @@ def _stage_jobs(turn: Turn, reply_id: str) -> dict[str, dict[str, object]]:
         for stage in feature.stages:
             if turn.admits(stage) and stage.wanted(turn):
                 wanted.setdefault(stage.name, []).append(feature.name)
-    return {new_id(): {"stage": name, "features": names, "turn": asdict(finished)} for name, names in wanted.items()}
+    return {new_id(): {"stage": name, "features": names, "turn": vars(finished)} for name, names in wanted.items()}

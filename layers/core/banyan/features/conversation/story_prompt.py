@@ -11,7 +11,7 @@ from banyan.kernel.story import Insert, StoryPrompt
 from banyan.kernel.text import Phrase, estimate_tokens
 from banyan.kernel.turn import Turn
 from banyan.llm.call import Request
-from banyan.llm.config import SAVED, USUAL_CONTEXT
+from banyan.llm.config import USUAL_CONTEXT
 from banyan.llm.routing import Route, Routing
 
 _USUAL_REPLY_TOKENS = 2048
@@ -33,7 +33,7 @@ _CONTINUE = Phrase(
 
 def context_tokens_of(turn: Turn) -> int:
     """Of the model that will most likely answer."""
-    chain = Routing(turn.host, turn.loaded.get(SAVED.preload)).chain("chat", turn.character.model_id)
+    chain = Routing.of(turn).chain("chat", turn.character.model_id)
     return chain[0].model.context_tokens if chain else USUAL_CONTEXT
 
 

@@ -11,12 +11,16 @@ from banyan.features.memory.forgetting import service as forgetting
 from banyan.features.memory.guides import GUIDES
 from banyan.features.memory.learning import batches, failed_batches, indexing, replacing, rereading, summaries, tidying
 from banyan.features.memory.recall import context as recall
+from banyan.features.memory.requests import read_request
 from banyan.features.memory.store.ahead import AHEAD
 from banyan.features.memory.store.recall import KNOWN
+from banyan.features.memory.subjects.mentions import mentions_in
 from banyan.features.memory.tools import TOOLS
 from banyan.features.memory.transfer import imports
+from banyan.kernel import clock
 from banyan.kernel.events import Subscription
 from banyan.kernel.feature import Context, Feature, Stage
+from banyan.language.time.looking_back import days_looked_back_on
 
 
 def build() -> Feature:
@@ -24,6 +28,7 @@ def build() -> Feature:
         "memory",
         preloads=(KNOWN, AHEAD),
         commands=(commands.command,),
+        rehearsals=(read_request, mentions_in, lambda text: days_looked_back_on(text, clock.now().date())),
         context=(
             Context("profile", recall.profile, stable=True, data=True, wanted=recall.may_use_memory),
             Context(

@@ -7,7 +7,6 @@ from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
 from banyan.kernel.turn import Turn
 from banyan.llm.complete import look_at
-from banyan.llm.config import SAVED
 from banyan.llm.errors import ModelError
 from banyan.llm.routing import Routing
 
@@ -23,12 +22,8 @@ _DESCRIBE = Phrase(
 )
 
 
-def routing_in(turn: Turn) -> Routing:
-    return Routing(turn.host, turn.loaded.get(SAVED.preload))
-
-
 def can_see(turn: Turn) -> bool:
-    return bool(routing_in(turn).config.routing.get("vision"))
+    return bool(Routing.of(turn).config.routing.get("vision"))
 
 
 def description_of(host: Host, person: Person, picture_id: str) -> str | None:

@@ -1,6 +1,6 @@
 from dataclasses import asdict
 
-from banyan.features.safety import boundaries, guidance, store
+from banyan.features.safety import boundaries, guard, guidance, store
 from banyan.features.safety.reading import read
 from banyan.kernel.feature import Feature
 from banyan.kernel.turn import Utterance
@@ -18,6 +18,7 @@ def build() -> Feature:
         commands=(boundaries.command,),
         story_commands=(boundaries.command,),
         analyzers=(_analyze,),
+        rehearsals=(guard.passes,),
         context=guidance.CONTEXT,
         retention=(store.RETENTION,),
     )

@@ -28,7 +28,6 @@ from banyan.language import overlap
 from banyan.language.terms import terms
 from banyan.language.time.looking_back import days_looked_back_on
 from banyan.language.time.periods import Days
-from banyan.llm.config import SAVED
 from banyan.llm.routing import Routing, is_answered_by_a_small_model
 
 NAME = "recall"
@@ -192,7 +191,7 @@ def _first_shown(turn: Turn) -> int:
         lines, budget = turn.once(story_prompt.lines_of), story_prompt.context_tokens_of(turn) // 2
     else:
         lines = turn.loaded.get(WINDOW).lines
-        budget = summaries.budget(Routing(turn.host, turn.loaded.get(SAVED.preload)))
+        budget = summaries.budget(Routing.of(turn))
     totals = list(accumulate(estimate_tokens(line.text) for line in reversed(lines)))
     shown = bisect_right(totals, budget)
     return lines[-shown].position if shown else turn.position

@@ -54,13 +54,13 @@ KNOWN = Preload(
 )
 
 # A line covers a message, a reply with its question, or an episode's stretch. It is linked to the facts that were told
-# there, and to those that it was written from.
-_DOUBTS = """
+# there, and to those that it was written from. Behind a subquery, the ids do not tempt the planner to plan each time.
+_IDS = "(SELECT %(ids)s::uuid[])::uuid[]"
+_DOUBTS = f"""
     WITH line AS (
         SELECT id, session_id, position - (role = 'assistant')::int AS first, position AS last, meta -> 'memory' AS used
-        FROM all_messages WHERE id = ANY(%(ids)s::uuid[])
-        UNION ALL SELECT id, session_id, first_position, last_position, NULL FROM episodes
-        WHERE id = ANY(%(ids)s::uuid[])
+        FROM all_messages WHERE id = ANY({_IDS})
+        UNION ALL SELECT id, session_id, first_position, last_position, NULL FROM episodes WHERE id = ANY({_IDS})
     ), link AS (
         SELECT line.id AS line_id, fact_id, m.id = line.id AS is_certain FROM line
         JOIN all_messages m ON m.session_id = line.session_id AND position BETWEEN first AND last
@@ -70,8 +70,7 @@ _DOUBTS = """
     SELECT line_id, f.status, is_certain, f.text, coalesce(later.text, '') AS later_text
     FROM link JOIN facts f ON f.id = fact_id LEFT JOIN facts later ON later.id = f.replaced_by
     WHERE f.status IN ('superseded', 'corrected') OR (f.status = 'active' AND f.changed_by IS NOT NULL)
-    UNION ALL SELECT message_id, 'corrected', true, '', '' FROM corrected_messages
-    WHERE message_id = ANY(%(ids)s::uuid[])"""
+    UNION ALL SELECT message_id, 'corrected', true, '', '' FROM corrected_messages WHERE message_id = ANY({_IDS})"""
 
 
 def doubts(db: Db, line_ids: Sequence[str]) -> list[Doubt]:
