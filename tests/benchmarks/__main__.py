@@ -3,6 +3,8 @@
 import argparse
 import importlib
 import re
+import sys
+import time
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -33,6 +35,8 @@ if unknown := set(options.names) - set(NAMES):
     parser.error(f"there is no benchmark called {', '.join(unknown)}")
 print(HEAD, end="")
 for name in options.names or NAMES:
+    began = time.monotonic()
     rows = list(rows_of(name))
+    print(f"{name} took {time.monotonic() - began:.0f} s", file=sys.stderr)
     if options.write:
         write(name, rows)

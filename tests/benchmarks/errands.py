@@ -46,6 +46,23 @@ def visiting(home):
     return errand
 
 
+def answering_as_staff(home):
+    (channel,) = home.admin.items("/channels")
+
+    def errand():
+        with visit(channel, secret=new_id()) as socket:
+            exchange(socket, '"side":"shop"', type="say", id=new_id(), text="Is anyone there?")
+            began = time.perf_counter()
+            room = home.admin.items("/rooms")[0]
+            home.admin.get(f"/rooms/{room['id']}/lines")
+            home.admin.post(f"/rooms/{room['id']}/lines", text="Here I am")
+            while "Here I am" not in socket.recv(20):
+                pass
+            return time.perf_counter() - began
+
+    return errand
+
+
 def at_a_satellite(home):
     token = home.admin.post("/me/api-tokens", name="Home", scopes=["home"])["token"]
     satellite, numbers = Client(home.server.url), count(10)
@@ -70,18 +87,19 @@ def errands(home):
     yield "A question about a person, among 20 and 200", chatting(home, "What could I give Ada?", "", asks_model=True)
     yield "A question about last month", chatting(home, "What did we talk about last month?", "", asks_model=True)
     yield "A new visitor's question, among 50 and 500 rooms", visiting(home)
+    yield "Staff open the inbox and a room, and answer (the CPU includes the question)", answering_as_staff(home)
     yield "A satellite's command, among 50 and 500 devices", at_a_satellite(home)
     yield "Confirming a dose (the CPU includes setting and ringing it)", chatting(home, "Taken", "", before=ring_a_dose)
 
 
-def measure(home, errand):
+def measure(home, errand, rounds=ROUNDS):
     errand()
     time.sleep(_FOR_WHAT_FOLLOWS_S)
     cpu_s, times = home.server.cpu_s(), []
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         times.append(errand())
         time.sleep(_FOR_WHAT_FOLLOWS_S)
-    return f"{ms(statistics.median(times))}, {ms((home.server.cpu_s() - cpu_s) / ROUNDS)}"
+    return f"{ms(statistics.median(times))}, {ms((home.server.cpu_s() - cpu_s) / rounds)}"
 
 
 def column(scale):
