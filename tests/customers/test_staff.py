@@ -165,7 +165,8 @@ def test_open_questions_are_grouped_by_meaning_and_those_who_asked_are_told(shop
         "Di": "Any wifi?",
     }
     for who, text in asked.items():
-        model.script(text="I don't know.", background={"same_as": 0 if who == "Di" else 1})
+        # It joins them all, but its own words for the last are not those of the first.
+        model.script(text="I don't know.", background={"wants": "wifi" if who == "Di" else "parking", "same_as": 1})
         shop.ask(who, text)
     parking, _ = question_store.listing(db, owner)
     assert [each.room_id for each in parking.askings] == [shop.room_id(who) for who in ("Cy", "Bo", "Ann")]
