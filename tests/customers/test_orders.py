@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 
 import pytest
@@ -26,11 +27,11 @@ ORDERS = (
 ORDER = ("table_insert", {"table": "orders", "values": {"Order": "B7", "Status": "wanted"}})
 
 
-def share(shop, **grant):
+def share(shop, orders=ORDERS, **grant):
     """Returns what reads the table's rows."""
     db, household_id = shop.host.db, shop.owner.household_id
     table = tables.get(
-        db, household_id, transfer.import_table(db, household_id, Incoming("orders.csv", ORDERS), ImportOptions()).id
+        db, household_id, transfer.import_table(db, household_id, Incoming("orders.csv", orders), ImportOptions()).id
     )
     service.share(db, table, [TableGrant(persona_id=DEFAULT_CHARACTER_ID, **grant)])
     return lambda: rows.find(db, Selection(table), 10)
@@ -121,6 +122,18 @@ def test_a_second_order_is_added_only_when_its_customer_says_so(shop, model, gro
     shop.ask("Ann", "@Fern I do want two more", group)
     shop.ask("Ann", yes, group)
     assert [row.values["Order"] for row in stored()[2:]] == ["two rye", "two rye", "Rye loaf x2"]
+
+
+@pytest.mark.parametrize(("heard", "yes"), [("OK, thanks", "Yes, thank you"), ("好的，谢谢", "确认")])
+def test_an_acknowledgement_is_not_taken_for_a_second_order(shop, model, heard, yes):
+    stored = share(shop, can_write=True)
+    order(model, Order="two rye")
+    shop.ask("Ann", "Two rye")
+    shop.ask("Ann", "Did that go through?")
+    assert re.search("nothing was added|没有再加", " ".join(shop.ask("Ann", heard)))
+    assert len(stored()) == 3
+    shop.ask("Ann", yes)
+    assert len(stored()) == 4
 
 
 def test_only_who_was_asked_can_answer_and_a_private_order_is_not_told_in_a_group(shop, model):

@@ -23,7 +23,7 @@ def desk(shop):
 @pytest.mark.parametrize("chosen", ["chat", "table_query", "web_search"])
 def test_an_order_is_found_and_told_by_code_whatever_was_chosen(desk, model, chosen):
     answering(model, chosen, {})
-    assert "Order, Phone" in desk.ask("Ann", "a1001到哪了")[0]
+    assert "本人提供：Phone。" in desk.ask("Ann", "a1001到哪了")[0]
     assert "No record" in " ".join(desk.ask("Ann", "It is under 139 0000 0001"))
     told = " ".join(desk.ask("Ann", "Sorry, +86 138 0000 0001"))
     assert ("Status: shipped" in told, "Elm" in told) == (True, False)
@@ -36,3 +36,10 @@ def test_a_question_is_answered_from_the_documents_whatever_was_chosen(desk, mod
         desk.ask(who, question)
         latest = next(each for each in reversed(model.requests) if "Notes for you" in str(each))["messages"][-1]
         assert (note in latest["content"], "Answer from the notes" in latest["content"]) == (True, True)
+
+
+def test_the_missing_half_of_a_proof_is_asked_for_and_cells_are_told_in_words(shop, model):
+    share(shop, b"Order,Phone,Paid,Due\n270101,13800000001,true,2027-01-05 10:30\n", proof=["Order", "Phone"])
+    answering(model, "table_query", {})
+    assert "本人提供：Phone。" in shop.ask("Ann", "查一下 270101")[0]
+    assert " ".join(shop.ask("Ann", "手机是 13800000001")).endswith("Paid: 是\nDue: 2027-01-05 10:30")

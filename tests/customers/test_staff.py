@@ -108,10 +108,12 @@ def test_the_inbox_shows_who_waits_and_handing_back_answers_them(shop, model):
     week = report.of_week(shop.host, shop.owner, 0)
     assert (week.conversations, week.without_staff, week.waits, week.median_wait_s) == (3, 2, 1, 60)
     assert (week.top_questions[0].times, [lead.contacts for lead in week.leads]) == (2, [["bo@example.org"]])
+    shop.ask("Di", "Can I talk to a real person?")
+    assert report.of_week(shop.host, shop.owner, 0).top_questions == week.top_questions
     shop.wait(7 * 86400)
     for _ in range(2):
         report.send_last_weeks(shop.host)
-    assert sum("67% without staff" in alert for alert in shop.alerts()) == 1
+    assert sum("50% without staff" in alert for alert in shop.alerts()) == 1
 
 
 def test_the_model_hands_over_and_a_bare_promise_is_made_true(shop, model):

@@ -8,7 +8,7 @@ from PIL import Image
 from banyan.features.files.reading.ocr_layout import Piece, laid_out
 from banyan.features.files.unreadable import UnreadableError
 from banyan.features.knowledge import scans
-from banyan.kernel.errors import UnavailableError
+from banyan.kernel.errors import InvalidError, UnavailableError
 from banyan.kernel.text import Phrase
 from banyan_app.local import ocr
 from banyan_app.local.settings import LocalSettings
@@ -35,13 +35,14 @@ def test_pieces_go_back_into_their_rows_and_under_their_headings(slope):
     assert laid_out(askew(menu, slope)).splitlines() == ["馄饨 | 12元/碗", "锅贴 | 9元", "Bun | $2.50 | no nuts"]
 
 
-def test_when_the_library_cannot_be_fetched_typed_pages_are_kept(still):
-    def offline():
-        raise UnavailableError(Phrase("离线", "offline"))
+@pytest.mark.parametrize("failure", [UnavailableError, InvalidError])
+def test_when_the_library_cannot_be_fetched_or_crashes_typed_pages_are_kept(still, failure):
+    def failing():
+        raise failure(Phrase("失败", "failed"))
 
-    read = partial(scans.read, replace(still.host, prepare_ocr=offline), still.person())
+    read = partial(scans.read, replace(still.host, prepare_ocr=failing), still.person())
     assert read(typed_then_scanned(), "a.pdf").pages_without_text == 1
-    with pytest.raises(UnavailableError):
+    with pytest.raises(failure):
         read(picture(), "a.png")
 
 

@@ -67,8 +67,12 @@ def of_week(host: Host, person: Person, weeks_ago: int) -> WeeklyReport:
 
 def _top_questions(texts: Iterable[str]) -> list[AskedQuestion]:
     """Each is shown in its commonest wording."""
+    from banyan.features.customers.wording import asks_for_a_person
+
     groups: list[tuple[set[str], AskedQuestion]] = []
     for text, times in Counter(sorted(filter(asking.asks_for_a_fact, texts))).most_common(_WORDINGS_COMPARED):
+        if asks_for_a_person(text):
+            continue
         own = asking.keywords(text)
         if same := next((question for theirs, question in groups if asking.are_alike(own, theirs)), None):
             same.times += times

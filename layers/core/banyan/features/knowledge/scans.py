@@ -9,13 +9,12 @@ from banyan.features.files.reading.documents import is_pdf, parse_document, reco
 from banyan.features.files.reading.sections import Outline
 from banyan.features.files.unreadable import UnreadableError
 from banyan.kernel import images
-from banyan.kernel.errors import RateLimitedError, TooLargeError, UnavailableError
+from banyan.kernel.errors import BanyanError
 from banyan.kernel.host import Host
 from banyan.kernel.isolation import IN_BACKGROUND, Limits, isolated
 from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
 from banyan.llm.complete import look_at
-from banyan.llm.errors import ModelError
 from banyan.llm.routing import Routing
 
 MOST_PAGES = 40
@@ -51,7 +50,7 @@ def read(host: Host, payer: Person, content: bytes, name: str) -> Outline:
     scans = isolated(scanned_pages, content, _SIDE, MOST_PAGES, limits=IN_BACKGROUND)
     try:
         transcripts = dict(zip(scans, _texts_of(host, payer, list(scans.values())), strict=True))
-    except (ModelError, RateLimitedError, UnavailableError, TooLargeError) as error:
+    except BanyanError as error:
         # A picture on its cover must not cost a document its text.
         try:
             return parse({})

@@ -1,7 +1,7 @@
 """For a small model, code finds a customer's order and words the answer. Left to itself it makes a status up."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from banyan.features.tables import guessing, proof
@@ -10,7 +10,7 @@ from banyan.features.tables.models import GrantedTable
 from banyan.features.tables.store import rows, tables
 from banyan.features.tables.tools import QUERY
 from banyan.kernel.guide import Arguments, Calls, Guide
-from banyan.kernel.text import Phrase
+from banyan.kernel.text import Language, Phrase
 from banyan.kernel.tool import Caller
 from banyan.kernel.turn import Turn
 from banyan.language.contacts import contacts_in, is_contact
@@ -19,6 +19,8 @@ from banyan.language.folding import fold
 _ROWS_SAMPLED, _ROWS_TOLD = 200, 5
 _CODE = re.compile(r"(?:[a-z0-9]+[-_/])*[a-z]*\d[a-z0-9]*(?:[-_/][a-z0-9]+)*")
 _OWN_RECORD = re.compile(r"\b(?:my|mine|our|order(?:ed)?|bought|booked)\b|我的|我[^，,]{0,4}[买订]的|[订下这那]单|单号")
+_STORED_TIME = re.compile(r"^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00\b)?")
+_YES, _NO = Phrase("是", "yes"), Phrase("否", "no")
 _FOUND = Phrase("查到了：\n{rows}", "Here it is:\n{rows}")
 
 
@@ -30,15 +32,20 @@ def _by_proof(turn: Turn, said: str, is_chosen: bool) -> Calls:
         if len(given) == len(table.proof):
             return [{"table": table.name, "filters": [{"column": name, "value": given[name]} for name in given]}]
         # A bare number may be a quantity or a price, and a phone number a wish to be rung.
-        if not table.own_rows and any(not (is_contact(each) or each.isdecimal()) for each in given.values()):
-            return _ask_for(table)
-    if not is_chosen or re.search(r"\d{3}|@", text) or not all(each.proof and not each.own_rows for each in granted):
+        is_a_code = any(not (is_contact(each) or each.isdecimal()) for each in given.values())
+        if not table.own_rows and (is_a_code or (given and is_chosen and _all_by_proof(granted))):
+            return _ask_for(table, given)
+    if not is_chosen or re.search(r"\d{3}|@", text) or not _all_by_proof(granted):
         return None
     return _ask_for(granted[0]) if _OWN_RECORD.search(text) else []
 
 
-def _ask_for(table: GrantedTable) -> Phrase:
-    return proof.NOT_GIVEN.filled(columns=", ".join(table.proof))
+def _all_by_proof(granted: Sequence[GrantedTable]) -> bool:
+    return all(each.proof and not each.own_rows for each in granted)
+
+
+def _ask_for(table: GrantedTable, given: Container[str] = ()) -> Phrase:
+    return proof.NOT_GIVEN.filled(columns=", ".join(name for name in table.proof if name not in given))
 
 
 def _offered(turn: Turn, granted: GrantedTable, text: str) -> dict[str, str]:
@@ -67,12 +74,18 @@ def _answer(turn: Turn, arguments: Arguments, result: Any) -> str | None:
     named = str(arguments["table"]).strip().casefold()
     if not (result["rows"] and any(each.proof and each.name.casefold() == named for each in readable(turn))):
         return None
-    return _FOUND.say(Caller.of(turn).language, rows=_listed(result["rows"][:_ROWS_TOLD]))
+    language = Caller.of(turn).language
+    return _FOUND.say(language, rows="\n\n".join(_listed(row, language) for row in result["rows"][:_ROWS_TOLD]))
 
 
-def _listed(found: Sequence[dict[str, Any]]) -> str:
-    cells = ((f"{name}: {value}" for name, value in row["values"].items() if value is not None) for row in found)
-    return "\n\n".join(map("\n".join, cells))
+def _listed(row: dict[str, Any], language: Language) -> str:
+    return "\n".join(f"{name}: {_shown(cell, language)}" for name, cell in row["values"].items() if cell is not None)
+
+
+def _shown(cell: object, language: Language) -> str:
+    if isinstance(cell, bool):
+        return (_YES if cell else _NO).say(language)
+    return _STORED_TIME.sub(r"\1 \2", str(cell))
 
 
 GUIDE = Guide(

@@ -15,12 +15,13 @@ from banyan.kernel.turn import Turn
 
 MAX_RESULT_CHARACTERS = 16_000
 
-_COURTESY = r"(?:吧|啊|呀|please|thanks|\W)*"
+_COURTESY = r"(?:吧|啊|呀|please|thanks|thank you|[谢謝]{2}|\W)*"
 _YES = re.compile(
     r"(?:(?:yes|yeah|yep|y|ok|okay|sure|confirm|confirmed|go ahead|do it"
     rf"|[确確][认認定]|是的?|[对對]的?|好的?|可以|行|同意|没错|[执執]行){_COURTESY})+"
 )
 _NO = re.compile(rf"(?:(?:no|nope|n|cancel|stop|don'?t|never ?mind|不[用要行]?了?|[别別]|否|取消|算了){_COURTESY})+")
+_ONLY_HEARD = re.compile(rf"(?:(?:ok|okay|好的?|行){_COURTESY})+")
 _HOW = Phrase("回复“确认”执行，或“取消”。", "Say “yes” to go ahead, or “no”.")
 _WITH_STAFF = Phrase(
     "这需要工作人员确认，有结果我会在这里告诉你。", "The staff have to confirm that. I will tell you the outcome here."
@@ -28,6 +29,10 @@ _WITH_STAFF = Phrase(
 # A draft goes out only once its calls have been approved, and have worked.
 _PUT_THROUGH = Phrase("已经为你办好了。", "That has been put through for you.")
 _NOT_ADDED = Phrase("好的，没有再加，之前那份不变。", "All right. Nothing was added, and the earlier one stands.")
+_STILL_ONE = Phrase(
+    "之前那份不变，没有再加。如果还要一份，请回复“确认”。",
+    "The earlier one stands, and nothing was added. If you want another as well, say “yes”.",
+)
 _ELSEWHERE = Phrase("这需要主人在应用里确认。", "The owner has to confirm that in the app.")
 
 
@@ -58,10 +63,14 @@ def take_customers_answer(turn: Turn) -> str | None:
     caller = Caller.of(turn)
     if not approve:
         return _NOT_ADDED.say(caller.language)
+    # Somebody who only asked whether the first had gone through may well say "ok, thanks".
+    if _ONLY_HEARD.fullmatch(turn.text.strip().lower()):
+        repeats.ANOTHER.ask(turn, call_ids)
+        return _STILL_ONE.say(caller.language)
     made = []
     for call_id in call_ids:
         call = tool_calls.get(turn.host.db, turn.person.id, call_id)
-        if call and call.arguments is not None:
+        if call and call.arguments is not None and call.created_at <= turn.at:
             made.append((call, executor.execute(caller, call.tool, call.arguments, is_another=True)))
     if waiting := [outcome for _, outcome in made if outcome.confirmation]:
         return ask(turn, waiting)

@@ -35,7 +35,7 @@ def question(caller: Caller, tool: Tool[Any], arguments: BaseModel) -> str | Non
         if old and (old.tables & new.tables or (call.tool == tool.name and not old.tables)):
             # What was ordered in private is not told in a group.
             earlier = _HERE.filled(values=_shown(old)) if is_here and old.values else _ELSEWHERE
-            return f"{earlier.say(caller.language)} {_ANOTHER.say(caller.language, values=_shown(new))}"
+            return f"{earlier.say(caller.language)}\n{_ANOTHER.say(caller.language, values=_shown(new))}"
     return None
 
 
