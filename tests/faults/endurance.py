@@ -224,7 +224,9 @@ class Keeper(Talker):
         while len(self.said) < MOST_KEPT and not all(each.done() for each in others):
             word = f"{PRIVATE_WORD}{len(self.said)}"
             assert word in self._reply_to(f"Add {word} to the shopping list")
-            self._reply_to(f"My blood pressure is {100 + len(self.said)} over 70")
+            upper = 100 + len(self.said)
+            heard = self._reply_to(f"My blood pressure is {upper} over 70")
+            assert f"{upper}/70" in heard, heard
             self._until_done(self._visit, site, word)
             self.said.append(word)
             time.sleep(1)

@@ -69,6 +69,7 @@ LOG = Tool(
     Phrase("记录读数", "Log a reading"),
     offered=is_own_chat,
     deeds=("record", "message"),
+    repeatable=True,
     secret=("readings",),
     permission=PERMISSION,
 )

@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from banyan.features.tools.models import ToolResult
+from banyan.kernel.db import DatabaseDownError
 from banyan.kernel.errors import BanyanError
 from banyan.kernel.logs import log_failure
 from banyan.kernel.text import Phrase, storable
@@ -69,17 +70,22 @@ def wait(work: Collection[Future[Any]], timeout_s: float = inf) -> None:
 def run(caller: Caller, tool: Tool[Any], arguments: BaseModel, on_end: Callable[[ToolResult], None]) -> ToolResult:
     """`on_end` hears of the outcome; after a time-out, it later hears how the tool really ended."""
     future = in_background(lambda: _attempt(caller, tool, arguments))
+
+    def on_late_end(late: Future[ToolResult]) -> None:
+        if not late.exception():
+            on_end(late.result())
+
     try:
         wait([future], tool.timeout_s)
     except BaseException:
-        future.add_done_callback(lambda late: on_end(late.result()))
+        future.add_done_callback(on_late_end)
         raise
     if future.done():
         on_end(future.result())
         return future.result()
     outcome = _cut_short(tool, arguments)("timeout", _TIMED_OUT.say(caller.language, seconds=tool.timeout_s))
     on_end(outcome)
-    future.add_done_callback(lambda late: on_end(late.result()))
+    future.add_done_callback(on_late_end)
     return outcome
 
 
@@ -90,6 +96,8 @@ def _attempt(caller: Caller, tool: Tool[Any], arguments: BaseModel) -> ToolResul
             ToolResult.reported(given) if isinstance(given, Report) else ToolResult.done(to_jsonable_python(given))
         )
     except BanyanError as error:
+        if isinstance(error, DatabaseDownError) and caller.turn and tool.repeatable:
+            raise  # The turn is taken up again when the database is back, and the call with it.
         ending = _cut_short(tool, arguments) if error.code in _UNCERTAIN else ToolResult.failed
         return ending(error.code, storable(error.say(caller.language)))
     except Exception as error:  # noqa: BLE001 - one tool's bug must not end the turn or the run
