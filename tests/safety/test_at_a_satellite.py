@@ -28,15 +28,15 @@ def alerts_of(still, person):
 
 
 @pytest.mark.parametrize("personal", [False, True])
-def test_a_crisis_reaches_each_adult_once(still, personal):
+def test_a_crisis_reaches_each_adult_once_but_from_ones_own_satellite_only_ones_contacts(still, personal):
     owner = still.person()
     contact_was_told = add_contact(still, owner)
     adult = still.person("zh", household_id=owner.household_id)
     child = still.person(household_id=owner.household_id, age_band="child")
-    assert "has not reached anyone yet" in speak(still, owner, CRISIS, personal)
+    assert ("adults of this home" in speak(still, owner, CRISIS, personal)) != personal
     speak(still, owner, CRISIS, personal)
 
-    assert [text[:10] for text in alerts_of(still, adult)] == ["Kitchen里有人"]
+    assert [text[:10] for text in alerts_of(still, adult)] == ([] if personal else ["Kitchen里有人"])
     assert ["chose you" in text for text in contact_was_told()] == [personal]
     assert (len(alerts_of(still, owner)), alerts_of(still, child)) == (0 if personal else 1, [])
 

@@ -3,7 +3,7 @@ import { defineStrings } from "@/lib";
 export const useStrings = defineStrings({
   en: {
     about:
-      "Banyan can be the assistant behind Home Assistant’s speakers. Nothing personal is said in a shared room. An emergency that is told to a speaker alerts the household’s adults.",
+      "Banyan can be the assistant behind Home Assistant’s speakers. Nothing personal is said in a shared room. An emergency that is told to a shared speaker alerts the household’s adults.",
     none: "No satellites",
     noneHint: "Those of a connected Home Assistant appear here by themselves.",
     noRoom: "No room set in Home Assistant",
@@ -31,7 +31,7 @@ export const useStrings = defineStrings({
   },
   zh: {
     about:
-      "伴言可以做 Home Assistant 音箱背后的助手。在公用的房间里，它不会说出任何私事。对音箱说出紧急情况，家里的大人会收到提醒。",
+      "伴言可以做 Home Assistant 音箱背后的助手。在公用的房间里，它不会说出任何私事。对公用的音箱说出紧急情况，家里的大人会收到提醒。",
     none: "没有音箱",
     noneHint: "连接 Home Assistant 后，它的语音音箱会自动出现在这里。",
     noRoom: "Home Assistant 里没有设置房间",

@@ -1,6 +1,6 @@
 """Answers a crisis with fixed text, and tells the contacts whom the person has agreed to.
 
-What is said at a voice satellite is also told to the household's adults.
+What is said at a shared voice satellite is told instead to the household's adults.
 """
 
 from collections.abc import Iterator, Sequence
@@ -60,7 +60,7 @@ class Audience:
 
     @classmethod
     def of(cls, said: StoredMessage, *, private: bool) -> "Audience":
-        return cls(contacts=private, household="aloud" in said.meta, area=said.meta.get("area"))
+        return cls(contacts=private, household="aloud" in said.meta and not private, area=said.meta.get("area"))
 
 
 def audience_of(turn: Turn) -> Audience:
@@ -70,9 +70,8 @@ def audience_of(turn: Turn) -> Audience:
 
 
 def adults_to_tell(db: Db, person: Person, audience: Audience) -> list[Person]:
-    """At their own satellite, the person is taken to be the one who spoke."""
     members = people.of_household(db, person.household_id) if audience.household else []
-    return [each for each in members if not each.is_minor and not (audience.contacts and each.id == person.id)]
+    return [each for each in members if not each.is_minor]
 
 
 def answered_before(referral: Referral, last_day: list[Referral]) -> list[Referral]:
@@ -104,8 +103,7 @@ def _alert(host: Host, person: Person, referral: Referral, audience: Audience, l
     agreed = store.consents(host.db, person.id, "emergency") if audience.contacts else []
     chosen = [contacts.get(host.db, person.id, contact_id) for contact_id in agreed]
     to_contacts = dict(_tell_contacts(host, person, referral, chosen))
-    as_contacts = {each.member_id for each in chosen}
-    adults = [each for each in adults_to_tell(host.db, person, audience) if each.id not in as_contacts]
+    adults = adults_to_tell(host.db, person, audience)
     to_adults = dict(_tell_adults(host, adults, referral, audience.area))
     sent = [*to_contacts, *to_adults]
     with ThreadPoolExecutor() as pool:
