@@ -155,6 +155,7 @@ def test_with_no_listener_a_revoked_token_is_tried_once_and_can_be_replaced(stil
     service.furnish(host, service.home_of(host.db, person), [lamp])
     assistant.revoke("another")
     assert ["offline" in still.say(person, "is the stuck lamp on?") for _ in range(2)] == [True, True]
+    assert "refused the access token" in still.say(person, "turn on the stuck lamp")
     assert assistant.failed_logins == 1
     link("another")
     assert "Stuck Lamp is off" in still.say(person, "is the stuck lamp on?")

@@ -87,6 +87,11 @@ def test_a_script_that_has_come_to_work_a_relay_is_not_run(owner, assistant):
     assert assistant.calls == []
 
 
+def test_a_switch_that_is_renamed_for_a_door_asks_first(owner, assistant):
+    assistant.set("switch.d", "off", friendly_name="Side Gate")
+    eventually(lambda: device_of(owner, "switch.d")["guarded"])
+
+
 def test_a_mark_outlasts_a_new_id(person):
     relay = {"name": "Thingummy", "type": "switch", "state": {"power": False}}
     person.put("/devices", items=[relay | {"id": "old"}])

@@ -79,7 +79,8 @@ def apply(caller: Caller, home: Home, changes: Sequence[Change]) -> list[Outcome
             else:
                 journal.record(host, tx, home, applied.devices, caller.cause, caller.person.id)
     told = {outcome.change: outcome for outcome in applied.outcomes}
-    return [told.get(change) or Outcome(change=change, status="offline") for change in changes]
+    cause = (home.problem or "")[:300]
+    return [told.get(change) or Outcome(change=change, status="offline", detail=cause) for change in changes]
 
 
 def run_errand(host: Host, home: Home, errand: Errand) -> dict[str, Any]:

@@ -256,6 +256,8 @@ class Assistant:
         for key in (*event.get("a", ()), *event.get("c", ())):
             if key in self._entities:
                 device = self._device(key)
+                # A template or a YAML file renames an entity with no word from the registry.
+                self.layout_changed |= device.name != self.devices.get(key, device).name
                 changed += [device] if device != self.devices.get(key) else []
                 self.devices[key] = device
         return changed
