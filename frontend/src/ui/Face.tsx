@@ -61,7 +61,8 @@ export interface DrawingProps {
 
 const featuresOf = (expression: Expression = "calm"): Features => EXPRESSIONS[expression];
 
-export function Face({ expression, pose }: DrawingProps) {
+/** `browLift` clears the rims of spectacles. */
+export function Face({ expression, pose, browLift = 0 }: DrawingProps & { browLift?: number }) {
   const { eyes, closed, brows, mouth } = featuresOf(expression);
   const blinks = pose?.blinks && !closed;
   const isShy = expression === "shy";
@@ -69,7 +70,7 @@ export function Face({ expression, pose }: DrawingProps) {
     <g fill="none" stroke={INK} strokeWidth="2" strokeLinecap="round" strokeLinejoin="round">
       <path d="M38 84h3M79 84h3" stroke={isShy ? "#ee7f72" : "#f2a38c"} strokeWidth={isShy ? 10 : 7} opacity=".7" />
       <path d={blinks ? BLINK : eyes} strokeWidth={closed || blinks ? 2.6 : 5.5} />
-      <path d={brows} />
+      <path d={brows} transform={`translate(0 ${-browLift})`} />
       {expression === "sad" && <path d="M75 82q-4 6 0 6t0-6" fill="#7db9e8" stroke="none" />}
       {pose?.mouth ? (
         <ellipse cx="60" cy="86.5" rx={5 - pose.mouth} ry={1 + pose.mouth * 4} fill={LIPS} />

@@ -14,7 +14,7 @@ export function Qiu(props: DrawingProps) {
         <path d="M60 37q0-10 5-15" fill="none" stroke="#6b4f35" strokeWidth="4.5" strokeLinecap="round" />
       </Turning>
       <path d="M37 99q23 11 46 0l2 8q-25 12-50 0zM68 109h10l2 13H68z" fill="#c9604e" />
-      <Face {...props} />
+      <Face {...props} browLift={5} />
       <g
         fill="none"
         stroke="#6b4f35"
