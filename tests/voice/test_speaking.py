@@ -61,6 +61,13 @@ def test_each_character_has_its_voice_and_audio_is_cached_until_a_conversation_i
     assert service.requests[0][0] == "Bearer speech-key"
 
 
+def test_a_fresh_clip_reaches_the_engine_though_it_is_cached(still, service):
+    person = still.person()
+    for fresh in (False, False, True):
+        speak(still.host, person, SpeechRequest(text="Yes"), fresh=fresh)
+    assert len(service.requests) == 2
+
+
 def test_the_cache_drops_the_oldest_clips_at_its_size(still, monkeypatch):
     monkeypatch.setattr(store, "CACHED_BYTES", 250)
     db, person = still.host.db, still.person()

@@ -14,6 +14,7 @@ import { LiveFace } from "@/features/face/LiveFace";
 import { useSpeaker } from "@/features/stories/useSpeaker";
 import { Badge, IconButton } from "@/ui";
 import { useCallStrings } from "./callStrings";
+import { OtherVoices } from "./OtherVoices";
 import { clipsOf } from "./sentences";
 import { useVoice, useVoicePreferences } from "./state";
 import { useStrings } from "./strings";
@@ -109,6 +110,7 @@ export default function Call({ session, send, stop, turn }: ChatProps) {
             <p className="text-center text-xl leading-relaxed">{withoutMarkup(caption)}</p>
             {turn && <Slot name="underTurn" props={{ session, send, stop, turn, message }} />}
           </section>
+          <OtherVoices />
           <div className="flex gap-4">
             <Control
               icon={mode ? Mic : MicOff}

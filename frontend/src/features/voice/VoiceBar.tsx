@@ -1,6 +1,7 @@
 import { Check, LoaderCircle, Mic, Volume2, X } from "lucide-react";
 import { useCommon } from "@/lib";
 import { Button, IconButton, Notice } from "@/ui";
+import { OtherVoices } from "./OtherVoices";
 import { hush } from "./player";
 import { useLargeType, useVoice } from "./state";
 import { useStrings } from "./strings";
@@ -33,10 +34,12 @@ function Status() {
 export default function VoiceBar() {
   const { recording, label, button } = usePushToTalk();
   const handsFree = useVoice(({ mode }) => mode === "handsFree");
+  const showsCall = useVoice((voice) => voice.showsCall);
   const largeType = useLargeType();
   return (
     <>
       <Status />
+      {!showsCall && <OtherVoices />}
       {largeType && !handsFree && (
         <Button
           variant={recording ? "soft" : "primary"}

@@ -1,6 +1,6 @@
 /** Silero's neural voice detector, run in the browser, so that no sound leaves it until someone speaks. */
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
-import { RATE } from "./microphone";
+import { RATE } from "./frames";
 import modelUrl from "./silero_vad.onnx?url";
 
 /** The model takes each frame with this much of the one before. */

@@ -2,7 +2,9 @@
 import { api } from "@/api";
 import { sendFile } from "@/features/files/send";
 import { Endpointer, PATIENCE } from "./endpointing";
-import { FRAME_MS, openMicrophone, wavOf } from "./microphone";
+import { FRAME_MS } from "./frames";
+import { openMicrophone, wavOf } from "./microphone";
+import { Room } from "./room";
 import { oncePrepared, pause, spokenLanguage } from "./state";
 import { useStrings } from "./strings";
 import { followUtterances } from "./utterances";
@@ -23,6 +25,8 @@ export interface Listening {
   onSpeech: () => void;
   /** Told the words so far, while they are being spoken. */
   onWords?: (words: string) => void;
+  /** Given this, other talk in the room is ignored. While it is, this has the function that takes it for the caller's. */
+  onOthers?: (reclaim?: () => void) => void;
   /** Called as an utterance ends. */
   onUtterance: (heard: Promise<Heard>) => void;
 }
@@ -61,16 +65,24 @@ async function pushToTalk({ signal, onUtterance }: Listening) {
 }
 
 async function detectSpeech(listening: Listening) {
-  const { signal, unhurried, onUtterance } = listening;
+  const { signal, unhurried, onOthers, onUtterance } = listening;
   const chanceOfSpeech = await (await import("./detector")).openDetector();
   const endpointer = new Endpointer(FRAME_MS, unhurried ? PATIENCE.unhurried : PATIENCE.brisk);
   const hear = followUtterances(endpointer, (frames, draft) => transcribe(frames, signal, draft), listening);
+  const room: Room = new Room({
+    hear,
+    isMidUtterance: () => endpointer.speaking,
+    onIgnoring: (isIgnoring) => signal.aborted || onOthers?.(isIgnoring ? () => room.trust() : undefined),
+  });
+  if (!onOthers) room.trust();
   let inOrder = Promise.resolve();
-  await openMicrophone((frame) => {
+  const take = (frame: Float32Array) => {
     inOrder = inOrder
-      .then(async () => hear(frame, await chanceOfSpeech(frame)))
+      .then(async () => room.hear(frame, await chanceOfSpeech(frame)))
       .catch((error) => onUtterance(Promise.reject(error)));
-  }, signal);
+  };
+  // Gain control would bring a distant voice up to the level of a near one.
+  await openMicrophone(take, signal, { autoGainControl: !onOthers });
   return () => {};
 }
 

@@ -31,7 +31,7 @@ export function soundsFinished(text: string): boolean {
 export class Endpointer {
   /** The utterance so far, or the one that has just ended. */
   frames: Float32Array[] = [];
-  private speaking = false;
+  speaking = false;
   private speechMs = 0;
   private quietMs = 0;
   private finished = false;

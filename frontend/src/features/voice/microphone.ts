@@ -1,15 +1,16 @@
 import workletUrl from "./capture.worklet.js?url&no-inline";
+import { FRAME_MS, RATE } from "./frames";
 import { useStrings } from "./strings";
 
-// As the voice detector takes them.
-export const RATE = 16_000;
-export const FRAME_MS = 32;
-
 /** Calls `onFrame` until `signal` aborts. Raw samples, unlike a MediaRecorder's, can be cut anywhere. */
-export async function openMicrophone(onFrame: (frame: Float32Array) => void, signal: AbortSignal): Promise<void> {
+export async function openMicrophone(
+  onFrame: (frame: Float32Array) => void,
+  signal: AbortSignal,
+  wishes: MediaTrackConstraints = {},
+): Promise<void> {
   const t = useStrings.now();
   if (!navigator.mediaDevices) throw new Error(t.insecure);
-  const audio = { echoCancellation: true, noiseSuppression: true, channelCount: 1 };
+  const audio = { echoCancellation: true, noiseSuppression: true, channelCount: 1, ...wishes };
   const stream = await navigator.mediaDevices.getUserMedia({ audio }).catch(() => {
     throw new Error(t.noMicrophone);
   });

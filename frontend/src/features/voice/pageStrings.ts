@@ -9,7 +9,7 @@ export const usePageStrings = defineStrings({
     unhurriedHint: "A call waits a second longer before it answers. Large type turns this on.",
     wakePhrase: "Wake phrase",
     wakePhraseHint:
-      "Such as “Hey Banyan”. A call then ignores the television, and anything else that does not begin with it, even a cry for help. Part other spellings with commas.",
+      "Such as “Hey Banyan”. A call then ignores anything that does not begin with it, even a cry for help. Part other spellings with commas.",
     browserRecognition: "Use the browser’s speech recognition",
     browserRecognitionHint: "Most browsers send the audio to their maker.",
     noBrowserRecognition: "This browser has none.",

@@ -30,6 +30,14 @@ export function wakeSpeakers(): AudioContext {
   return context;
 }
 
+/** Has the server load the voice, which takes seconds, while the caller is still speaking. */
+export function warmVoice(speaker: Speaker): void {
+  const language = spokenLanguage();
+  const body = { text: language.startsWith("zh") ? "好" : "Yes", language, ...speaker };
+  // The reply itself will report any fault.
+  fetchBlob("post", "/voice/tts", { body, query: { fresh: true } }).catch(() => undefined);
+}
+
 /** Holds the sound where it is, until `wakeSpeakers`. */
 export function holdSpeakers(): void {
   context?.suspend();

@@ -11,7 +11,7 @@ interface VoicePreferences {
   readAloud?: boolean;
   /** Until it is chosen, large type decides this too. */
   unhurried?: boolean;
-  /** Its spellings, parted by commas. With none, a call answers all speech. */
+  /** Its spellings, parted by commas. */
   wakePhrase: string;
 }
 
@@ -39,6 +39,8 @@ interface VoiceState {
   words?: string;
   /** Those words lacked the wake phrase. */
   overheard?: boolean;
+  /** There while other talk in the room is being ignored. It takes that talk for the caller's. */
+  reclaim?: () => void;
   /** The next utterance needs the wake phrase. */
   asleep?: boolean;
   /** The clip that is sounding. */

@@ -2,6 +2,8 @@ import { defineStrings } from "@/lib";
 
 export const useStrings = defineStrings({
   en: {
+    ignoringOthers: "Other talk in the room is being ignored. Speak close to the microphone.",
+    thatWasMe: "That was me",
     talk: "Tap or hold to talk",
     done: "Send what I said",
     call: "Start a call",
@@ -20,6 +22,8 @@ export const useStrings = defineStrings({
     noVoice: (cause: string) => `This could not be read aloud. ${cause}`,
   },
   zh: {
+    ignoringOthers: "房间里别的说话声不会得到回应。请靠近麦克风说。",
+    thatWasMe: "是我在说",
     talk: "点一下或按住说话",
     done: "说完了，发送",
     call: "开始通话",

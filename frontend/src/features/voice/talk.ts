@@ -2,7 +2,7 @@
 import { toast } from "@/ui";
 import type { addressedBy } from "./addressing";
 import type { Heard } from "./ears";
-import { holdSpeakers, hush, wakeSpeakers } from "./player";
+import { holdSpeakers, hush, wakeSpeakers, warmVoice } from "./player";
 import { chatLink, isUnhurried, useVoice, useVoicePreferences } from "./state";
 import { useStrings } from "./strings";
 
@@ -27,13 +27,15 @@ async function deliver({ text, late }: Heard): Promise<void> {
 export function stopListening(): void {
   listening?.abort();
   finish = undefined;
-  useVoice.setState({ mode: undefined, phase: undefined, asleep: undefined });
+  useVoice.setState({ mode: undefined, phase: undefined, asleep: undefined, reclaim: undefined });
   if (useVoice.getState().reading) wakeSpeakers();
 }
 
 export function startCall(): void {
   useVoice.setState({ showsCall: true, words: undefined });
-  if (useVoice.getState().mode !== "handsFree") startListening("handsFree");
+  if (useVoice.getState().mode === "handsFree") return;
+  startListening("handsFree");
+  warmVoice({ persona_id: chatLink.composer?.session?.persona_id });
 }
 
 export function hangUp(): void {
@@ -94,7 +96,9 @@ export async function startListening(mode: "push" | "handsFree"): Promise<void> 
     const onSpeech = addressing?.onSpeech ?? holdSpeakers;
     const onWords =
       addressing || !handsFree ? undefined : (words: string) => useVoice.setState({ words, overheard: false });
-    const end = await ears({ handsFree, unhurried: isUnhurried(), signal, onSpeech, onWords, onUtterance });
+    // A wake phrase may be called from across the room.
+    const onOthers = addressing ? undefined : (reclaim?: () => void) => useVoice.setState({ reclaim });
+    const end = await ears({ handsFree, unhurried: isUnhurried(), signal, onSpeech, onWords, onOthers, onUtterance });
     if (signal.aborted) return;
     finish = end;
     useVoice.setState({ phase: "listening" });

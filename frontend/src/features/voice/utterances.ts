@@ -1,6 +1,7 @@
 /** Recognises an utterance while it is being spoken: drafts for the captions, and a guess at each pause. */
 import type { Heard, Listening } from "./ears";
 import { type Endpointer, type Moment, soundsFinished } from "./endpointing";
+import { energyOf } from "./frames";
 
 const DRAFT_EVERY_FRAMES = 32;
 /** About six seconds. Longer clips take the recogniser four times as long. */
@@ -8,8 +9,7 @@ const DRAFT_FRAMES = 190;
 
 type Recognise = (frames: Float32Array[], draft: boolean) => Promise<Heard>;
 
-const energyOf = (frames: Float32Array[]) =>
-  frames.reduce((sum, frame) => frame.reduce((own, sample) => own + sample ** 2, sum), 0) / frames.length;
+const meanEnergy = (frames: Float32Array[]) => frames.reduce((sum, frame) => sum + energyOf(frame), 0) / frames.length;
 
 /** Returns the function that takes each frame, with the chance that it is speech. */
 export function followUtterances(
@@ -28,7 +28,7 @@ export function followUtterances(
     const { frames } = endpointer;
     if (!onWords || drafting || guessing || frames.length - askedAt < DRAFT_EVERY_FRAMES) return;
     // The detector hears speech for a moment after it ends. A draft begun then would hold up the guess that follows.
-    if (energyOf(frames.slice(-1)) < energyOf(frames.slice(-DRAFT_EVERY_FRAMES))) return;
+    if (meanEnergy(frames.slice(-1)) < meanEnergy(frames.slice(-DRAFT_EVERY_FRAMES))) return;
     const [own, isCut] = [utterance, frames.length > DRAFT_FRAMES];
     drafting = true;
     askedAt = frames.length;

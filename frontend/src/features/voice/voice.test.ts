@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { Endpointer } from "./endpointing";
+import { Room } from "./room";
 import { clipsOf } from "./sentences";
 import { followUtterances } from "./utterances";
 import { afterWakePhrase } from "./wakePhrase";
@@ -75,6 +76,74 @@ describe("utterances", () => {
 
   test("someone who trails off is still answered, and a click is not", async () => {
     expect((await played(["click", 60], ["", 1500], ["Well, and", 600], ["", 1300])).messages).toEqual(["Well, and."]);
+  });
+});
+
+describe("a room", () => {
+  const [NEAR, FAR] = [1, 0.15];
+  type Spell = [name: string, loudness: number, seconds: number];
+  const quiet = (seconds: number): Spell => ["", 0, seconds];
+  /** Sentences with a breath between them. */
+  const talk = (name: string, loudness: number, seconds: number): Spell[] =>
+    Array.from({ length: seconds / 4 }, (): Spell[] => [[name, loudness, 3.5], quiet(0.5)]).flat();
+
+  /** `heard` is how many seconds of each name's speech were in an utterance. */
+  function inARoom(...spells: Spell[]) {
+    const endpointer = new Endpointer(32);
+    const names = new Map<Float32Array, string>();
+    const result = { heard: {} as Record<string, number>, isIgnoring: false };
+    const room = new Room({
+      hear(frame, chance) {
+        if (endpointer.hear(frame, chance) !== "end") return;
+        for (const name of endpointer.frames.splice(0).map((each) => names.get(each)))
+          if (name) result.heard[name] = (result.heard[name] ?? 0) + 0.032;
+      },
+      isMidUtterance: () => endpointer.speaking,
+      onIgnoring: (isIgnoring) => Object.assign(result, { isIgnoring }),
+    });
+    function play(...more: Spell[]) {
+      for (const [name, loudness, seconds] of more)
+        for (let index = 0; index < seconds / 0.032; index++) {
+          const frame = Float32Array.of(loudness * (index % 6 < 3 ? 1 : 0.2));
+          names.set(frame, name);
+          room.hear(frame, name ? 0.9 : 0);
+        }
+      return result;
+    }
+    return { ...play(...spells), play, room };
+  }
+
+  test.each<[string, Spell[]]>([
+    ["at once", [["me", NEAR, 2]]],
+    ["at once and at length", talk("me", NEAR, 24)],
+    ["for minutes", [quiet(1), ["me", NEAR, 1], quiet(3), ...talk("me", NEAR, 120)]],
+    ["from the floor across the room", [quiet(1), ["me", NEAR, 2], quiet(3), ["me", FAR / 5, 1]]],
+    ["softly and then aloud", [quiet(1), ["me", NEAR, 2], quiet(3), ["me", FAR, 2], ["me", NEAR, 2]]],
+  ])("a caller alone who speaks %s loses no word", (_, spells) => {
+    const spoken = spells.reduce((sum, [name, , seconds]) => sum + (name ? seconds : 0), 0);
+    expect(inARoom(...spells, quiet(4)).heard.me).toBeGreaterThanOrEqual(spoken);
+  });
+
+  test.each<[string, Spell[]]>([
+    ["was on already", []],
+    ["comes on later", [quiet(1), ["before", NEAR, 2], quiet(3)]],
+  ])("a television that %s is ignored, and the caller is heard over it", (_, opening) => {
+    const { heard, play } = inARoom(...opening, ...talk("news", FAR, 60));
+    expect(heard.news).toBeUndefined();
+    play(["me", NEAR, 2], ["tv", FAR, 3], ...talk("adverts", FAR, 20), quiet(3));
+    expect([heard.me, heard.adverts]).toEqual([expect.closeTo(2, 1), undefined]);
+  });
+
+  test("once it is off, a distant voice is heard again", () => {
+    const { heard, isIgnoring } = inARoom(...talk("tv", FAR, 40), quiet(16), ["me", FAR, 1], quiet(3));
+    expect([Object.keys(heard), isIgnoring]).toEqual([["me"], false]);
+  });
+
+  test("a caller who was taken for one gets their words back", () => {
+    const { heard, isIgnoring, play, room } = inARoom(...talk("me", NEAR, 32), quiet(3));
+    expect([heard, isIgnoring]).toEqual([{}, true]);
+    room.trust();
+    expect(play(quiet(2)).heard.me).toBeGreaterThan(23);
   });
 });
 

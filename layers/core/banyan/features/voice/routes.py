@@ -72,9 +72,10 @@ def get_transcription(host: CurrentHost, me: Me, transcription_id: Id) -> Transc
 
 
 @router.post("/voice/tts", response_class=Response, responses={200: {"content": {"audio/mpeg": {}}}})
-def speak(host: CurrentHost, me: Me, request: SpeechRequest) -> Response:
+def speak(host: CurrentHost, me: Me, request: SpeechRequest, fresh: bool = False) -> Response:
+    """`fresh` passes the cache by, so that the voice is loaded for what comes next."""
     limits.spend(host, SPEAKING, me.id)
-    engine, audio = speaking.speak(host, me, request)
+    engine, audio = speaking.speak(host, me, request, fresh=fresh)
     return Response(audio, media_type="audio/mpeg", headers={"x-speech-engine": engine})
 
 

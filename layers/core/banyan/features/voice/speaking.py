@@ -62,7 +62,7 @@ VOICES: dict[VoiceName, EngineVoices] = {
 }
 
 
-def speak(host: Host, person: Person, request: SpeechRequest) -> tuple[str, bytes]:
+def speak(host: Host, person: Person, request: SpeechRequest, *, fresh: bool = False) -> tuple[str, bytes]:
     """The engine that spoke, and its MP3."""
     speech = engines_of(host)
     if not (text := speakable(request.text)):
@@ -72,11 +72,8 @@ def speak(host: Host, person: Person, request: SpeechRequest) -> tuple[str, byte
     household = loaded.get(store.VOICES)
     voice = request.voice or household.characters.get(loaded.get(CHOSEN).id) or CharacterVoice()
     engines = _engines(host, speech, loaded.get(ENDPOINTS.preload), household.edge, voice, text, language)
-    cached = (
-        Engine(each.name, each.setup, partial(_cached, host.db, speech, person, each, text, voice.speed))
-        for each in engines
-    )
-    return first_to_work(cached)
+    make = partial(_mp3, speech) if fresh else partial(_cached, host.db, speech, person, text, voice.speed)
+    return first_to_work(Engine(each.name, each.setup, partial(make, each)) for each in engines)
 
 
 def _engines(
@@ -112,13 +109,17 @@ def _decoded(speech: Speech, audio: bytes) -> Sound:
         raise EngineError(Phrase("它发来的不是音频。", "What it sent is not audio.")) from None
 
 
-def _cached(db: Db, speech: Speech, person: Person, engine: Engine[Sound], text: str, speed: float) -> bytes:
+def _cached(db: Db, speech: Speech, person: Person, text: str, speed: float, engine: Engine[Sound]) -> bytes:
     key = hashlib.sha256(repr((engine.name, engine.setup, speed, text)).encode()).hexdigest()
     if audio := store.cached_audio(db, person.id, key):
         return audio
+    audio = _mp3(speech, engine)
+    store.cache_audio(db, person.id, key, audio)
+    return audio
+
+
+def _mp3(speech: Speech, engine: Engine[Sound]) -> bytes:
     sound = engine.run()
     if not any(abs(sample) > _SILENT_BELOW for sample in memoryview(sound.pcm).cast("h")):
         raise EngineError(Phrase("它生成的音频没有声音。", "It produced only silence."))
-    audio = speech.mp3(sound)
-    store.cache_audio(db, person.id, key, audio)
-    return audio
+    return speech.mp3(sound)
