@@ -31,10 +31,10 @@ class _Threads:
     def __init__(self, size: int, name: str) -> None:
         self._pool = ThreadPoolExecutor(size, name)
 
-    def _submit(self, name: str, event: Mapping[str, object]) -> None:
+    def _submit(self, name: str, event: Mapping[str, object], pool: ThreadPoolExecutor | None = None) -> None:
         # After close, the work is left to its job and the next start.
         with suppress(RuntimeError):
-            self._pool.submit(self._run, name, event)
+            (pool or self._pool).submit(self._run, name, event)
 
     def _run(self, name: str, event: Mapping[str, object]) -> None:
         _call(name, event)
@@ -54,10 +54,17 @@ class ThreadInvoke(_Threads):
 class ThreadStages(_Threads):
     def __init__(self) -> None:
         super().__init__(8, "stage")
+        # This stage follows every turn, and holds a connection throughout. In a crowd it waits here, and so leaves the
+        # connections to those who are waiting for a reply. One that begins late takes several turns at once.
+        self._indexing = ThreadPoolExecutor(2, "memory")
 
     def start(self, turn_id: str, jobs: Mapping[str, str]) -> None:
-        for job_id in jobs.values():
-            self._submit("stage", {"job_id": job_id})
+        for name, job_id in jobs.items():
+            self._submit("stage", {"job_id": job_id}, self._indexing if name == "memory" else None)
+
+    def close(self) -> None:
+        self._indexing.shutdown(wait=False, cancel_futures=True)
+        super().close()
 
 
 class Timer(_Threads):
