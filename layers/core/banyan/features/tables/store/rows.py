@@ -14,6 +14,9 @@ from banyan.kernel.text import Phrase
 
 MAX_ROW_BYTES = 256 * 1024
 _BATCH = 5000
+_WORTH_SHARING_OUT = 30_000
+# The planner takes reading a cell to be far cheaper than it is, and so would leave the whole scan to one core.
+_ON_SEVERAL_CORES = "SELECT set_config('parallel_setup_cost', '0', true), set_config('parallel_tuple_cost', '0', true)"
 
 
 def find(
@@ -33,14 +36,17 @@ def first_page(
         return find(db, selection, limit, sort, descending), table.row_count
     where, params = selection.where()
     key, order, sorting = _sorting(table, sort, descending)
-    found = db.rows(
-        f"""WITH matching AS MATERIALIZED (SELECT id, {key} AS key FROM data_rows WHERE {where})
-            SELECT id, cells, customer, (SELECT count(*) FROM matching) AS total
-            FROM (SELECT * FROM matching ORDER BY key {order} LIMIT %(limit)s) page JOIN data_rows USING (id)
-            WHERE table_id = %(table)s ORDER BY key {order}""",
-        limit=limit,
-        **params | sorting,
-    )
+    with db.transaction() as tx:
+        if selection.filters and table.row_count >= _WORTH_SHARING_OUT:
+            tx.run(_ON_SEVERAL_CORES)
+        found = tx.rows(
+            f"""WITH matching AS MATERIALIZED (SELECT id, {key} AS key FROM data_rows WHERE {where})
+                SELECT id, cells, customer, (SELECT count(*) FROM matching) AS total
+                FROM (SELECT * FROM matching ORDER BY key {order} LIMIT %(limit)s) page JOIN data_rows USING (id)
+                WHERE table_id = %(table)s ORDER BY key {order}""",
+            limit=limit,
+            **params | sorting,
+        )
     return [table.row(row["id"], row["cells"], row["customer"]) for row in found], found[0]["total"] if found else 0
 
 
