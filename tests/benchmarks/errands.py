@@ -83,7 +83,7 @@ def errands(home):
     yield "Adding to a list, among 100 and 1,000 items", chatting(home, "Add {} eggs to the shopping list", "eggs")
     yield "“What's on Monday?”, among 500 and 5,000 events", chatting(home, "What's on Monday?", "Monday")
     yield "Logging a reading, after 90 and 900 days", chatting(home, "My blood pressure is {} over 80", "80")
-    yield "“How is Mum?”", chatting(home, "How is Mum?", "Mum")
+    yield "“How is Mum?”", chatting(home, "How is Mum?", "blood pressure")
     yield "A question about a person, among 20 and 200", chatting(home, "What could I give Ada?", "", asks_model=True)
     yield "A question about last month", chatting(home, "What did we talk about last month?", "", asks_model=True)
     yield "A new visitor's question, among 50 and 500 rooms", visiting(home)
