@@ -239,7 +239,7 @@ def test_a_run_that_dies_goes_on_without_repeating_a_node(still, monkeypatch, lo
     ],
 )
 def test_a_run_and_its_caller_hear_how_a_device_really_answered(still, monkeypatch, status, state, ending):
-    def apply(_, changes, devices):
+    def apply(_, changes, devices, caution):
         return Applied(outcomes=[Outcome(change=change, status=status) for change in changes], devices=[])
 
     monkeypatch.setattr(Simulated, "apply", apply)
