@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,8 @@ from banyan.features.home.assistant.bridge import Bridge
 from banyan.features.home.assistant.entities import Entity, Labels, to_device
 from banyan.features.home.assistant.follower import follow
 from banyan.features.home.assistant.socket import connect
-from banyan.features.home.models import Caution, Change
+from banyan.features.home.models import Caution, Change, Report
+from banyan.features.home.store import home_links, homes
 from banyan.kernel.errors import UnauthorizedError
 from tests.home.fake_assistant import TOKEN
 from tests.home.flat import control, device_of
@@ -184,3 +186,20 @@ def test_connecting_says_first_which_rules_it_would_stop(new_person, assistant):
     assert admin.items("/automations")[0]["problems"] == ["The device “lock-door” is missing."]
     admin.delete("/home/link")
     assert admin.items("/automations")[0]["problems"] == []
+
+
+def test_a_report_that_meets_an_unlinking_waits_and_brings_nothing_back(still):
+    db, key = still.host.db, (person := still.person()).household_id
+    service.home_of(db, person)
+    home_links.save(db, key, "bridge")
+    linked = service.home_of(db, person)
+    report = Report(devices=[to_device(Entity("light.desk", "on", {}, False), Labels())], whole=True)
+    service.take_report(still.host, key, report)
+    with ThreadPoolExecutor() as threads, db.transaction() as tx:
+        home_links.save(tx, key, None)
+        taken = threads.submit(service.take_report, still.host, key, report)
+        waiting = "SELECT count(*) FROM pg_stat_activity WHERE %(pid)s = ANY(pg_blocking_pids(pid))"
+        eventually(lambda: db.value(waiting, pid=tx.value("SELECT pg_backend_pid()")))
+        home_links.remove(tx, key)
+    taken.result()
+    assert (homes.devices(db, linked), service.home_of(db, person).live) == ([], False)

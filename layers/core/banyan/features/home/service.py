@@ -121,14 +121,15 @@ def _replace(host: Host, tx: Db, home: Home, devices: Sequence[Device]) -> None:
 
 def take_report(host: Host, household_id: str, report: Report) -> None:
     """News from Home Assistant, by way of this server's listener or a bridge."""
-    home = homes.get(host.db, household_id)
-    if home is None or home.link is None:
-        return
     with host.db.transaction() as tx:
+        changes_the_home = report.whole or report.problem
+        home = homes.hold(tx, household_id) if changes_the_home else homes.get(tx, household_id)
+        if home is None or home.link is None:
+            return
         journal.record(host, tx, home, report.devices, Cause("home_assistant"))
         if report.whole:
             _replace(host, tx, home, report.devices)
             homes.save_satellites(tx, household_id, report.satellites)
-        if report.whole or report.problem:
+        if changes_the_home:
             home_links.set_health(tx, household_id, report.problem)
             tx.after_commit.append(lambda: journal.announce(host, home))

@@ -34,6 +34,11 @@ def get(db: Db, household_id: str) -> Home | None:
     return HOME.parse(db.value(_HOME, household_id=household_id))
 
 
+def hold(tx: Db, household_id: str) -> Home | None:
+    """Keeps its link as it is. Whoever changes both a home and its devices must lock the home first."""
+    return HOME.parse(tx.value(f"{_HOME} FOR NO KEY UPDATE", household_id=household_id))
+
+
 def create(db: Db, household_id: str) -> None:
     sql = "INSERT INTO homes (household_id, layout) VALUES (%(household_id)s, %(layout)s) ON CONFLICT DO NOTHING"
     db.run(sql, household_id=household_id, layout=new_id())
