@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from banyan.kernel.speech import Sound
 from tests.e2e.browsing import button
+from tests.support.client import eventually
 from tests.support.speech import ENGLISH_VOICE, command, prepared, wav
 
 pytestmark = pytest.mark.timeout(900)  # the first run downloads
@@ -45,6 +46,9 @@ def test_the_caller_is_answered_and_the_news_is_not_unless_it_is_claimed(open_pa
     assert "turn on the light in the living room" in message
     assert "harbo" not in message
 
-    with page.expect_response("**/voice/stt"):
-        button(page, "That was me").click()
+    news = page.get_by_role("listitem").filter(has_text="harbo").last
+    button(news, "That was me").click()
+    eventually(lambda: "harbo" in said()[-1])
+
+    button(page, "Hear everything").click()
     expect(page.get_by_text("Other talk in the room")).to_be_hidden()

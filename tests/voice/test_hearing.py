@@ -30,6 +30,22 @@ def test_what_a_browser_records_is_heard(person, utterance, whisper):
 
 
 @pytest.mark.parametrize(
+    ("words", "is_urgent"),
+    [
+        ("Tomorrow will be cloudy. Help me, I have fallen and I can't get up. Rain will spread from the west.", True),
+        ("明天多云转阴。救命啊，我摔倒了，起不来了。", True),
+        ("Help! Somebody help me!", True),
+        ("The council voted on Tuesday to repair the harbour wall.", False),
+        ("", False),
+    ],
+)
+def test_talk_that_is_set_aside_is_read_for_danger(person, utterance, monkeypatch, words, is_urgent):
+    monkeypatch.setattr(hearing, "hear", lambda *_, draft: words)
+    answer = person.upload("/voice/stt", "blob", wav(utterance), aside="true")
+    assert answer.json()["urgent"] is is_urgent
+
+
+@pytest.mark.parametrize(
     ("container", "codec", "options"),
     [
         ("mp4", "aac", {"movflags": "frag_keyframe+empty_moov"}),

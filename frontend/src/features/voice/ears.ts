@@ -15,6 +15,17 @@ export interface Heard {
   text: string;
   /** It waited for a download, so it may no longer be meant. */
   late?: boolean;
+  /** It was set aside, but tells of a danger. */
+  urgent?: boolean;
+}
+
+/** Takes the talk that may not be the caller's. */
+export interface Others {
+  onAside: (heard: Promise<Heard>) => void;
+  /** This many of the last pieces were the caller's after all. */
+  onTakenBack: (pieces: number) => void;
+  /** While other talk is being ignored, this has the function that puts an end to that. */
+  onIgnoring: (hearAll?: () => void) => void;
 }
 
 export interface Listening {
@@ -25,8 +36,8 @@ export interface Listening {
   onSpeech: () => void;
   /** Told the words so far, while they are being spoken. */
   onWords?: (words: string) => void;
-  /** Given this, other talk in the room is ignored. While it is, this has the function that takes it for the caller's. */
-  onOthers?: (reclaim?: () => void) => void;
+  /** Without this, all talk is the caller's. */
+  others?: Others;
   /** Called as an utterance ends. */
   onUtterance: (heard: Promise<Heard>) => void;
 }
@@ -34,9 +45,13 @@ export interface Listening {
 /** Resolves once it is listening, to the function that ends a push-to-talk utterance. */
 export type Ears = (listening: Listening) => Promise<() => void>;
 
-async function transcribe(frames: Float32Array[], signal: AbortSignal, draft = false): Promise<Heard> {
+async function transcribe(
+  frames: Float32Array[],
+  signal: AbortSignal,
+  { draft = false, aside = false } = {},
+): Promise<Heard> {
   let late = false;
-  const fields = { language: spokenLanguage(), draft: String(draft) };
+  const fields = { language: spokenLanguage(), draft: String(draft), aside: String(aside) };
   const send = () => sendFile("/voice/stt", wavOf(frames), { fields });
   let result = await oncePrepared(send, signal, () => {
     late = true;
@@ -49,7 +64,7 @@ async function transcribe(frames: Float32Array[], signal: AbortSignal, draft = f
     });
   }
   if (result.error) throw new Error(result.error);
-  return { text: result.text ?? "", late };
+  return { text: result.text ?? "", late, urgent: result.urgent };
 }
 
 async function pushToTalk({ signal, onUtterance }: Listening) {
@@ -65,16 +80,18 @@ async function pushToTalk({ signal, onUtterance }: Listening) {
 }
 
 async function detectSpeech(listening: Listening) {
-  const { signal, unhurried, onOthers, onUtterance } = listening;
+  const { signal, unhurried, others, onUtterance } = listening;
   const chanceOfSpeech = await (await import("./detector")).openDetector();
   const endpointer = new Endpointer(FRAME_MS, unhurried ? PATIENCE.unhurried : PATIENCE.brisk);
-  const hear = followUtterances(endpointer, (frames, draft) => transcribe(frames, signal, draft), listening);
+  const hear = followUtterances(endpointer, (frames, draft) => transcribe(frames, signal, { draft }), listening);
   const room: Room = new Room({
     hear,
     isMidUtterance: () => endpointer.speaking,
-    onIgnoring: (isIgnoring) => signal.aborted || onOthers?.(isIgnoring ? () => room.trust() : undefined),
+    setAside: (frames) => others?.onAside(transcribe(frames, signal, { aside: true })),
+    takeBack: (pieces) => others?.onTakenBack(pieces),
+    onIgnoring: (isIgnoring) => signal.aborted || others?.onIgnoring(isIgnoring ? () => room.trust() : undefined),
   });
-  if (!onOthers) room.trust();
+  if (!others) room.trust();
   let inOrder = Promise.resolve();
   const take = (frame: Float32Array) => {
     inOrder = inOrder
@@ -82,7 +99,7 @@ async function detectSpeech(listening: Listening) {
       .catch((error) => onUtterance(Promise.reject(error)));
   };
   // Gain control would bring a distant voice up to the level of a near one.
-  await openMicrophone(take, signal, { autoGainControl: !onOthers });
+  await openMicrophone(take, signal, { autoGainControl: !others });
   return () => {};
 }
 

@@ -1,6 +1,6 @@
 /**
  * Tells the caller from a television, which is further off and never waits for an answer. Doubtful talk is held back,
- * and passed on after all if it stops. It is ignored only once it has run on, or a nearer voice has spoken over it.
+ * and passed on after all if it stops. It is ignored only beside a nearer voice, and even then is set aside, not lost.
  */
 import { energyOf, FRAME_MS } from "./frames";
 
@@ -10,9 +10,11 @@ const frames = (ms: number) => Math.round(ms / FRAME_MS);
 const AT_ONCE = frames(400);
 /** A quiet in which a person would be waiting for an answer. */
 const LULL = frames(1600);
-/** Talk with no lull is doubted after the first, and taken for a broadcast once the second has been held. */
+/** Talk with no lull is doubted after the first. If it is faint too, it is ignored after the second. */
 const RUNS_ON = frames(12_000);
-const MOST_HELD = frames(28_000);
+const A_BROADCAST = frames(28_000);
+/** Held talk is set aside in pieces, each ending at a breath if there is one. */
+const PIECE = { least: frames(10_000), most: frames(20_000), breath: frames(128) };
 /** Less than this before a louder voice may be that voice's own soft opening. */
 const SOFT_OPENING = frames(3000);
 const FORGOTTEN_AFTER = frames(15_000);
@@ -34,6 +36,10 @@ interface Moment {
 export interface Hearer {
   hear(frame: Float32Array, chance: number): void;
   isMidUtterance(): boolean;
+  /** Talk that has not been passed on. */
+  setAside(frames: Float32Array[]): void;
+  /** This many of the last pieces that were set aside were the caller's after all. */
+  takeBack(pieces: number): void;
   /** Other talk has begun to be ignored, or has stopped. */
   onIgnoring(isIgnoring: boolean): void;
 }
@@ -49,7 +55,10 @@ function usualPeak(levels: number[]): number {
 
 export class Room {
   private held: Moment[] = [];
-  private ignored: Moment[] = [];
+  /** The lengths of the pieces of the present talk that were set aside while it was only doubted. */
+  private doubted: number[] = [];
+  /** What was too faint to count since the caller's last vowel. */
+  private tail: Moment[] = [];
   /** The levels of the latest speech that was held, and of the utterance that is being passed on. */
   private others: number[] = [];
   private own: number[] = [];
@@ -78,22 +87,22 @@ export class Room {
     if (this.isIgnoring && this.now - this.othersTalkedAt > FORGOTTEN_AFTER) this.setIgnoring(false);
   }
 
-  /** The caller says that it was them. What was last ignored is passed on, and so is everything from now on. */
+  /** What is held is passed on, and so is everything from now on. */
   trust(): void {
-    const unheard = this.held.some(isSpeech) ? this.held : this.ignored;
     this.isTrusted = true;
     this.setIgnoring(false);
-    this.held = [];
-    this.pass(unheard);
+    this.release(0);
   }
 
   private weigh(moment: Moment): void {
     if (this.own.length) this.voice = Math.max(usualPeak(this.own.splice(0)), this.voice - DB.followsDown);
     const bar = this.bar();
-    this.held.push(moment);
+    this.held.push(...this.tail.splice(0), moment);
     if (bar === -Infinity) this.release(0);
     else if (isSpeech(moment)) this.seekCaller(moment.level, bar);
     else if (!this.held.some(isSpeech)) this.held = this.held.slice(-LEAD);
+    const isAtBreath = !this.held.slice(-PIECE.breath).some(isSpeech);
+    if (this.held.length >= (isAtBreath ? PIECE.least : PIECE.most)) this.setAside(this.held.splice(0));
   }
 
   /** Among all that is held, since the bar may only now have become known. */
@@ -104,11 +113,10 @@ export class Room {
     const begins = loud.find((index, place) => (loud[place + LOUD_FRAMES - 1] ?? Infinity) - index < SECOND);
     if (begins !== undefined) {
       const otherTalk = this.held.filter(({ level }) => level > -Infinity && level < bar);
-      if (otherTalk.length > SOFT_OPENING) this.setIgnoring(true);
+      if (this.doubted.length || otherTalk.length > SOFT_OPENING) this.setIgnoring(true);
       this.release(this.isIgnoring ? Math.max(0, begins - LEAD) : 0);
-    } else if (this.held.length > MOST_HELD) {
+    } else if (this.hasTakenTurns && this.doubted.reduce((sum, each) => sum + each, this.held.length) > A_BROADCAST) {
       this.setIgnoring(true);
-      this.held = this.held.slice(-MOST_HELD);
     }
   }
 
@@ -125,13 +133,22 @@ export class Room {
   private onLull(): void {
     this.talkBegan = undefined;
     this.hasTakenTurns ||= !this.isIgnoring;
-    if (!this.isIgnoring) this.release(0);
-    else if (this.held.some(isSpeech)) this.ignored = this.held.splice(0);
+    if (!this.isIgnoring && !this.doubted.length) return void this.release(0);
+    this.setAside(this.held.splice(0));
+    if (this.isIgnoring) return;
+    this.others = [];
+    this.hearer.takeBack(this.doubted.splice(0).length);
+  }
+
+  private setAside(moments: Moment[]): void {
+    if (!moments.some(isSpeech)) return;
+    if (!this.isIgnoring) this.doubted.push(moments.length);
+    this.hearer.setAside(moments.map(({ frame }) => frame));
   }
 
   private release(from: number): void {
     const held = this.held.splice(0);
-    if (from) this.ignored = held.slice(0, from);
+    this.setAside(held.slice(0, from));
     if (!this.isIgnoring) this.others = [];
     this.sinceVowel = 0;
     this.pass(held.slice(from));
@@ -143,12 +160,14 @@ export class Room {
       this.sinceVowel = moment.level >= bar ? 0 : this.sinceVowel + 1;
       const isOwn = this.sinceVowel <= BETWEEN_VOWELS;
       this.hearer.hear(moment.frame, isOwn ? moment.chance : 0);
+      this.tail = isOwn ? [] : [...this.tail, moment];
       if (isOwn && isSpeech(moment) && this.hearer.isMidUtterance()) this.own.push(moment.level);
     }
   }
 
   private setIgnoring(isIgnoring: boolean): void {
     if (!isIgnoring) this.others = [];
+    this.doubted = [];
     if (isIgnoring !== this.isIgnoring) this.hearer.onIgnoring(isIgnoring);
     this.isIgnoring = isIgnoring;
   }

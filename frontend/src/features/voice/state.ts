@@ -39,8 +39,10 @@ interface VoiceState {
   words?: string;
   /** Those words lacked the wake phrase. */
   overheard?: boolean;
-  /** There while other talk in the room is being ignored. It takes that talk for the caller's. */
-  reclaim?: () => void;
+  /** Talk that was heard and not sent, the oldest first. */
+  aside?: { id: number; text: string }[];
+  /** There while other talk in the room is being ignored. It puts an end to that. */
+  hearAll?: () => void;
   /** The next utterance needs the wake phrase. */
   asleep?: boolean;
   /** The clip that is sounding. */

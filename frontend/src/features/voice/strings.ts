@@ -3,7 +3,9 @@ import { defineStrings } from "@/lib";
 export const useStrings = defineStrings({
   en: {
     ignoringOthers: "Other talk in the room is being ignored. Speak close to the microphone.",
+    notSent: "Not sent, in case it was a television",
     thatWasMe: "That was me",
+    hearAll: "Hear everything",
     talk: "Tap or hold to talk",
     done: "Send what I said",
     call: "Start a call",
@@ -23,7 +25,9 @@ export const useStrings = defineStrings({
   },
   zh: {
     ignoringOthers: "房间里别的说话声不会得到回应。请靠近麦克风说。",
+    notSent: "这些话可能来自电视，还没有发出",
     thatWasMe: "是我在说",
+    hearAll: "全部都听",
     talk: "点一下或按住说话",
     done: "说完了，发送",
     call: "开始通话",

@@ -1,7 +1,8 @@
 /** Listening, from the press of a button to the message. What is heard is sent just as if it had been typed. */
 import { toast } from "@/ui";
 import type { addressedBy } from "./addressing";
-import type { Heard } from "./ears";
+import { clearAside, setAside, takeFrom, takeLast } from "./aside";
+import type { Heard, Others } from "./ears";
 import { holdSpeakers, hush, wakeSpeakers, warmVoice } from "./player";
 import { chatLink, isUnhurried, useVoice, useVoicePreferences } from "./state";
 import { useStrings } from "./strings";
@@ -24,10 +25,12 @@ async function deliver({ text, late }: Heard): Promise<void> {
   await composer.send(text);
 }
 
+export const claimFrom = (id: number) => deliver({ text: takeFrom(id) }).catch(toast.error);
+
 export function stopListening(): void {
   listening?.abort();
   finish = undefined;
-  useVoice.setState({ mode: undefined, phase: undefined, asleep: undefined, reclaim: undefined });
+  useVoice.setState({ mode: undefined, phase: undefined, asleep: undefined, hearAll: undefined });
   if (useVoice.getState().reading) wakeSpeakers();
 }
 
@@ -42,6 +45,7 @@ export function hangUp(): void {
   hush();
   chatLink.spoke = false;
   stopListening();
+  clearAside();
   useVoice.setState({ showsCall: false });
 }
 
@@ -77,11 +81,28 @@ export async function startListening(mode: "push" | "handsFree"): Promise<void> 
     else stopListening();
   }
 
+  async function takeIfUrgent(heard: Heard): Promise<void> {
+    if (signal.aborted && !useVoice.getState().showsCall) return;
+    const isTaken = heard.urgent && !heard.late && !signal.aborted;
+    setAside(isTaken ? "" : heard.text.trim());
+    if (isTaken) await take(heard);
+  }
+
+  function inTurn(heard: Promise<Heard>, handle: typeof take): void {
+    heard.catch(fail);
+    inOrder = inOrder.then(() => heard.then(handle)).catch(fail);
+  }
+
   function onUtterance(heard: Promise<Heard>): void {
     useVoice.setState({ phase: "transcribing" });
-    heard.catch(fail);
-    inOrder = inOrder.then(() => heard.then(take)).catch(fail);
+    inTurn(heard, take);
   }
+
+  const otherTalk: Others = {
+    onAside: (heard) => inTurn(heard, takeIfUrgent),
+    onTakenBack: (pieces) => onUtterance(inOrder.then(() => ({ text: signal.aborted ? "" : takeLast(pieces) }))),
+    onIgnoring: (hearAll) => useVoice.setState({ hearAll }),
+  };
 
   wakeSpeakers();
   if (!handsFree) interrupt();
@@ -97,8 +118,8 @@ export async function startListening(mode: "push" | "handsFree"): Promise<void> 
     const onWords =
       addressing || !handsFree ? undefined : (words: string) => useVoice.setState({ words, overheard: false });
     // A wake phrase may be called from across the room.
-    const onOthers = addressing ? undefined : (reclaim?: () => void) => useVoice.setState({ reclaim });
-    const end = await ears({ handsFree, unhurried: isUnhurried(), signal, onSpeech, onWords, onOthers, onUtterance });
+    const others = addressing ? undefined : otherTalk;
+    const end = await ears({ handsFree, unhurried: isUnhurried(), signal, onSpeech, onWords, others, onUtterance });
     if (signal.aborted) return;
     finish = end;
     useVoice.setState({ phase: "listening" });

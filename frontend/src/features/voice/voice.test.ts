@@ -87,17 +87,21 @@ describe("a room", () => {
   const talk = (name: string, loudness: number, seconds: number): Spell[] =>
     Array.from({ length: seconds / 4 }, (): Spell[] => [[name, loudness, 3.5], quiet(0.5)]).flat();
 
-  /** `heard` is how many seconds of each name's speech were in an utterance. */
+  /** `heard` is how many seconds of each name's speech were sent, and `aside` has the names in each piece that was not. */
   function inARoom(...spells: Spell[]) {
     const endpointer = new Endpointer(32);
     const names = new Map<Float32Array, string>();
-    const result = { heard: {} as Record<string, number>, isIgnoring: false };
+    const result = { heard: {} as Record<string, number>, aside: [] as string[][], isIgnoring: false };
+    const namesIn = (frames: Float32Array[]) => frames.flatMap((each) => names.get(each) || []);
+    function send(spoken: string[]) {
+      for (const name of spoken) result.heard[name] = (result.heard[name] ?? 0) + 0.032;
+    }
     const room = new Room({
       hear(frame, chance) {
-        if (endpointer.hear(frame, chance) !== "end") return;
-        for (const name of endpointer.frames.splice(0).map((each) => names.get(each)))
-          if (name) result.heard[name] = (result.heard[name] ?? 0) + 0.032;
+        if (endpointer.hear(frame, chance) === "end") send(namesIn(endpointer.frames.splice(0)));
       },
+      setAside: (frames) => result.aside.push(namesIn(frames)),
+      takeBack: (pieces) => send(result.aside.splice(-pieces).flat()),
       isMidUtterance: () => endpointer.speaking,
       onIgnoring: (isIgnoring) => Object.assign(result, { isIgnoring }),
     });
@@ -116,6 +120,9 @@ describe("a room", () => {
   test.each<[string, Spell[]]>([
     ["at once", [["me", NEAR, 2]]],
     ["at once and at length", talk("me", NEAR, 24)],
+    ["at once and for minutes", talk("me", NEAR, 180)],
+    ["at once and with no breath", [["me", NEAR, 70]]],
+    ["first after a moment, and for minutes", [quiet(1), ...talk("me", NEAR, 180)]],
     ["for minutes", [quiet(1), ["me", NEAR, 1], quiet(3), ...talk("me", NEAR, 120)]],
     ["from the floor across the room", [quiet(1), ["me", NEAR, 2], quiet(3), ["me", FAR / 5, 1]]],
     ["softly and then aloud", [quiet(1), ["me", NEAR, 2], quiet(3), ["me", FAR, 2], ["me", NEAR, 2]]],
@@ -134,16 +141,30 @@ describe("a room", () => {
     expect([heard.me, heard.adverts]).toEqual([expect.closeTo(2, 1), undefined]);
   });
 
+  const overATelevision: Spell[] = [...talk("news", FAR, 20), ["me", NEAR, 2], ...talk("tv", FAR, 20)];
+
   test("once it is off, a distant voice is heard again", () => {
-    const { heard, isIgnoring } = inARoom(...talk("tv", FAR, 40), quiet(16), ["me", FAR, 1], quiet(3));
-    expect([Object.keys(heard), isIgnoring]).toEqual([["me"], false]);
+    const { heard, isIgnoring } = inARoom(...overATelevision, quiet(16), ["later", FAR, 1], quiet(3));
+    expect([heard.later, isIgnoring]).toEqual([expect.closeTo(1, 1), false]);
   });
 
-  test("a caller who was taken for one gets their words back", () => {
-    const { heard, isIgnoring, play, room } = inARoom(...talk("me", NEAR, 32), quiet(3));
-    expect([heard, isIgnoring]).toEqual([{}, true]);
+  test("all that is ignored is set aside, and soon", () => {
+    const { aside, heard } = inARoom(...overATelevision, ["help", FAR, 2], ...talk("after", FAR, 12));
+    const seconds = (name: string) => aside.flat().filter((each) => each === name).length * 0.032;
+    expect(heard.help).toBeUndefined();
+    expect(seconds("help")).toBeGreaterThanOrEqual(2);
+    expect(seconds("tv")).toBeGreaterThan(17);
+  });
+
+  test("a monologue after the television is off is sent without it", () => {
+    const { heard } = inARoom(...overATelevision, quiet(16), ...talk("story", NEAR, 60), quiet(3));
+    expect([(heard.story ?? 0) >= 52.5, heard.news]).toEqual([true, undefined]);
+  });
+
+  test("once the room is trusted, what was held is heard", () => {
+    const { play, room } = inARoom(...overATelevision, quiet(2), ["soft", FAR, 2]);
     room.trust();
-    expect(play(quiet(2)).heard.me).toBeGreaterThan(23);
+    expect(play(quiet(2)).heard.soft).toBeGreaterThanOrEqual(2);
   });
 });
 

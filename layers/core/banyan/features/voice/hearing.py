@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from banyan.features.safety.reading import read
 from banyan.features.voice import remote
 from banyan.features.voice.engines import Engine, engines_of, first_to_work
 from banyan.features.voice.models import ENDPOINTS
@@ -55,6 +56,12 @@ def hear(host: Host, sound: Sound, language_tag: str, *, draft: bool = False) ->
         traditional = _TRADITIONAL.intersection(variants) and "hans" not in variants
         return str(_script("s2t" if traditional else "t2s").convert(text))
     return text
+
+
+def tells_of_danger(host: Host, text: str) -> bool:
+    """A crisis, or what would be asked "Are you hurt?"."""
+    risk = read(host.reader, text).risk
+    return risk.is_urgent or risk.category == "medical"
 
 
 def _engines(host: Host, speech: Speech, sound: Sound, language: str, draft: bool) -> Iterator[Engine[str]]:

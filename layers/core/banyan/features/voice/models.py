@@ -46,4 +46,5 @@ class Transcription(BaseModel):
     id: str | None = Field(default=None, description="Of a long recording: poll /voice/transcriptions/{id}")
     status: Literal["pending", "ready", "failed"] = "ready"
     text: str = ""
+    urgent: bool = Field(default=False, description="With `aside`: the words tell of a danger")
     error: str | None = None

@@ -54,12 +54,14 @@ def transcribe(
     response: Response,
     language: Annotated[LanguageTag | None, Form(description="By default the person's own")] = None,
     draft: Annotated[bool, Form(description="A quick caption of up to 30 seconds, by no speech service")] = False,
+    aside: Annotated[bool, Form(description="Talk of up to 30 seconds that will be sent only if `urgent`")] = False,
 ) -> Transcription:
     """Above 30 seconds, the answer is 202 and an id to poll."""
     limits.spend(host, DRAFTS if draft else HEARING, me.id)
     sound = hearing.sound_of(host, audio.content)
     if sound.seconds <= hearing.AT_ONCE_S:
-        return Transcription(text=hearing.hear(host, sound, language or me.locale, draft=draft))
+        text = hearing.hear(host, sound, language or me.locale, draft=draft)
+        return Transcription(text=text, urgent=aside and hearing.tells_of_danger(host, text))
     if draft:
         return Transcription()
     response.status_code = 202
