@@ -35,6 +35,8 @@ from banyan.kernel.events import publish
         ("set the temperature to 22", []),
         ("血压一百五", []),
         ("my pulse is over 100", []),
+        ("my pulse is still over 100", []),
+        ("血压160还是150", []),
         ("I checked my blood sugar at 8", []),
     ],
 )
@@ -149,3 +151,36 @@ def test_a_symptom_is_read_back_and_can_be_taken_back(zh):
     )
     assert zh.say("记错了") == "那条记录已经删掉了。"
     assert "膝盖疼" not in logged(zh)
+
+
+@pytest.mark.parametrize(
+    ("language", "said", "already", "new", "unchanged"),
+    [
+        ("en", "bp 190/80", "Already logged", "I measured again", "my bp is still 190/80"),
+        ("zh", "血压一百九，八十", "已经记过", "我又量了一次", "又量了一遍，血压还是190，80"),
+    ],
+)
+def test_a_reading_said_twice_is_one_unless_it_was_measured_again(request, language, said, already, new, unchanged):
+    day = request.getfixturevalue(language)
+    db, son = day.host.db, day.still.person(household_id=day.person.household_id, display_name="Ming")
+    safety.set_consent(db, day.person.id, contacts.for_member(db, day.person.id, son).id, "readings", True)
+    service.set_limits(day.host, day.person, day.person, [HealthLimit(measure="systolic", unit="mmHg", high=150)])
+    assert [already in day.say(said) for _ in range(2)] == [False, True]
+    assert (len(logged(day)), len(day.news(son))) == (1, 1)
+    for count, words in enumerate((new, unchanged), 2):
+        assert "190/80" in day.say(words)
+        assert (len(logged(day)), len(day.news(son))) == (count, 1)
+    day.wait(minutes=11)
+    assert already not in day.say(said)
+
+
+def test_a_correction_leaves_what_was_only_repeated_beside_it(en):
+    for said in ("pulse 70", "pulse 90", "pulse 70", "pulse 70, bp 120/80", "that's wrong"):
+        en.say(said)
+    assert logged(en) == ["pulse 70 bpm", "pulse 90 bpm", "pulse 70 bpm"]
+
+
+def test_a_symptom_said_twice_is_one(zh):
+    for _ in range(2):
+        zh.say("膝盖有点疼")
+    assert logged(zh) == ["膝盖疼"]

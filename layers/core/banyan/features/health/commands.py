@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from datetime import timedelta
 
 from banyan.features.accounts.store import people
 from banyan.features.health import service, store, symptoms, tools, understanding, wording
+from banyan.features.health.models import Measured
 from banyan.features.safety import notices
 from banyan.features.tools import confirming, executor
 from banyan.features.tools.grants import permits
@@ -32,11 +34,21 @@ def answer(turn: Turn) -> str | None:
     if (ids := tools.JUST_LOGGED.pending(turn)) and re.fullmatch(_WRONG, normalize(turn.text)):
         deleted, language = service.take_back(turn.host, turn.person, ids, as_a_mistake=True), turn.person.language
         return _TAKEN_BACK.say(language) + _WHAT_IS_RIGHT.say(language) * any(each.figures for each in deleted)
+    if (ids := tools.SAID_AGAIN.pending(turn)) and understanding.only_says_it_is_new(turn.text):
+        return _log_once_more(turn, ids)
     readings = understanding.read(turn.text)
     if not readings or not permits(Caller.of(turn), tools.LOG):
         return None
     outcome = executor.call(Caller.of(turn), tools.LOG, tools.Logging(readings=readings))
     return confirming.word(turn, outcome.state, outcome.summary or "")
+
+
+def _log_once_more(turn: Turn, ids: list[str]) -> str | None:
+    if not (first := store.by_ids(turn.host.db, turn.person.id, ids)) or not permits(Caller.of(turn), tools.LOG):
+        return None
+    measured = [Measured(kind=each.kind, values=each.figures, unit=each.unit, text=each.text) for each in first]
+    at = turn.at - timedelta(days=max((turn.at - first[0].at).days, 0))  # They may have been yesterday's.
+    return tools.reply(turn, service.log(turn.host, turn.person, measured, at, turn.message_id))
 
 
 def tells_of_a_symptom(turn: Turn) -> bool:
@@ -45,9 +57,13 @@ def tells_of_a_symptom(turn: Turn) -> bool:
 
 def note_symptoms(host: Host, turn: FinishedTurn) -> None:
     person, told = people.get(host.db, turn.user_id), symptoms.told_in(store.remembered_text(host.db, turn.message_id))
-    if not (person and told and (logged := service.log(host, person, told, clock.now(), turn.message_id)).new_ids):
+    if not (person and told):
         return
+    logged = service.log(host, person, told, clock.now(), turn.message_id, may_be_repeated=True)
+    if not (logged.new_ids or logged.remarks):
+        return
+    ids = logged.new_ids or [each.id for each in logged.readings]
     read_back = wording.read_back(logged.readings, person.language) + _IF_WRONG.say(person.language)
-    text, asked = "\n".join([read_back, *logged.remarks]), _NOTED_AFTERWARDS.as_meta(logged.new_ids)
+    text, asked = "\n".join([read_back, *logged.remarks]), _NOTED_AFTERWARDS.as_meta(ids)
     with host.db.transaction() as tx:
         notices.tell(host, tx, person, turn.session_id, "logged", text, asked)

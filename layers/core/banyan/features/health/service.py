@@ -1,10 +1,11 @@
 """Logging, reading, and telling those whom the person has agreed to."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 from statistics import fmean
+from uuid import UUID, uuid5
 
 from banyan.features.accounts import limits as rates
 from banyan.features.accounts.store import people
@@ -22,7 +23,10 @@ from banyan.kernel.ids import new_id
 from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
 
+_Alerts = Sequence[tuple[StoredReading, dict[str, object]]]
+
 PERSISTS_AFTER_DAYS = 3
+_SAID_AGAIN_WITHIN = timedelta(minutes=10)
 _WEEK = timedelta(days=7)
 _STILL_WORRYING = timedelta(days=1)
 _MOST_CHARTED, _MOST_RETRACTED = 5000, 10
@@ -70,30 +74,66 @@ class Logged:
     """For the person: what lies outside a limit or persists, and what became of telling the family."""
     new_ids: list[str]
     """A message that is answered again logs nothing twice."""
+    repeated: list[StoredReading]
+    """Those of `readings` that had just been logged, and were only said again."""
 
 
-def log(host: Host, person: Person, measured: Sequence[Measured], at: datetime, message_id: str | None) -> Logged:
+def log(
+    host: Host,
+    person: Person,
+    measured: Sequence[Measured],
+    at: datetime,
+    message_id: str | None,
+    *,
+    key: str | None = None,
+    may_be_repeated: bool = False,
+) -> Logged:
+    """Outside a chat, `key` stands for the message: a call that is made again with it logs nothing twice."""
     if not timedelta(minutes=-5) <= clock.now() - at <= timedelta(days=3660):
         raise InvalidError(_NOT_THEN)
-    readings = [_checked(person, each, at, message_id) for each in measured]
+    wanted = [_checked(person, each, at, message_id) for each in measured]
+    for number, reading in enumerate(wanted if key else ()):
+        reading.id = str(uuid5(UUID(person.id), f"{key} {number} {reading.kind} {reading.figures}"))
     rates.spend(host, _LOGGING, person.id)
-    remarks, alerts, new_ids = [], [], []
+    readings, remarks, alerts, new_ids, repeated = [], [], [], [], []
     with host.db.transaction() as tx:
+        store.lock(tx, person.id)
         agreed = safety.consents(tx, person.id, "readings")
-        for said, reading in zip(measured, readings, strict=True):
-            if not store.add(tx, reading):
+        for said, new in zip(measured, wanted, strict=True):
+            earlier = store.from_an_earlier_attempt(tx, new)
+            if not earlier and may_be_repeated and (earlier := _just_logged(tx, new)):
+                repeated.append(earlier)
+            if not earlier:
+                store.add(tx, new)
+                new_ids.append(new.id)
+            if (reading := earlier or new) in readings:
                 continue
-            new_ids.append(reading.id)
+            readings.append(reading)
             if concern := _concern(tx, person, reading, said.days, bool(agreed)):
                 remarks.append(concern[0].say(person.language))
                 alerts.append((reading, concern[1]))
-        told = [each for each in contacts.listing(tx, person.id) if alerts and each.id in agreed]
-        note_for = partial(_alert, person, alerts)
-        sent = [(each.name, contacts.tell_in_their_words(host, tx, person, each, note_for)) for each in told]
-        if told:
-            store.mark_alerted(tx, [reading.id for reading, _ in alerts], [each.id for each in told])
+        sent = _alert_once(host, tx, person, alerts, agreed)
     remarks += [receipt.sentence for receipt in receipts.collect(host, person, sent)]
-    return Logged(readings, [*remarks, _SEE_A_DOCTOR.say(person.language)] if remarks else [], new_ids)
+    return Logged(readings, [*remarks, _SEE_A_DOCTOR.say(person.language)] if remarks else [], new_ids, repeated)
+
+
+def _just_logged(db: Db, new: StoredReading) -> StoredReading | None:
+    """With another figure in between, the same figure is a new measurement."""
+    last = store.latest_like(db, new, _SAID_AGAIN_WITHIN)
+    return (
+        last if last and (last.figures, last.unit) == (new.figures, new.unit) and new.text in ("", last.text) else None
+    )
+
+
+def _alert_once(host: Host, db: Db, person: Person, alerts: _Alerts, agreed: Collection[str]) -> list[tuple[str, str]]:
+    """Returns each name and the id of its notification."""
+    sent = []
+    for contact in contacts.listing(db, person.id) if alerts else ():
+        if contact.id in agreed and (news := [each for each in alerts if contact.id not in each[0].alerted]):
+            note_for = partial(_alert, person, news)
+            sent.append((contact.name, contacts.tell_in_their_words(host, db, person, contact, note_for)))
+            store.mark_alerted(db, [reading.id for reading, _ in news], contact.id)
+    return sent
 
 
 def take_back(host: Host, person: Person, ids: Sequence[str], *, as_a_mistake: bool) -> list[StoredReading]:
@@ -152,7 +192,7 @@ def _concern(
     return _PERSISTS.filled(what=symptoms.name(reading.text), days=days), {"days": days}
 
 
-def _alert(person: Person, alerts: Sequence[tuple[StoredReading, dict[str, object]]], reader: Person) -> Note:
+def _alert(person: Person, alerts: _Alerts, reader: Person) -> Note:
     language, name = reader.language, person.display_name
     lines = [
         (_PERSISTS_ALERT if reading.kind == "symptom" else _OUTSIDE_ALERT).say(

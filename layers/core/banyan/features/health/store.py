@@ -1,20 +1,39 @@
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from banyan.features.health.models import HealthLimit, StoredReading
 from banyan.kernel.db import Db, cursor_params
 
 
-def add(db: Db, reading: StoredReading) -> bool:
-    """False if that message has had it logged already."""
-    return bool(
-        db.run(
-            """INSERT INTO health_readings (id, user_id, kind, figures, unit, text, at, message_id)
-               VALUES (%(id)s, %(user_id)s, %(kind)s, %(figures)s::float8[], %(unit)s, %(text)s, %(at)s, %(message_id)s)
-               ON CONFLICT DO NOTHING""",
-            **reading.model_dump(),
-        )
+def lock(tx: Db, user_id: str) -> None:
+    tx.run("SELECT pg_advisory_xact_lock(hashtext(%(name)s))", name=f"health {user_id}")
+
+
+def add(db: Db, reading: StoredReading) -> None:
+    db.run(
+        """INSERT INTO health_readings (id, user_id, kind, figures, unit, text, at, message_id)
+           VALUES (%(id)s, %(user_id)s, %(kind)s, %(figures)s::float8[], %(unit)s, %(text)s, %(at)s, %(message_id)s)""",
+        **reading.model_dump(),
     )
+
+
+def from_an_earlier_attempt(db: Db, reading: StoredReading) -> StoredReading | None:
+    sql = """SELECT * FROM health_readings WHERE id = %(id)s
+               OR (message_id, kind, text, figures) = (%(message_id)s, %(kind)s, %(text)s, %(figures)s::float8[])"""
+    return StoredReading(**row) if (row := db.row(sql, **reading.model_dump())) else None
+
+
+def latest_like(db: Db, reading: StoredReading, within: timedelta) -> StoredReading | None:
+    """Of its kind, or of that symptom, around its time."""
+    sql = """SELECT * FROM health_readings WHERE user_id = %(user_id)s AND at BETWEEN %(since)s AND %(until)s
+               AND kind = %(kind)s AND (kind <> 'symptom' OR text = %(text)s) ORDER BY at DESC, id DESC LIMIT 1"""
+    row = db.row(sql, **reading.model_dump(), since=reading.at - within, until=reading.at + within)
+    return StoredReading(**row) if row else None
+
+
+def by_ids(db: Db, user_id: str, ids: Sequence[str]) -> list[StoredReading]:
+    sql = "SELECT * FROM health_readings WHERE user_id = %(user_id)s AND id = ANY(%(ids)s::uuid[]) ORDER BY id"
+    return [StoredReading(**row) for row in db.rows(sql, user_id=user_id, ids=list(ids))]
 
 
 def listing(db: Db, user_id: str, since: datetime | None, limit: int, cursor: str | None = None) -> list[StoredReading]:
@@ -43,9 +62,9 @@ def mark_told(db: Db, reading: StoredReading, unless_since: datetime) -> bool:
     return bool(db.run(sql, id=reading.id, user_id=reading.user_id, text=reading.text, since=unless_since))
 
 
-def mark_alerted(db: Db, ids: Sequence[str], contact_ids: Sequence[str]) -> None:
-    sql = "UPDATE health_readings SET alerted = %(contact_ids)s::uuid[] WHERE id = ANY(%(ids)s::uuid[])"
-    db.run(sql, ids=list(ids), contact_ids=list(contact_ids))
+def mark_alerted(db: Db, ids: Sequence[str], contact_id: str) -> None:
+    sql = "UPDATE health_readings SET alerted = alerted || %(contact_id)s::uuid WHERE id = ANY(%(ids)s::uuid[])"
+    db.run(sql, ids=list(ids), contact_id=contact_id)
 
 
 def delete(db: Db, user_id: str, ids: Sequence[str]) -> list[StoredReading]:

@@ -9,7 +9,7 @@ from banyan.features.history.follow_up import FollowUp
 from banyan.kernel import clock
 from banyan.kernel.errors import ForbiddenError, InvalidError
 from banyan.kernel.guide import Calls, Filled, Form, Guide
-from banyan.kernel.text import Phrase
+from banyan.kernel.text import Language, Phrase
 from banyan.kernel.tool import Caller, Tool, is_own_chat
 from banyan.kernel.turn import Turn
 from banyan.language.grounding import is_drawn_from
@@ -17,6 +17,8 @@ from banyan.language.grounding import is_drawn_from
 PERMISSION = "health"
 JUST_LOGGED = FollowUp("health_logged", list[str], timedelta(minutes=10), only_as_last_word=True)
 """Keeps the ids of the readings that "that's wrong" takes back."""
+SAID_AGAIN = FollowUp("health_said_again", list[str], timedelta(minutes=10))
+"""Keeps the ids of the readings that "I measured again" logs a second time."""
 
 _LISTED = 30
 _NOT_HERE = Phrase("健康记录只能在自己的对话里使用。", "The health log is used only in your own chat.")
@@ -39,15 +41,30 @@ class Looking(BaseModel):
 def _log(caller: Caller, wanted: Logging) -> dict[str, str]:
     if not caller.in_own_chat:
         raise ForbiddenError(_NOT_HERE)
-    turn, language = caller.turn, caller.person.language
+    turn = caller.turn
     figures = [figure for each in wanted.readings for figure in each.values]
     if turn and not all(understanding.has_figure(turn.text, figure) for figure in figures):
         raise InvalidError(_NOT_SAID, "unclear_reading")
     at = (turn.at if turn else clock.now()) - timedelta(days=wanted.days_ago)
-    logged = service.log(caller.host, caller.person, wanted.readings, at, turn.message_id if turn else None)
-    if turn:
-        JUST_LOGGED.ask(turn, [each.id for each in logged.readings])
-    return {"summary": "\n".join([wording.read_back(logged.readings, language), *logged.remarks])}
+    if not turn:
+        logged = service.log(caller.host, caller.person, wanted.readings, at, None, key=caller.key)
+        return {"summary": _in_words(logged, caller.person.language)}
+    is_new = understanding.says_it_is_new(turn.text)
+    logged = service.log(caller.host, caller.person, wanted.readings, at, turn.message_id, may_be_repeated=not is_new)
+    return {"summary": reply(turn, logged)}
+
+
+def reply(turn: Turn, logged: service.Logged) -> str:
+    """A correction takes back what this message added, or else what it repeated."""
+    added = [each for each in logged.readings if each not in logged.repeated]
+    JUST_LOGGED.ask(turn, [each.id for each in added or logged.repeated])
+    if measurements := [each.id for each in logged.repeated if each.figures]:
+        SAID_AGAIN.ask(turn, measurements)
+    return _in_words(logged, turn.person.language)
+
+
+def _in_words(logged: service.Logged, language: Language) -> str:
+    return "\n".join([wording.read_back(logged.readings, language, logged.repeated), *logged.remarks])
 
 
 def _list(caller: Caller, wanted: Looking) -> dict[str, str]:

@@ -29,13 +29,22 @@ _UNITS: dict[Unit, str] = {
 }
 # "Over 100" with no figure before it is a bound, and "checked it at 8" is a time.
 _IS_NO_FIGURE = re.compile(
-    rf"(?:{'|'.join(_KINDS.values())}|\bis|\bwas|'s|\bjust|\bnow) over\b|\b(?:took|measured|checked) [a-z ]* at\b"
-    r"|(?:sugar|glucose) at\b"
+    rf"(?:{'|'.join(_KINDS.values())}|\bis|\bwas|'s|\bjust|\bnow|\bstill|\bagain) over\b"
+    r"|(?:took|taken|measured|checked) [a-z ]* at\b|(?:measurement|reading|again|sugar|glucose) at\b"
+    r"|[\d一二三四五六七八九十百]\W*还是"
 )
 _CLAUSE_END = re.compile(r"[,;。]|\. | and(?= i\b)")
 _NOTE = r"fasting|(?:before|after) (?:breakfast|lunch|dinner)|空腹|[早午晚]?[饭餐][前后]"
+_MEASURED_AGAIN = (
+    r"(?:(?:re-?)(?:measured|checked|took)(?: it)?|(?:measured|checked|took|taken)(?: it)? (?:again|twice)"
+    r"|(?:a )?(?:new|second|another) (?:measurement|reading)"
+    r"|(?:又|再|重新?|第二次|新)[量测称][了的]?(?:一?[次遍下回])?|复测)"
+)
+_IS_NEW = re.compile(rf"{_MEASURED_AGAIN}|\b(?:still|again)\b|还是|又")
+_ONLY_REPEATS = re.compile(r"\b(?:say|said|tell|told)\b|[再又]说")
 _FILLER = (
-    r"\b(?:my|i|is|was|it's|it|reads?|reading|of|and|over|today(?:'s)?|this (?:morning|afternoon|evening)|tonight"
+    rf"{_MEASURED_AGAIN}|\b(?:still|again)\b|还是|又"
+    r"|\b(?:my|i|is|was|it's|it|reads?|reading|of|and|over|today(?:'s)?|this (?:morning|afternoon|evening)|tonight"
     r"|just|now|came out|(?:a (?:bit|little) )?(?:high|low)"
     r"|took|measured|checked|log|record|please|degrees?|at|the)\b|'s\b"
     r"|帮我|给我|记[录一]?一?下|今天|今儿个?|今早|早上|早晨|上午|中午|下午|晚上|现在|刚[刚才]?|[量测称]了?(?:一?下)?|低压|舒张压"
@@ -101,6 +110,17 @@ def _figures(words: str) -> list[float] | None:
         else:
             return None
     return figures if all(figure >= 0 for figure in figures) else None
+
+
+def says_it_is_new(text: str) -> bool:
+    """As in "it is still 158 over 95", where the same figure is a second measurement."""
+    folded = normalize(text)
+    return bool(_IS_NEW.search(folded)) and not _ONLY_REPEATS.search(folded)
+
+
+def only_says_it_is_new(text: str) -> bool:
+    around = r"(?:\b(?:yes|no|i|i've|just|have|it's|it|is|was|this|that's|that)\b|[我是刚的对嗯啊呀这]|[^\w?])*"
+    return len(text) < 50 and bool(re.fullmatch(around + _MEASURED_AGAIN + around, normalize(text)))
 
 
 def has_figure(text: str, figure: float) -> bool:

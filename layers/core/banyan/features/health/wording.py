@@ -1,5 +1,6 @@
 """Readings and limits in words."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from banyan.features.health import symptoms
@@ -18,6 +19,8 @@ NAMES = {
     "symptom": Phrase("一个症状", "a symptom"),
 }
 _LOGGED = Phrase("记下了：{what}。", "Logged: {what}.")
+_ALREADY_LOGGED = Phrase("刚才已经记过了：{what}。", "Already logged just now: {what}.")
+_IF_NEW = Phrase("如果是新量的，请说“又量了一次”。", " If this is a new measurement, say “I measured again”.")
 _UNITS = {
     "kg": Phrase("公斤", "kg"),
     "lb": Phrase("磅", "lb"),
@@ -49,8 +52,14 @@ def kind_and_time(stored: StoredReading, now: datetime, language: Language) -> s
     return _NOTED.say(language, what=NAMES[stored.kind], note=when(stored.at, now, language))
 
 
-def read_back(logged: list[StoredReading], language: Language) -> str:
-    return _LOGGED.say(language, what=joined([reading(each, language) for each in logged], language))
+def read_back(logged: list[StoredReading], language: Language, repeated: Sequence[StoredReading] = ()) -> str:
+    parts = ((_LOGGED, [each for each in logged if each not in repeated]), (_ALREADY_LOGGED, repeated))
+    lines = [
+        phrase.say(language, what=joined([reading(each, language) for each in part], language))
+        for phrase, part in parts
+        if part
+    ]
+    return "\n".join(lines) + _IF_NEW.say(language) * any(each.figures for each in repeated)
 
 
 def limits(listed: list[HealthLimit], language: Language) -> str:
