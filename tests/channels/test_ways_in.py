@@ -12,6 +12,8 @@ from banyan.features.family import requests
 from banyan.features.family.models import CareSetUp
 from banyan.features.memory.facts import service as facts
 from banyan.features.memory.models import NewFact
+from banyan.features.reminders import service as reminders
+from banyan.features.reminders.models import NewReminder
 from banyan.kernel.errors import ForbiddenError
 from tests.channels.test_wechat import Family
 
@@ -100,6 +102,16 @@ def test_only_days_without_any_word_stand_for_a_lost_phone(talked):
         talked.open_tablet(code)
     talked.shop.pass_time(60)
     assert talked.open_tablet(code)
+
+
+def test_tapping_done_is_not_silence(talked):
+    code = talked.tablet_link()
+    talked.shop.pass_time(60)
+    dose = reminders.create(talked.host, talked.host.db, talked.mother, NewReminder(text="pills", when="in 1 hour"))
+    reminders.complete(talked.host, talked.mother, dose.id)
+    talked.shop.pass_time(3 * DAY)
+    with pytest.raises(ForbiddenError, match="agree first"):
+        talked.open_tablet(code)
 
 
 def test_a_link_that_was_kept_from_before_she_talked_waits_too(home):

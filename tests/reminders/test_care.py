@@ -1,4 +1,4 @@
-from datetime import time
+from datetime import time, timedelta
 
 import pytest
 
@@ -6,7 +6,7 @@ from banyan.features.history.store import messages
 from banyan.features.notifications import contacts
 from banyan.features.notifications.models import NewContact
 from banyan.features.reminders import check_in, service
-from banyan.features.reminders.models import CheckIn, NewReminder, ReminderCare
+from banyan.features.reminders.models import CheckIn, NewReminder, ReminderCare, ReminderChange
 
 
 @pytest.fixture
@@ -109,3 +109,21 @@ def test_whoever_would_hear_of_a_miss_hears_that_it_has_stopped(en, family):
     check_in.save(en.host, en.person, CheckIn(at=time(11), care=care))
     check_in.pause(en.host, en.person, 3)
     assert "paused" in en.news(first)[0]
+
+
+def test_they_hear_of_days_that_are_skipped_and_of_a_repeat_that_ends(en, family):
+    (first, _), care = family
+    new = NewReminder(text="take my pills", when="daily at 11am", care=care)
+    reminder = service.create(en.host, en.host.db, en.person, new)
+    for _ in range(2):
+        service.skip(en.host, en.person, reminder.id, [reminder.due_at + timedelta(days=days) for days in (2, 3)])
+    (told,) = en.news(first)
+    assert ("skipped 2 times" in told, "Thursday" in told, "Friday" in told) == (True, True, True)
+    en.say("skip my pills reminder tomorrow")
+    assert "is skipped tomorrow" in en.news(first)[0]
+    service.unskip(en.host, en.person, reminder.id)
+    assert "no longer skipped" in en.news(first)[0]
+    service.change(en.host, en.person, reminder.id, ReminderChange(when="9pm", series=True))
+    assert en.news(first) == []
+    service.change(en.host, en.person, reminder.id, ReminderChange(repeat=None))
+    assert "no longer repeats" in en.news(first)[0]

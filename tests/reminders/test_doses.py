@@ -25,6 +25,7 @@ ANSWERS = {
         "I never took them": "--",
         "done": "TT",
         "Sorry, I forgot, but I've taken them now": "TT",
+        "I forgot I had tablets": "SS",
         "had both of them with my tea": "TT",
         "took them with breakfast": "TT",
         "took them with dinner": "--",

@@ -44,6 +44,7 @@ function Entries({ entries, zone, dated }: { entries: Schema<"DayEntry">[]; zone
 
 function Day({ userId, day, onPick }: { userId: string; day: Schema<"Day">; onPick: (on: string) => void }) {
   const t = useDayStrings();
+  const isSameZone = useMe().timezone === day.timezone;
   const hidden = (["doses", "check_in", "readings", "emergency"] as const).filter((each) => !day.shared.includes(each));
   return (
     <>
@@ -66,7 +67,7 @@ function Day({ userId, day, onPick }: { userId: string; day: Schema<"Day">; onPi
       )}
       {day.shared.includes("readings") && (
         <>
-          <h2 className="font-semibold">{t.readings}</h2>
+          <h2 className="font-semibold">{isSameZone ? t.readings : t.readingsInTheirTime}</h2>
           <Readings userId={userId} zone={day.timezone} />
         </>
       )}

@@ -8,6 +8,7 @@ export const useDayStrings = defineStrings({
     dayOf: (name: string) => `${name}’s day`,
     nowThere: (time: string, zone: string) => `It is ${time} there (${zone}).`,
     both: (theirs: string, yours: string) => `${theirs} their time · ${yours} yours`,
+    readingsInTheirTime: "Readings and symptoms, in their time",
     day: "Day",
     states: {
       coming: "Still to come",
@@ -57,6 +58,7 @@ export const useDayStrings = defineStrings({
     dayOf: (name) => `${name}的一天`,
     nowThere: (time, zone) => `那边现在是 ${time}（${zone}）。`,
     both: (theirs, yours) => `对方时间 ${theirs} · 你的时间 ${yours}`,
+    readingsInTheirTime: "读数和症状（对方时间）",
     day: "日期",
     states: {
       coming: "还没到时间",

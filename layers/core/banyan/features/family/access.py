@@ -77,7 +77,9 @@ def _latest(db: Db, by: Person, person: Person) -> StoredRequest | None:
 
 
 def _is_met_with_silence(db: Db, person: Person, request: StoredRequest) -> bool:
-    return request.state == "open" and not store.has_talked(db, person.id, request.created_at)
+    """Someone who taps Done on a dose has not lost their device."""
+    signs_of_life = (store.has_talked, store.has_confirmed_a_reminder)
+    return request.state == "open" and not any(has(db, person.id, request.created_at) for has in signs_of_life)
 
 
 def _is_granted(db: Db, person: Person, request: StoredRequest) -> bool:

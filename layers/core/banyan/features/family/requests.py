@@ -39,21 +39,20 @@ ASKED = FollowUp("family_request", str, timedelta(days=2), only_as_last_word=Tru
 
 QUESTIONS: dict[RequestKind, Phrase] = {
     "doses": Phrase(
-        "可以让{name}知道你的用药情况吗？{name}能看到你有哪些药、吃了没有；你没确认提醒或者药没有了，也会收到通知。",
+        "可以让{name}知道你的用药情况吗？{name}能看到你有哪些药、吃了没有；你没确认、跳过或停掉提醒，或者药没有了，也会收到通知。",
         "May {name} know about your doses? They would see your medicines and whether you took them, "
-        "and be told when you "
-        "miss a reminder or run out.",
+        "and be told when you miss, skip or stop a reminder, or run out.",
     ),
     "readings": Phrase(
-        "可以让{name}看到你的血压等读数和你提到的症状吗？读数超出范围，或者一个症状有了三天，{name}会收到通知。",
+        "可以让{name}看到你的血压等读数和你提到的症状吗？读数超出范围，或者一个症状有了三天，{name}会收到通知。{name}也能改这个范围。",
         "May {name} see your readings, such as blood pressure, and the symptoms that you mention? "
         "They would be told of a "
-        "reading outside the limits, or a symptom on three days.",
+        "reading outside the limits, or a symptom on three days, and could change the limits.",
     ),
     "check_in": Phrase(
-        "可以让{name}知道你有没有回应每天的问候吗？你没回应时，{name}会收到通知，但看不到你说的话。",
+        "可以让{name}知道你有没有回应每天的问候吗？你没回应或者停掉它时，{name}会收到通知，但看不到你说的话。",
         "May {name} know whether you answer the daily check-in? "
-        "They would be told when you don't, and never what you said.",
+        "They would be told when you don't or when you stop it, and never what you said.",
     ),
     "emergency": Phrase(
         "你可能有危险时，可以通知{name}吗？比如急病、摔倒、遇到诈骗、想伤害自己，或者我问你是否平安而你几分钟没有回答。只说是哪一类情况，不转述你的话。",
@@ -65,7 +64,7 @@ QUESTIONS: dict[RequestKind, Phrase] = {
         "可以每周告诉{name}你有几天和我聊过天吗？不包括聊的内容。",
         "May I tell {name} each week on how many days we talked? Nothing that you said is in it.",
     ),
-    "medicine": Phrase("{name}想让我提醒你：{what}。可以吗？", "{name} would like me to remind you: {what}. Shall I?"),
+    "medicine": Phrase("{name}想让我提醒你“{what}”。可以吗？", "{name} would like me to remind you: {what}. Shall I?"),
     "check_in_time": Phrase(
         "{name}想让我每天{what}问你好不好。可以吗？",
         "{name} would like me to ask how you are, every day at {what}. Shall I?",

@@ -62,6 +62,11 @@ def has_talked(db: Db, user_id: str, since: datetime | None = None) -> bool:
     return bool(db.value(sql, id=user_id, since=since))
 
 
+def has_confirmed_a_reminder(db: Db, user_id: str, since: datetime) -> bool:
+    sql = "SELECT true FROM reminder_occurrences WHERE user_id = %(id)s AND done_at > %(since)s LIMIT 1"
+    return bool(db.value(sql, id=user_id, since=since))
+
+
 def days_talked(db: Db, person: Person, since: date) -> list[date]:
     """In private, and by the person's own calendar."""
     return db.values(

@@ -1,5 +1,6 @@
 """What follows a delivery: a snooze, repeats until it is acknowledged, and then the contacts in order."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -28,10 +29,19 @@ _SILENT = Phrase(
 )
 _ALL_CLEAR = Phrase("{name}已经确认了“{what}”。", "{name} has now confirmed “{what}”.")
 _STOPPED = Phrase(
-    "{name}的“{what}”已经取消、暂停或不再需要确认，这期间错过了也不会通知你。",
-    "“{what}” for {name} was cancelled or paused, or no longer needs confirming. While that lasts, you will hear of "
-    "no miss.",
+    "{name}的“{what}”已经取消、暂停、不再重复或不再需要确认，这期间错过了也不会通知你。",
+    "“{what}” for {name} was cancelled or paused, or no longer repeats or needs confirming. While that lasts, you "
+    "will hear of no miss.",
 )
+_SKIPPED = Phrase(
+    "{name}的“{what}”跳过了{first}那一次，那一次不会提醒，也不会通知你。",
+    "“{what}” for {name} is skipped {first}. It will not ring then, and you will hear of no miss.",
+)
+_SKIPPED_SEVERAL = Phrase(
+    "{name}的“{what}”跳过了 {count} 次，从{first}到{last}。这几次不会提醒，也不会通知你。",
+    "“{what}” for {name} is skipped {count} times, first {first} and last {last}. You will hear of no miss for those.",
+)
+_UNSKIPPED = Phrase("{name}的“{what}”不再跳过，照常提醒。", "“{what}” for {name} is no longer skipped.")
 
 
 def advance(host: Host, occurrence_id: str, now: datetime, db: Db) -> bool:
@@ -97,12 +107,29 @@ def acknowledge(host: Host, db: Db, reminder: Reminder, person: Person, occurren
 
 def tell_of_stopping(host: Host, db: Db, reminder: Reminder, by: Person) -> None:
     """Whoever would hear of a miss takes silence to mean that it was confirmed."""
+    _tell_watchers(host, db, reminder, by, _STOPPED)
+
+
+def tell_of_skipping(host: Host, db: Db, reminder: Reminder, by: Person, dues: Sequence[datetime]) -> None:
+    _tell_watchers(host, db, reminder, by, _SKIPPED if len(dues) == 1 else _SKIPPED_SEVERAL, dues)
+
+
+def tell_of_unskipping(host: Host, db: Db, reminder: Reminder, by: Person) -> None:
+    _tell_watchers(host, db, reminder, by, _UNSKIPPED)
+
+
+def _tell_watchers(
+    host: Host, db: Db, reminder: Reminder, by: Person, phrase: Phrase, dues: Sequence[datetime] = ()
+) -> None:
     is_watched = reminder.care and reminder.repeat and reminder.status == "scheduled"
     if not is_watched or not (person := people.get(db, reminder.user_id)):
         return
 
     def note(reader: Person) -> Note:
-        text = _STOPPED.say(reader.language, name=person.display_name, what=wording.subject(reminder, reader))
+        values = {"name": person.display_name, "what": wording.subject(reminder, reader)}
+        if dues:
+            values |= {"first": _their_time(min(dues), reader, person), "last": _their_time(max(dues), reader, person)}
+        text = phrase.say(reader.language, count=len(dues), **values)
         return Note(person, "care", text, person.display_name, "/family")
 
     for rung in ladder.of(db, reminder, person):
@@ -110,8 +137,12 @@ def tell_of_stopping(host: Host, db: Db, reminder: Reminder, by: Person) -> None
             rung.tell(host, db, note)
 
 
+def _their_time(at: datetime, reader: Person, person: Person) -> str:
+    return contacts.marked_as_theirs(say_time(at, reader.now(), reader.language), reader, person)
+
+
 def _note(phrase: Phrase, reminder: Reminder, person: Person, occurrence: Occurrence, reader: Person) -> Note:
-    due = contacts.marked_as_theirs(say_time(occurrence.due_at, reader.now(), reader.language), reader, person)
+    due = _their_time(occurrence.due_at, reader, person)
     text = phrase.say(reader.language, name=person.display_name, what=wording.subject(reminder, reader), when=due)
     return Note(
         person, "care", text, person.display_name, "/family", urgent=True, meta={"problem": phrase is not _ALL_CLEAR}

@@ -105,9 +105,8 @@ def change(host: Host, person: Person, reminder_id: str, wanted: ReminderChange)
     with host.db.transaction() as tx:
         reminder = reminders.get(tx, person.id, reminder_id)
         changes: reminders.Changes = {} if wanted.text is None else {"text": wanted.text}
+        before = reminder
         if "care" in wanted.model_fields_set:
-            if not wanted.care:
-                care.tell_of_stopping(host, tx, reminder, person)
             if wanted.care != reminder.care:
                 _check_contacts(tx, reminder.set_by or person.id, wanted.care)
             changes["care"] = wanted.care
@@ -116,12 +115,14 @@ def change(host: Host, person: Person, reminder_id: str, wanted: ReminderChange)
         reminder = reminders.update(tx, reminder_id, **changes)
         if "care" in changes:
             _arrange_care(host, tx, person, reminder)
-        if not (wanted.when or wanted.due_at or wanted.repeat):
-            return reminder
-        if reminder.status != "scheduled":
-            _check_room(tx, reminder.user_id)
-        owner = owner_of(tx, person, reminder)
-        return _move(host, tx, reminder, owner, moving.plan(reminder, owner, wanted))
+        if wanted.when or wanted.due_at or wanted.repeat:
+            if reminder.status != "scheduled":
+                _check_room(tx, reminder.user_id)
+            owner = owner_of(tx, person, reminder)
+            reminder = _move(host, tx, reminder, owner, moving.plan(reminder, owner, wanted))
+        if not reminder.care or ("repeat" in changes and not reminder.repeat):
+            care.tell_of_stopping(host, tx, before, person)
+        return reminder
 
 
 def _move(host: Host, db: Db, reminder: Reminder, owner: Person, move: moving.Move) -> Reminder:
@@ -157,13 +158,22 @@ def skip(host: Host, person: Person, reminder_id: str, dues: Sequence[datetime] 
         reminder = reminders.get(tx, person.id, reminder_id)
         if reminder.status != "scheduled" and not reminder.snoozed_until:
             raise ConflictError(_NOTHING_TO_SKIP)
-        return skipping.skip(host, tx, reminder, owner_of(tx, person, reminder), dues or [reminder.rings_at])
+        dues = dues or [reminder.rings_at]
+        left = skipping.skip(host, tx, reminder, owner_of(tx, person, reminder), dues)
+        if left.status == "cancelled":
+            care.tell_of_stopping(host, tx, reminder, person)
+        elif (left.repeat, left.rings_at) != (reminder.repeat, reminder.rings_at):
+            care.tell_of_skipping(host, tx, reminder, person, dues)
+        return left
 
 
 def unskip(host: Host, person: Person, reminder_id: str) -> Reminder:
     with host.db.transaction() as tx:
         reminder = reminders.get(tx, person.id, reminder_id)
-        return skipping.take_back(host, tx, reminder, owner_of(tx, person, reminder))
+        restored = skipping.take_back(host, tx, reminder, owner_of(tx, person, reminder))
+        if restored.repeat != reminder.repeat:
+            care.tell_of_unskipping(host, tx, restored, person)
+        return restored
 
 
 def cancel(host: Host, person: Person, reminder_id: str) -> Reminder:

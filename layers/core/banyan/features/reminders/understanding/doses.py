@@ -23,8 +23,8 @@ _QUESTION = re.compile(r"[?吗么]|[了过]没有?\W*$|^(?:did|have|do|should|ca
 _BESIDE_THE_POINT = _words(
     r"(?:almost|nearly) forgot|no (?:worries|problem)|with (?:a glass of |some )?water"
     r"|(?:(?:\d\d?|a|a few|five|ten) (?:minutes?|mins?|moment)|ages|a while) ago|so far|got a?round to (?:it|them)"
-    r"|forgot(?: earlier)?(?=\W+(?:(?:but|i've|i|have|just) )*(?:taken|took|had)\b)",
-    r"(?:刚才|之前)?忘记?吃?了(?=\W*(?:现在|这会儿|刚刚?|已经|补)+[吃服][了过])|补(?=吃)"
+    r"|forgot(?: earlier)?(?=(?:[,.;!]| -| but\b)\W*(?:(?:but|i've|i|have|just) )*(?:taken|took|had)\b)",
+    r"(?:刚才|之前)?忘记?吃?了(?=(?:\W+|现在|这会儿)(?:现在|这会儿|刚刚?|已经|补)*[吃服][了过])|补(?=吃)"
     "|家里的?(?=没|药)|差点儿?忘[了记]|没忘记?|没问题|早(?=就?吃[了过])",
 )
 # After a verb in the past, a meal says when a dose was taken. Otherwise it puts the dose off.
