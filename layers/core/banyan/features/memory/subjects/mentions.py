@@ -52,6 +52,14 @@ _HAN = "[\u3400-\u9fff]"
 _TITLE = r"(?:Dr|Mr|Mrs|Ms|Miss)\.? "
 _NO_NAME = "|".join([*map(str.title, WEEKDAYS), "My|Our|The|This|That|He|She|It|They|You|Who|Here|There|Today"])
 NAME = rf"\b(?!(?:{_NO_NAME})\b)(?:{_TITLE})?[A-ZÀ-Þ][a-zß-ÿ]+(?:-?[A-Z][a-z]+)?\b"
+# "My wife is French": peoples, faiths and star signs have a capital too. A name that looks like one is lost.
+_DESCRIBES = (
+    r"\w{2,}(?:ish|ese|ist|ing)|\w{3,}(?:[^h]an|ic|ed)|\w{3,}[hlndrbq]i"
+    "|French|Dutch|Welsh|Swiss|Greek|Czech|Slovak|Serb|Croat|Thai|Arab|Afghan|Kazakh|Uzbek|Cypriot|Basque|Manx|Kiwi"
+    "|Cuban|Asian|Texan|Roman|Vegan|Scots|Filipin[oa]|Latin[oa]|Black|White|Deaf|Muslim|Hindu|Sikh|Jain|Mormon"
+    "|Quaker|Orthodox|Protestant|Labour|Tory|Conservative|Liberal|Democrat|Head|Chair|Captain|President"
+    "|Aries|Taurus|Gemini|Cancer|Virgo|Libra|Scorpio|Sagittarius|Capricorn|Aquarius|Pisces"
+)
 _ALSO_WORDS = ("Will", "May", "Bill", "Mark", "Rose", "Hope", "Pat", "Sue", "Art", "Grace", "Joy", "Rob", "Jack", "Max")
 _ZH_ENDS = r"(?=[，。！、；,.!\s]|$)"
 _ZH_CALLED = rf"(?![我你他她它了人这那]){_HAN}{{1,4}}{_ZH_ENDS}|[A-Za-z]+"
@@ -151,9 +159,11 @@ def _patterns(*, is_chinese: bool) -> list[re.Pattern[str]]:
         r"(?i:\b(?:my|our) (?P<former>ex[- ]|former )?"
         rf"(?:(?:little|big|older|younger|elder|eldest|youngest|best|new|old|twin|late) )?(?P<relation>{en})(?![-\w]))"
     )
+    things = "|".join(" ".join(_THINGS).split())
     english = [
         rf"\b(?i:an?|my|our) (?:[a-z]+ )??(?P<relation>(?!is\b)[a-z-]+),? (?:is )?(?:called|named) (?P<name>{NAME})",
         rf"(?P<name>{NAME})(?: is|,(?= my \w+,)) {mine}(?!')",
+        rf"(?!(?i:\w+ (?:\w+ )?(?:{things})) is){mine} is (?!(?:{_DESCRIBES})\b)(?P<name>{NAME})(?=[,.;!]|$| and\b)",
         rf"{mine}(?:(?:'s name is| is(?= {_TITLE})|,(?= \w+(?:[,.]|$)))? (?P<name>{NAME}))?",
         rf"(?:\bwith |\bdating )(?P<name>{NAME})|(?P<called>{NAME}) (?:and I|broke up with me|dumped me)\b",
     ]
