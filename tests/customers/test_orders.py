@@ -136,6 +136,15 @@ def test_an_acknowledgement_is_not_taken_for_a_second_order(shop, model, heard, 
     assert len(stored()) == 4
 
 
+@pytest.mark.parametrize(("first", "is_chinese"), [("我想订两个面包", True), ("I would like two loaves", False)])
+def test_a_bare_number_is_answered_in_the_language_that_came_before_it(shop, model, first, is_chinese):
+    share(shop, can_write=True)
+    order(model, Order="two rye")
+    shop.ask("Ann", first)
+    asked = " ".join(shop.ask("Ann", "13900000009"))
+    assert ("two rye" in asked, bool(re.search("[一-鿿]", asked))) == (True, is_chinese)
+
+
 def test_only_who_was_asked_can_answer_and_a_private_order_is_not_told_in_a_group(shop, model):
     stored = share(shop, can_write=True)
     order(model, Order="a surprise cake")

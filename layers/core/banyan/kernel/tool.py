@@ -160,7 +160,10 @@ class Caller:
 
     @property
     def language(self) -> Language:
-        return (written_in(self.turn.text) or self.turn.character.language) if self.turn else self.person.language
+        if not (turn := self.turn):
+            return self.person.language
+        # A stranger has chosen no language, and their phone number shows none.
+        return written_in(turn.text) or (None if turn.private else turn.language_so_far()) or turn.character.language
 
 
 class AnyArguments(BaseModel):

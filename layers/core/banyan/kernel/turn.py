@@ -12,6 +12,7 @@ from banyan.kernel.character import Character, Mode
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.preload import Loaded
+from banyan.kernel.text import Language
 from banyan.kernel.tracing import Trace
 
 T = TypeVar("T")
@@ -73,6 +74,8 @@ class Turn(Utterance):
     trace: Trace
     send: SendEvent
     """Sends an event of this turn to the person's sockets."""
+    language_so_far: Callable[[], Language | None] = lambda: None
+    """What the speaker was writing in before this message, if that shows."""
     meta: dict[str, Any] = field(default_factory=dict)
     """Stored with the reply and shown under it; each feature keeps to its own key."""
     skipped: set[str] = field(default_factory=set)

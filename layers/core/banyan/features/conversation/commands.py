@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from banyan.features.history.store import follow_ups
 from banyan.features.history.store.answering import EarlierReply
-from banyan.features.history.store.window import WINDOW
 from banyan.features.tools import confirming
 from banyan.kernel.feature import Command, Feature
 from banyan.kernel.language import written_in
@@ -18,7 +17,6 @@ _POINTS_BACK = re.compile(
     r"|它|[那这][个条些]|刚才|刚刚|上一?[个条]|撤销|恢复|还是|改[成到为]|也|再|算了|忘|不对",
     re.IGNORECASE | re.ASCII,
 )
-_LINES_BACK = 6
 
 
 def answer(turn: Turn, earlier: EarlierReply | None) -> str | None:
@@ -54,8 +52,7 @@ def stands_alone(text: str) -> bool:
 
 def _in_its_language(turn: Turn) -> Turn:
     """Only for commands: a model's prompt stays in the account's language, or its cache would be lost."""
-    earlier = (line.text for line in reversed(turn.loaded.get(WINDOW).lines[-_LINES_BACK:]) if line.role == "user")
-    language = written_in(turn.text) or next(filter(None, map(written_in, earlier)), turn.person.language)
+    language = written_in(turn.text) or turn.language_so_far() or turn.person.language
     if language == turn.person.language:
         return turn
     return replace(turn, person=replace(turn.person, locale=language))

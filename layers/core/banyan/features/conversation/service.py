@@ -14,6 +14,7 @@ from banyan.features.history.models import ReplyStatus
 from banyan.features.history.store import alternatives as alternative_store
 from banyan.features.history.store import answering, messages, turns
 from banyan.features.history.store.answering import Claim, Delivery, EarlierReply, Reply
+from banyan.features.history.store.window import WINDOW, language_so_far
 from banyan.features.safety import notices, replies, review
 from banyan.features.safety.alarm import AlarmError
 from banyan.features.safety.guard import BreachError
@@ -81,13 +82,14 @@ def run_claimed(host: Host, claim: Claim, *, only_command: bool = False) -> None
 
 def _turn_of(host: Host, claim: Claim, live: Live) -> Turn:
     person = Person.of(claim.person)
+    loaded = Loaded(host.db, person, claim.session_id, claim.character_id, claim.position)
     return Turn(
         host=host,
         person=person,
         text=claim.text,
         at=claim.created_at.astimezone(person.zone),
         area=claim.meta.get("area"),
-        loaded=Loaded(host.db, person, claim.session_id, claim.character_id, claim.position),
+        loaded=loaded,
         id=claim.id,
         session_id=claim.session_id,
         message_id=claim.message_id,
@@ -102,6 +104,7 @@ def _turn_of(host: Host, claim: Claim, live: Live) -> Turn:
         assessment=Assessment.of(claim.assessment),
         trace=live.trace,
         send=live.stream.send,
+        language_so_far=lambda: language_so_far(loaded.get(WINDOW).lines, claim.meta.get("speaker")),
     )
 
 

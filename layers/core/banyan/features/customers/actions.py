@@ -9,7 +9,7 @@ from banyan.features.channels.store import outbox, rooms
 from banyan.features.customers import handover
 from banyan.features.customers.models import RoomAction
 from banyan.features.customers.tools import HAND_OVER
-from banyan.features.history.store import messages
+from banyan.features.history.store import messages, window
 from banyan.features.tools import done_so_far, executor, registry
 from banyan.features.tools.events import StrangersCallDecided, StrangersCallWaits
 from banyan.features.tools.models import ToolCallRecord, ToolResult
@@ -108,7 +108,9 @@ def _tell_outcome(host: Host, db: Db, call: ToolCallRecord, outcome: ToolResult)
         channel, room = located
         if asked.position + 1 in outbox.draft_positions(tx, room.id):
             return  # The draft speaks for it.
-        caller, language = _as_owner(host, channel), language_for(asked.text, channel.owner.language)
+        before = window.lines_before(tx, asked.session_id, asked.position, window.LANGUAGE_LINES)
+        usual = window.language_so_far(before, asked.speaker) or channel.owner.language
+        caller, language = _as_owner(host, channel), language_for(asked.text, usual)
         text = (_OUTCOMES.get(call.status) or _OUTCOMES[outcome.state]).say(language)
         conversations.add_own_line(host, tx, channel, room, text, done=_for_the_model(caller, call, outcome))
         sending.say(host, tx, channel, room, text)

@@ -13,6 +13,7 @@ from banyan.features.channels.platforms.updates import Origin
 from banyan.features.channels.room import Room
 from banyan.features.customers import hours, store
 from banyan.features.history.store import messages, sessions, turns
+from banyan.features.history.store.window import LANGUAGE_LINES, Line, language_so_far
 from banyan.features.notifications.store import notifications
 from banyan.kernel import clock
 from banyan.kernel.db import Db, Transaction
@@ -108,7 +109,9 @@ def on_reply_failed(host: Host, db: Db, event: ReplyFailed) -> None:
     room.manners.replied(clock.now().timestamp())
     call_staff(host, db, channel, room, _UNANSWERED.filled(room=room.title), key=_hourly("failed", room))
     apology = _SORRY.filled(expect=hours.what_to_expect(channel)) if hours.back_at(channel) else _CANNOT_ANSWER
-    tell(host, db, channel, room, apology.say(language_for(event.origin.text, channel.owner.language)), event.origin)
+    latest = [] if room.is_group else store.latest_lines(db, room.session_id, LANGUAGE_LINES)
+    usual = language_so_far([Line(0, each.role, None, each.text) for each in latest]) or channel.owner.language
+    tell(host, db, channel, room, apology.say(language_for(event.origin.text, usual)), event.origin)
 
 
 def on_replied(host: Host, db: Db, event: Replied) -> None:

@@ -1,14 +1,18 @@
 """The recent past of a conversation, as a turn sees it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from banyan.kernel.db import Db
+from banyan.kernel.language import written_in
 from banyan.kernel.preload import Preload
+from banyan.kernel.text import Language
 
 _POSITIONS = 200
 # The oldest line moves on this many positions at a time, so that the provider's cache holds in between.
 _STEP = 100
+LANGUAGE_LINES = 12
 
 # Not `remembered_messages`: a conversation keeps its own thread while memory is paused, and what a failed reply did.
 NOT_FORGOTTEN = """NOT EXISTS (SELECT FROM forgotten_messages gone WHERE gone.session_id = m.session_id
@@ -53,6 +57,13 @@ WINDOW = Preload(
        FROM sessions s WHERE id = %(session_id)s""",
     _parse,
 )
+
+
+def language_so_far(lines: Sequence[Line], speaker: str | None = None) -> Language | None:
+    """For a message that shows none, such as a phone number. In a group, give the `speaker`."""
+    latest = reversed(lines[-LANGUAGE_LINES:])
+    theirs = (line.text for line in latest if line.role == "user" and line.speaker in (None, speaker))
+    return next(filter(None, map(written_in, theirs)), None)
 
 
 def lines_before(db: Db, session_id: str, position: int, limit: int) -> list[Line]:
