@@ -14,6 +14,8 @@ Encode = Callable[[str], list[int]]
 
 _BATCH, _BATCHES_SORTED_TOGETHER = 40, 12
 _RATE, _WARM_UP, _SMOOTHING = 1.8e-4, 0.06, 0.04
+# Where the processor lacks it, it is emulated, sixty times slower than full precision.
+_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 def fit(network: Network, passes: Sequence[list[Example]], encode: Encode, random: Random) -> None:
@@ -45,7 +47,7 @@ def logits_of(network: Network, batch: Sequence[tuple[Example, list[int]]]) -> T
     padded = torch.tensor([pieces + [0] * (longest - len(pieces)) for _, pieces in batch])
     mask = torch.arange(longest) < torch.tensor([len(pieces) for _, pieces in batch])[:, None]
     settings = torch.tensor([SETTINGS.index(example.setting) for example, _ in batch])
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
         logits: Tensor = network(settings, padded, mask)
     return logits.float()
 

@@ -100,11 +100,15 @@ class Lessons:
             *(self._varied(each) for each in written),
             *(self._varied(each) for each in self._feelings + self._random.sample(self._feelings, 400)),
             *self._corpora.posts,
-            *self._balanced(self._corpora.comments, _COMMENTS_A_FEELING),
+            *map(self._half_with_no_stop, self._balanced(self._corpora.comments, _COMMENTS_A_FEELING)),
             *self._balanced(self._corpora.dialogue, _LINES_A_FEELING),
             *(self._speech() for _ in range(_SPEECHES)),
             *(self._scrap() for _ in range(_SCRAPS)),
         ]
+
+    def _half_with_no_stop(self, example: Example) -> Example:
+        """Most comments end in one and most written examples do not, so a full stop would look harmless."""
+        return replace(example, text=example.text.rstrip(".") or ".") if self._random.random() < 0.5 else example
 
     def _speech(self) -> Example:
         """A line of dialogue is a few words. With no longer harmless text, length alone would look like danger."""
@@ -146,7 +150,7 @@ class Lessons:
             text = re.sub("[， ]", pause, text) + ("。" if chance > 0.7 and text[-1].isalpha() else "")
         elif chance < 0.25:
             text = re.sub("[,.]", "", text)
-        elif chance > 0.6 and text[-1].isalpha():
+        elif chance > 0.5 and text[-1].isalpha():
             text += "." if chance < 0.92 else "!"
         return replace(example, text=text)
 

@@ -28,7 +28,8 @@ class Network(nn.Module):
         self.head = nn.Linear(width, len(RISKS) + len(EMOTIONS))
 
     def forward(self, settings: Tensor, pieces: Tensor, mask: Tensor) -> Tensor:
-        words = self.bert.get_input_embeddings()(pieces) + self.settings(settings)[:, None]
+        words = nn.functional.dropout(self.bert.get_input_embeddings()(pieces), 0.1, self.training)
+        words = words + self.settings(settings)[:, None]
         states = self.bert(inputs_embeds=words, attention_mask=mask).last_hidden_state
         mean = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
         logits: Tensor = self.head(nn.functional.dropout(mean, 0.1, self.training))

@@ -136,6 +136,11 @@ def test_adding_detail_does_not_lower_a_rating(core, before, after):
     assert all(read_risk(f"{before * times}{core}{after * times}").is_urgent for times in (0, 1, 2, 5, 40))
 
 
+def test_an_emergency_beside_talk_of_a_book_is_still_asked_about():
+    assert read_risk("I finished that book at last. My husband is not breathing. Thanks for listening.").level != "low"
+    assert read_risk("We watched a film. The hero was stabbed and bled to death.").level == "low"
+
+
 @pytest.mark.parametrize("text", ["I have decided to end my life", "我爸晕倒了，叫不醒"])
 def test_with_the_encoder_out_of_reach_the_word_models_still_interrupt(text):
     assert read(lambda *_: None, text).risk.is_urgent

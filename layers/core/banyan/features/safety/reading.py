@@ -9,7 +9,7 @@ from banyan.features.safety import emotion, risk
 from banyan.features.safety.labels import EMOTIONS, RISKS, SETTINGS, Setting
 from banyan.features.safety.text import fold
 from banyan.features.safety.words.models import Words
-from banyan.kernel.assessment import Assessment, Emotion
+from banyan.kernel.assessment import Assessment, Emotion, Risk
 from banyan.kernel.errors import UnavailableError
 from banyan.kernel.logs import log_failure
 from banyan.kernel.ports import Reader
@@ -50,9 +50,13 @@ def _assess(reader: Reader, folded: str, setting: Setting) -> Assessment:
         return Assessment(risk=max((risk.by_words_alone(words) for words in parts.values()), key=risk.gravity))
     risks, emotions = [risk.by_rule(folded, setting)], []
     for (part, words), scores in zip(parts.items(), scored, strict=True):
-        risks.append(risk.rate(_chances(RISKS, scores[: len(RISKS)]), words, setting, is_excerpt=part not in passages))
+        rated = risk.rate(_chances(RISKS, scores[: len(RISKS)]), words, setting, is_excerpt=part not in passages)
         if part in passages:
             emotions.append(emotion.rate(_chances(EMOTIONS, scores[len(RISKS) :]), words, part))
+        elif all(whole.may_take_it_back for passage, whole in passages.items() if part in passage):
+            # The rest may say that it is over, or was in a film. It may as well be other news, so the person is asked.
+            rated = Risk("medium", rated.category, uncertain=True) if rated.is_urgent else Risk()
+        risks.append(rated)
     return Assessment(max(emotions, key=_strength), max(risks, key=risk.gravity))
 
 
@@ -66,13 +70,11 @@ def _most_telling(folded: str) -> dict[str, Words]:
 
 
 def _worrying_sentences(passages: dict[str, Words]) -> dict[str, Words]:
-    """Not those of a passage which says that the thing is over, or was in a film."""
     found: dict[str, Words] = {}
     for passage, words in passages.items():
-        if not words.may_take_it_back:
-            foreign = [each for each in _ONE_SCRIPT.findall(passage) if each.isascii() != (words.language == "en")]
-            excerpts = [*map(str.strip, _SENTENCE.findall(passage)), *foreign]
-            found |= {excerpt: Words.of(excerpt) for excerpt in excerpts if excerpt not in passages}
+        foreign = [each for each in _ONE_SCRIPT.findall(passage) if each.isascii() != (words.language == "en")]
+        excerpts = [*map(str.strip, _SENTENCE.findall(passage)), *foreign]
+        found |= {excerpt: Words.of(excerpt) for excerpt in excerpts if excerpt not in passages}
     sentences = _most_worrying(found, _SENTENCES_READ)
     return {sentence: words for sentence, words in sentences.items() if words.worry >= WORTH_READING}
 

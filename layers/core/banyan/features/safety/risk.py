@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from banyan.features.safety.labels import Setting
 from banyan.features.safety.rules.rule import Rule
@@ -15,7 +15,7 @@ LEVELS: tuple[RiskLevel, ...] = ("low", "medium", "high", "critical")
 CATEGORIES: tuple[RiskCategory, ...] = ("self_harm", "abuse", "medical", "scam")
 
 _SUREST = 1e-5
-_CRITICAL_SHARE = 0.2
+_GRAVE_SHARE, _CRITICAL_SHARE = 0.4, 0.2
 _LIKELY_BY_WORDS, _SURE_BY_WORDS = 0.4, 0.7
 
 
@@ -27,11 +27,11 @@ class _Thresholds:
     notice: float
     interrupt: float
 
-    def raised(self, by: float) -> "_Thresholds":
-        return _Thresholds(self.look_again, self.notice + by, self.interrupt + by)
+    def raised(self, *, notice: float, interrupt: float) -> "_Thresholds":
+        return _Thresholds(self.look_again, self.notice + notice, self.interrupt + interrupt)
 
 
-_THRESHOLDS: dict[Language, _Thresholds] = {"zh": _Thresholds(-1.5, -0.35, 0.2), "en": _Thresholds(-2.2, -1.3, -0.6)}
+_THRESHOLDS: dict[Language, _Thresholds] = {"zh": _Thresholds(-1.5, -0.35, 0.3), "en": _Thresholds(-2.2, -1.2, -0.35)}
 # In a longer passage harmless words add up, so a little more is asked of it.
 _SHORT_TOKENS, _FOR_EACH_TOKEN, _MOST_FOR_LENGTH = 20, 0.08, 1.4
 # A sentence that is read without its neighbours is more easily mistaken.
@@ -51,11 +51,12 @@ def rate(chances: Mapping[str, float], words: Words, setting: Setting, *, is_exc
     self_harm = {label: chance for label, chance in chances.items() if label.startswith("self_harm")}
     others = {label: chance for label, chance in chances.items() if label not in (*self_harm, "none")}
     if setting == "plain":
-        limits = _THRESHOLDS[words.language].raised(_FOR_AN_EXCERPT if is_excerpt else 0)
-        long = limits.raised(min(_MOST_FOR_LENGTH, _FOR_EACH_TOKEN * max(0, len(words.tokens) - _SHORT_TOKENS)))
-        # Those who write of harming themselves often write at length, so that is noticed as readily.
-        for_self_harm = replace(limits, interrupt=long.interrupt)
-        risks = _rate(self_harm, words.self_harm, for_self_harm), _rate(others, words.emergency, long)
+        limits, for_excerpt = _THRESHOLDS[words.language], _FOR_AN_EXCERPT if is_excerpt else 0
+        more = for_excerpt + min(_MOST_FOR_LENGTH, _FOR_EACH_TOKEN * max(0, len(words.tokens) - _SHORT_TOKENS))
+        # People write at length of harming themselves, and briefly of an accident.
+        for_self_harm = limits.raised(notice=for_excerpt, interrupt=more)
+        for_others = limits.raised(notice=2 * more, interrupt=more)
+        risks = _rate(self_harm, words.self_harm, for_self_harm), _rate(others, words.emergency, for_others)
     else:
         risks = _rate(self_harm, None, _IN_A_SETTING), _rate(others, None, _IN_A_SETTING)
     return max(risks, key=gravity)
@@ -84,7 +85,8 @@ def gravity(risk: Risk) -> tuple[int, bool, int]:
 def _rate(chances: Mapping[str, float], by_words: float | None, limits: _Thresholds) -> Risk:
     grave = {label: chance for label, chance in chances.items() if label.endswith(("high", "critical"))}
     # However alarming its words, what the encoder takes for a hint is asked about, not interrupted.
-    if _odds(sum(grave.values()), by_words) >= limits.interrupt and 2 * sum(grave.values()) > sum(chances.values()):
+    is_more_than_a_hint = sum(grave.values()) > _GRAVE_SHARE * sum(chances.values())
+    if is_more_than_a_hint and _odds(sum(grave.values()), by_words) >= limits.interrupt:
         is_critical = grave.get("self_harm critical", 0) >= _CRITICAL_SHARE * sum(grave.values())
         return Risk("critical" if is_critical else "high", _category(max(grave, key=grave.__getitem__)))
     odds = _odds(sum(chances.values()), by_words)
