@@ -174,6 +174,23 @@ def test_a_reading_said_twice_is_one_unless_it_was_measured_again(request, langu
     assert already not in day.say(said)
 
 
+@pytest.mark.parametrize(
+    ("answer", "count"), [("我再量一次", 1), ("我重新测一下", 1), ("我复测", 1), ("我重新量了一遍", 2), ("是复测的", 2)]
+)
+def test_meaning_to_measure_again_logs_nothing(zh, answer, count):
+    for said in ("血压190/80", "血压190/80", answer):
+        zh.say(said)
+    assert len(logged(zh)) == count
+
+
+def test_taking_it_again_is_no_reading_once_a_dose_has_rung(en):
+    for said in ("Remind me to take my pills in 2 minutes", "bp 190/80", "bp 190/80"):
+        en.say(said)
+    en.wait(minutes=3)
+    en.say("I took it again")
+    assert len(logged(en)) == 1
+
+
 def test_a_correction_leaves_what_was_only_repeated_beside_it(en):
     for said in ("pulse 70", "pulse 90", "pulse 70", "pulse 70, bp 120/80", "that's wrong"):
         en.say(said)

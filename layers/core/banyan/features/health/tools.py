@@ -17,7 +17,7 @@ from banyan.language.grounding import is_drawn_from
 PERMISSION = "health"
 JUST_LOGGED = FollowUp("health_logged", list[str], timedelta(minutes=10), only_as_last_word=True)
 """Keeps the ids of the readings that "that's wrong" takes back."""
-SAID_AGAIN = FollowUp("health_said_again", list[str], timedelta(minutes=10))
+SAID_AGAIN = FollowUp("health_said_again", list[str], timedelta(minutes=10), only_as_last_word=True)
 """Keeps the ids of the readings that "I measured again" logs a second time."""
 
 _LISTED = 30

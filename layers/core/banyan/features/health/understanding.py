@@ -41,6 +41,8 @@ _MEASURED_AGAIN = (
     r"|(?:又|再|重新?|第二次|新)[量测称][了的]?(?:一?[次遍下回])?|复测)"
 )
 _IS_NEW = re.compile(rf"{_MEASURED_AGAIN}|\b(?:still|again)\b|还是|又")
+# 再量一次 is yet to be done, unlike 又量一次 and 再量了一次.
+_YET_TO_MEASURE = re.compile(r"(?:再|重新?|复)[量测称](?![了的])")
 _ONLY_REPEATS = re.compile(r"\b(?:say|said|tell|told)\b|[再又]说")
 _FILLER = (
     rf"{_MEASURED_AGAIN}|\b(?:still|again)\b|还是|又"
@@ -120,7 +122,8 @@ def says_it_is_new(text: str) -> bool:
 
 def only_says_it_is_new(text: str) -> bool:
     around = r"(?:\b(?:yes|no|i|i've|just|have|it's|it|is|was|this|that's|that)\b|[我是刚的对嗯啊呀这]|[^\w?])*"
-    return len(text) < 50 and bool(re.fullmatch(around + _MEASURED_AGAIN + around, normalize(text)))
+    folded = normalize(text) if len(text) < 50 else ""
+    return bool(re.fullmatch(around + _MEASURED_AGAIN + around, folded)) and not _YET_TO_MEASURE.search(folded)
 
 
 def has_figure(text: str, figure: float) -> bool:
