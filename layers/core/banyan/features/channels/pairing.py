@@ -17,7 +17,6 @@ from banyan.features.channels.store import channels, speakers
 from banyan.features.channels.store.speakers import CodeHolder
 from banyan.features.family import access
 from banyan.features.family.events import DevicePaired
-from banyan.features.family.store import has_something_private
 from banyan.features.history.store import messages
 from banyan.features.notifications.models import Note
 from banyan.features.notifications.outbox import notify
@@ -157,7 +156,7 @@ def redeem(host: Host, db: Db, channel: Channel, room: Room, account: str, custo
 def _tell_both(host: Host, db: Db, channel: Channel, person: Person, by: Person) -> None:
     """A link opens the person's memory, so it is never used on an account in use without their knowing."""
     name = channel.options.name
-    if has_something_private(db, person.id):
+    if access.has_something_private(db, person.id):
         text = _PAIRED_BY_ANOTHER.say(person.language, channel=name, name=by.display_name)
         notify(host, db, Note(person, "paired", text, link="/channels#pairing"))
     text = _HAS_PAIRED.say(by.language, channel=name, name=person.display_name)

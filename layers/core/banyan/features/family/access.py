@@ -8,7 +8,10 @@ from datetime import datetime, timedelta
 
 from banyan.features.family import requests, store
 from banyan.features.family.models import Details, StoredRequest
+from banyan.features.health import store as readings
+from banyan.features.memory.store import facts
 from banyan.features.notifications import contacts
+from banyan.features.reminders.store import occurrences
 from banyan.kernel import clock
 from banyan.kernel.db import Db
 from banyan.kernel.errors import ForbiddenError
@@ -67,8 +70,13 @@ def use_up(db: Db, by: Person, person: Person) -> None:
         store.delete_access_requests(db, request.contact_id)
 
 
+def has_something_private(db: Db, user_id: str) -> bool:
+    """Facts and readings can be entered on a page, and outlast the conversations."""
+    return store.has_talked(db, user_id) or facts.has_any(db, user_id) or readings.has_any(db, user_id)
+
+
 def _is_guarded(db: Db, by: Person, person: Person) -> bool:
-    return by.id != person.id and store.has_something_private(db, person.id)
+    return by.id != person.id and has_something_private(db, person.id)
 
 
 def _latest(db: Db, by: Person, person: Person) -> StoredRequest | None:
@@ -78,7 +86,7 @@ def _latest(db: Db, by: Person, person: Person) -> StoredRequest | None:
 
 def _is_met_with_silence(db: Db, person: Person, request: StoredRequest) -> bool:
     """Someone who taps Done on a dose has not lost their device."""
-    signs_of_life = (store.has_talked, store.has_confirmed_a_reminder)
+    signs_of_life = (store.has_talked, occurrences.has_confirmed_since)
     return request.state == "open" and not any(has(db, person.id, request.created_at) for has in signs_of_life)
 
 

@@ -75,7 +75,7 @@ def redeem(host: Host, code: str, address: str, device: str) -> Tokens:
 def _admit(host: Host, db: Db, by: Person, person: Person) -> None:
     store.delete_pairing(db, person.id)
     access.use_up(db, by, person)
-    if store.has_something_private(db, person.id) or credentials.has_ever_signed_in(db, person.id):
+    if access.has_something_private(db, person.id) or credentials.has_ever_signed_in(db, person.id):
         text = _PAIRED.say(person.language, name=by.display_name)
         outbox.notify(host, db, Note(person, "paired", text, link="/settings#sign-ins"))
     publish(host, db, DevicePaired(person.household_id, person.id))

@@ -49,21 +49,9 @@ def delete_pairing(db: Db, user_id: str) -> None:
     db.run("DELETE FROM pairings WHERE user_id = %(id)s", id=user_id)
 
 
-def has_something_private(db: Db, user_id: str) -> bool:
-    """Facts and readings can be entered on a page, and outlast the conversations."""
-    sql = """SELECT EXISTS (SELECT FROM facts WHERE user_id = %(id)s)
-                 OR EXISTS (SELECT FROM health_readings WHERE user_id = %(id)s)"""
-    return has_talked(db, user_id) or bool(db.value(sql, id=user_id))
-
-
 def has_talked(db: Db, user_id: str, since: datetime | None = None) -> bool:
     sql = """SELECT true FROM all_messages m JOIN conversations c ON c.id = m.session_id AND c.private
              WHERE m.user_id = %(id)s AND role = 'user' AND coalesce(m.created_at > %(since)s, true) LIMIT 1"""
-    return bool(db.value(sql, id=user_id, since=since))
-
-
-def has_confirmed_a_reminder(db: Db, user_id: str, since: datetime) -> bool:
-    sql = "SELECT true FROM reminder_occurrences WHERE user_id = %(id)s AND done_at > %(since)s LIMIT 1"
     return bool(db.value(sql, id=user_id, since=since))
 
 

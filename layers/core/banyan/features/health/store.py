@@ -95,3 +95,7 @@ def replace_limits(tx: Db, user_id: str, wanted: Sequence[HealthLimit]) -> None:
     for limit in wanted:
         sql = "INSERT INTO health_limits VALUES (%(user_id)s, %(measure)s, %(unit)s, %(low)s, %(high)s)"
         tx.run(sql, user_id=user_id, **limit.model_dump())
+
+
+def has_any(db: Db, user_id: str) -> bool:
+    return bool(db.value("SELECT true FROM health_readings WHERE user_id = %(id)s LIMIT 1", id=user_id))

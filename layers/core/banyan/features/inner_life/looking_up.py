@@ -34,7 +34,7 @@ def look_up(host: Host, person: Person, character_id: str, wish: LookUp, said: S
     if _MAY_IDENTIFY.search(words) or share(words, " ".join(said)) < 1:
         return ""
     caller = Caller.acting(host, person, Cause("reflection"), persona_id=character_id)
-    if wish.tool == "weather":
+    if wish.tool == WEATHER.name:
         outcome = executor.call(caller, WEATHER, Place(place=words, days=_DAYS), may_ask=False)
         found = [_DAY.say(person.language, **day) for day in outcome.result["days"]] if outcome.ok else []
     elif wish.tool == "web" and web:

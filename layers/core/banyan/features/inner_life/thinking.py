@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, OnErrorOmit
 
+from banyan.features.builtin_tools.tools import WEATHER
 from banyan.features.characters import store as characters
 from banyan.features.characters.definition import CharacterDefinition
 from banyan.features.characters.service import prepared_for
@@ -99,7 +100,7 @@ QUESTION = Question(
 
 def _wider(you: str, day: str, town: str, example: Example) -> Example:
     """Shown no look-up, a small model never asks for one."""
-    return f"You: {you}\n{example[0]}", {**example[1], "day": day, "look_up": {"tool": "weather", "words": town}}
+    return f"You: {you}\n{example[0]}", {**example[1], "day": day, "look_up": {"tool": WEATHER.name, "words": town}}
 
 
 # Asked in place of the other about once a day, which spares every other call these words.
@@ -227,7 +228,7 @@ def think_over(host: Host, person: Person, character_id: str, session_id: str, l
         if isinstance(thoughts, _WiderThoughts):
             wish, may_search = thoughts.look_up, before.settings.search_web
             to_come = [each.text for each in thoughts.matters if each.when == "ahead"] + listed
-            if wish.tool != "weather" or share(wish.words, " ".join(to_come)):
+            if wish.tool != WEATHER.name or share(wish.words, " ".join(to_come)):
                 found = looking_up.look_up(host, person, character_id, wish, said + listed, web=may_search)
         with host.db.transaction() as tx:
             fact_store.lock(tx, person.id)  # first, as forgetting takes them

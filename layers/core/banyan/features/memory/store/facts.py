@@ -317,3 +317,7 @@ def _add_sources(tx: Db, fact_id: str, message_ids: Sequence[str]) -> None:
     if message_ids:
         sql = "INSERT INTO fact_sources SELECT %(id)s, unnest(%(ids)s::uuid[]) ON CONFLICT DO NOTHING"
         tx.run(sql, id=fact_id, ids=list(message_ids))
+
+
+def has_any(db: Db, user_id: str) -> bool:
+    return bool(db.value("SELECT true FROM facts WHERE user_id = %(id)s LIMIT 1", id=user_id))

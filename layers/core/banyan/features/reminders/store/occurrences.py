@@ -217,3 +217,8 @@ def take_back(db: Db, reminder_id: str, now: datetime, next_at: datetime) -> lis
         next_at=next_at,
     )
     return [Occurrence(**row) for row in early]
+
+
+def has_confirmed_since(db: Db, user_id: str, since: datetime) -> bool:
+    sql = "SELECT true FROM reminder_occurrences WHERE user_id = %(id)s AND done_at > %(since)s LIMIT 1"
+    return bool(db.value(sql, id=user_id, since=since))
