@@ -130,3 +130,31 @@ def test_a_media_action_goes_to_the_player_that_it_would_change(still, model):
         answering(model, "iot_control", {"device": "Porch Speaker", "action": action})
         still.say(person, "My sister is on the phone, so see to the music")
         assert [each.state["playing"] for each in home.current(still.host, house)] == playing
+
+
+@pytest.mark.parametrize(
+    ("text", "picked", "action", "reply"),
+    [
+        ("My sister is on the phone, so pause the vacuum", "Hall Vacuum", "pause", "Hall Vacuum can't"),
+        ("我在打电话呢，扫地机先暂停一会儿", "Porch Speaker", "pause", "哪个设备"),
+        ("My sister is on the phone, so pause the Roomba", "Hall Vacuum", "pause", "Which device"),
+        ("My sister is on the phone, so pause the humidifier", "Porch Speaker", "pause", "Which device"),
+        ("I've seen this episode, so do something about the TV", "Porch Speaker", "next", "Which device"),
+        ("Someone's at the door by the vacuum, hold the podcast a second", "Porch Speaker", "pause", None),
+    ],
+)
+def test_a_player_does_not_stand_in_for_a_device_that_cannot_do_it(still, model, text, picked, action, reply):
+    person = still.person("en" if text.isascii() else "zh")
+    playing = {"playing": True, "value": "Aria"}
+    devices = [
+        Device(id="speaker", name="Porch Speaker", type="speaker", area="Porch", state=playing, orders=["track"]),
+        Device(id="vacuum", name="Hall Vacuum", type="vacuum", area="Hall", state={"power": True}),
+        Device(id="tv", name="Den TV", type="tv", area="Den", state={"power": True}),
+    ]
+    home.furnish(still.host, house := home.home_of(still.host.db, person), devices)
+    answering(model, "iot_control", {"device": picked, "action": action})
+    said = still.say(person, text)
+    assert home.current(still.host, house, ["speaker"])[0].state["playing"] == bool(reply)
+    if reply:
+        assert reply in said
+        assert not still.host.db.value("SELECT count(*) FROM tool_calls")

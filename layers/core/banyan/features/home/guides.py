@@ -8,9 +8,10 @@ from banyan.features.home.models import WRITABLE, Device, Home, Value
 from banyan.features.home.store import homes
 from banyan.features.home.understanding import sayings
 from banyan.features.home.understanding.interpret import mentioned, understand
-from banyan.features.home.understanding.layout import Layout
+from banyan.features.home.understanding.layout import Layout, synonyms
 from banyan.features.home.understanding.meaning import Command, Situation
 from banyan.features.home.understanding.text import phrase
+from banyan.features.home.understanding.things import KINDS
 from banyan.kernel.guide import Calls, Filled, Form, Guide
 from banyan.kernel.text import Phrase
 from banyan.kernel.turn import Turn
@@ -36,6 +37,8 @@ _MEDIA: dict[str, tuple[str, Value]] = {
     "resume": ("playing", True),
     "next": ("track", "next"),
 }
+_PLAYERS = {"speaker", "tv"}
+_CANNOT = Phrase("{name}做不了这个，没有改动。", "{name} can't do that, so nothing was changed.")
 _WHICH = Phrase("你说的是哪个房间的哪个设备？", "Which device do you mean, and in which room?")
 _WHAT = Phrase(
     "想让它怎么样？比如“打开”或者“调到二十六度”。", "What should I do with it? Say, “turn it on” or “set it to 50%”."
@@ -62,6 +65,13 @@ def _spoken_of(said: str, layout: Layout) -> list[Device]:
     return mentioned(said, layout) or found_in(layout.named) or found_in(layout.rooms)
 
 
+def _types_in(said: str) -> set[str]:
+    """The types of device that are spoken of, whether or not the home has one."""
+    words = f" {phrase(said)} "
+    kinds = [kind for kind in KINDS.values() if any(f" {name} " in words for name in synonyms(kind.words))]
+    return {each for kind in kinds for each in kind.types}
+
+
 def _label(device: Device) -> str:
     is_placed = not device.area or device.area.casefold() in device.name.casefold()
     return device.name if is_placed else f"{device.area} {device.name}"
@@ -81,7 +91,7 @@ def _controls(turn: Turn, said: str, filled: Filled) -> Calls:
     if not (device and home):
         return _WHICH
     if setting := _MEDIA.get(filled["action"]):
-        return _on_a_player(turn, said, home, setting)
+        return _on_a_player(turn, said, home, device, setting)
     # "The lights" names a kind, and nothing names none: either is enough only if there is one such device.
     alike = [each for each in _named(turn, said) or turn.once(_layout).devices.values() if each.type == device.type]
     if len({each.area for each in alike}) > 1 or not (_named(turn, said) or len(alike) == 1):
@@ -93,10 +103,19 @@ def _controls(turn: Turn, said: str, filled: Filled) -> Calls:
     return [vars(change) for change in meaning.changes] if isinstance(meaning, Command) else _WHAT
 
 
-def _on_a_player(turn: Turn, said: str, home: Home, setting: tuple[str, Value]) -> Calls:
+def _on_a_player(turn: Turn, said: str, home: Home, picked: Device, setting: tuple[str, Value]) -> Calls:
     """The model is not told what is playing, so the choice of player is not left to it."""
     field, value = setting
-    able = [each for each in turn.once(_layout).fixtures if each.can(field)]
+    layout = turn.once(_layout)
+    spoken_of = _spoken_of(said, layout)
+    if not picked.can(field):
+        return _CANNOT.filled(name=picked.name) if picked in spoken_of else _WHICH
+    if not any(each.can(field) for each in spoken_of):
+        # Another thing is passed over only beside a word for what plays: "someone's at the door, hold the podcast".
+        types = _types_in(said) | {each.type for each in spoken_of}
+        if types & _PLAYERS or (types and not sayings.speaks_of_media(said)):
+            return _WHICH
+    able = [each for each in layout.fixtures if each.can(field)]
     named = [each for each in _named(turn, said) if each.can(field)]
     now = service.current(turn.host, home, [each.id for each in named or able])
     is_resuming = setting == _MEDIA["resume"]
