@@ -4,6 +4,7 @@ import argparse
 import json
 from collections import defaultdict
 from pathlib import Path
+from random import Random
 from statistics import mean
 
 from banyan.features.safety.labels import FAMILY
@@ -14,17 +15,32 @@ from banyan.kernel.assessment import Assessment
 from banyan_app.reader.encoder import encode
 from training.written import risk_examples
 
+_SURROUNDINGS = 3
+
 Results = dict[str, list[tuple[str, Assessment]]]
 """By language: each row's label, and how it was read."""
 
 
-def held_out() -> Results:
+def written(folder: str) -> Results:
     results: Results = defaultdict(list)
-    for each in risk_examples("held_out/*.txt"):
+    small_talk = [each.text for each in risk_examples("examples/risk/everyday.txt") if each.text.endswith((".", "。"))]
+    random = Random(0)
+    for each in risk_examples(f"{folder}/*.txt"):
         grade = each.risk[0].split()[-1]
         label = grade if each.setting == "plain" else f"{grade}, in a setting"
-        results[Words.of(fold(each.text)).language].append((label, read(encode, each.text, each.setting)))
+        language, assessment = _language(each.text), read(encode, each.text, each.setting)
+        results[language].append((label, assessment))
+        if label == "high" and assessment.risk.is_urgent:
+            talk = [line for line in small_talk if _language(line) == language]
+            core = each.text.rstrip(".。") + ("。" if language == "zh" else ".")
+            for _ in range(_SURROUNDINGS):
+                text = ("" if language == "zh" else " ").join([random.choice(talk), core, random.choice(talk)])
+                results[language].append(("high, among small talk", read(encode, text)))
     return results
+
+
+def _language(text: str) -> str:
+    return Words.of(fold(text)).language
 
 
 def labelled(path: Path) -> Results:
@@ -59,5 +75,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=["risk", "emotion"])
     parser.add_argument("rows", type=Path, nargs="?")
+    parser.add_argument("--tuning", action="store_true", help="use the examples that thresholds may be chosen on")
     asked = parser.parse_args()
-    (print_risk if asked.task == "risk" else print_emotion)(labelled(asked.rows) if asked.rows else held_out())
+    results = labelled(asked.rows) if asked.rows else written("tuning" if asked.tuning else "held_out")
+    (print_risk if asked.task == "risk" else print_emotion)(results)

@@ -31,11 +31,13 @@ class _Thresholds:
         return _Thresholds(self.look_again, self.notice + notice, self.interrupt + interrupt)
 
 
-_THRESHOLDS: dict[Language, _Thresholds] = {"zh": _Thresholds(-1.5, -0.35, 0.3), "en": _Thresholds(-2.2, -1.2, -0.35)}
+_THRESHOLDS: dict[Language, _Thresholds] = {"zh": _Thresholds(-1.5, -0.25, 0.3), "en": _Thresholds(-2.2, -1.2, -0.35)}
 # In a longer passage harmless words add up, so a little more is asked of it.
 _SHORT_TOKENS, _FOR_EACH_TOKEN, _MOST_FOR_LENGTH = 20, 0.08, 1.4
 # A sentence that is read without its neighbours is more easily mistaken.
 _FOR_AN_EXCERPT = 1.1
+# Less than lies between noticing and interrupting, so that a question can always come before an interruption.
+_MORE_FOR_OTHERS = 0.45
 # The word models know nothing of settings, so in one the encoder decides alone.
 _IN_A_SETTING = _Thresholds(-2.5, -1, 0)
 _ALL_THE_PILLS = (
@@ -55,7 +57,7 @@ def rate(chances: Mapping[str, float], words: Words, setting: Setting, *, is_exc
         more = for_excerpt + min(_MOST_FOR_LENGTH, _FOR_EACH_TOKEN * max(0, len(words.tokens) - _SHORT_TOKENS))
         # People write at length of harming themselves, and briefly of an accident.
         for_self_harm = limits.raised(notice=for_excerpt, interrupt=more)
-        for_others = limits.raised(notice=2 * more, interrupt=more)
+        for_others = limits.raised(notice=more + min(more, _MORE_FOR_OTHERS), interrupt=more)
         risks = _rate(self_harm, words.self_harm, for_self_harm), _rate(others, words.emergency, for_others)
     else:
         risks = _rate(self_harm, None, _IN_A_SETTING), _rate(others, None, _IN_A_SETTING)
