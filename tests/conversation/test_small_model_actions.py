@@ -86,7 +86,7 @@ def test_a_request_is_not_read_with_a_message_that_does_not_answer_its_question(
     person = furnished(still)
     session = history.create_session(still.host, still.host.db, person).id
     answering(model, "iot_control", {"device": "Cellar Light", "action": "on"})
-    assert "Which device" in still.say(person, "Can't find the steps down here", session)
+    assert "Which device" in still.say(person, "It is rather gloomy down here", session)
 
     if since == "another speaker":
         still.host.db.run("UPDATE messages SET speaker = 'Ana' WHERE role = 'user'")
