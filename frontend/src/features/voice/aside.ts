@@ -5,12 +5,14 @@ import { useVoice } from "./state";
 const MOST_KEPT = 50;
 
 let lastId = 0;
+let lastFailure: { id: number; error: unknown } | undefined;
 
 const kept = () => useVoice.getState().aside ?? [];
 
 /** A piece with no words is still counted, as the room counts it. */
-export function setAside(text: string): void {
+export function setAside(text: string, error?: unknown): void {
   lastId++;
+  if (error) lastFailure = { id: lastId, error };
   if (text) useVoice.setState({ aside: [...kept(), { id: lastId, text }].slice(-MOST_KEPT) });
 }
 
@@ -22,5 +24,9 @@ export function takeFrom(first: number): string {
 }
 
 export const takeLast = (pieces: number) => takeFrom(lastId - pieces + 1);
+
+/** Why one of the last pieces could not be recognised, if one could not. */
+export const failureInLast = (pieces: number) =>
+  lastFailure && lastFailure.id > lastId - pieces ? lastFailure.error : undefined;
 
 export const clearAside = () => useVoice.setState({ aside: undefined });

@@ -17,6 +17,8 @@ export interface Heard {
   late?: boolean;
   /** It was set aside, but tells of a danger. */
   urgent?: boolean;
+  /** It was set aside, and this is why it has no words. */
+  error?: unknown;
 }
 
 /** Takes the talk that may not be the caller's. */

@@ -1,7 +1,7 @@
 /** Listening, from the press of a button to the message. What is heard is sent just as if it had been typed. */
 import { toast } from "@/ui";
 import type { addressedBy } from "./addressing";
-import { clearAside, setAside, takeFrom, takeLast } from "./aside";
+import { clearAside, failureInLast, setAside, takeFrom, takeLast } from "./aside";
 import type { Heard, Others } from "./ears";
 import { holdSpeakers, hush, wakeSpeakers, warmVoice } from "./player";
 import { chatLink, isUnhurried, useVoice, useVoicePreferences } from "./state";
@@ -84,8 +84,15 @@ export async function startListening(mode: "push" | "handsFree"): Promise<void> 
   async function takeIfUrgent(heard: Heard): Promise<void> {
     if (signal.aborted && !useVoice.getState().showsCall) return;
     const isTaken = heard.urgent && !heard.late && !signal.aborted;
-    setAside(isTaken ? "" : heard.text.trim());
+    setAside(isTaken ? "" : heard.text.trim(), heard.error);
     if (isTaken) await take(heard);
+  }
+
+  function takeBack(pieces: number): Heard {
+    if (signal.aborted) return { text: "" };
+    const error = failureInLast(pieces);
+    if (error) toast.error(error);
+    return { text: takeLast(pieces) };
   }
 
   function inTurn(heard: Promise<Heard>, handle: typeof take): void {
@@ -99,8 +106,13 @@ export async function startListening(mode: "push" | "handsFree"): Promise<void> 
   }
 
   const otherTalk: Others = {
-    onAside: (heard) => inTurn(heard, takeIfUrgent),
-    onTakenBack: (pieces) => onUtterance(inOrder.then(() => ({ text: signal.aborted ? "" : takeLast(pieces) }))),
+    // A piece that fails matters only if it turns out to be the caller's, so the call goes on.
+    onAside: (heard) =>
+      inTurn(
+        heard.catch((error) => ({ text: "", error })),
+        takeIfUrgent,
+      ),
+    onTakenBack: (pieces) => onUtterance(inOrder.then(() => takeBack(pieces))),
     onIgnoring: (hearAll) => useVoice.setState({ hearAll }),
   };
 
