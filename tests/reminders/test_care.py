@@ -127,3 +127,43 @@ def test_they_hear_of_days_that_are_skipped_and_of_a_repeat_that_ends(en, family
     assert en.news(first) == []
     service.change(en.host, en.person, reminder.id, ReminderChange(repeat=None))
     assert "no longer repeats" in en.news(first)[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ({"when": "in 3 weeks"}, "instead"),
+        ({"when": "Friday at 11am", "series": True}, "It now rings every day"),
+        ({"when": "every Monday at 11am"}, "It now rings every Monday"),
+        ({"when": "every day at 11am"}, "at 11:00 pm, and you will hear of no miss"),
+        ({"when": "2pm"}, None),
+        ({"when": "every day at noon and 10pm"}, None),
+    ],
+)
+def test_they_hear_of_a_new_time_that_leaves_a_day_short(en, family, change, told):
+    (first, _), care = family
+    new = NewReminder(text="take my pills", when="every day at 11am and 11pm", care=care)
+    reminder = service.create(en.host, en.host.db, en.person, new)
+    service.change(en.host, en.person, reminder.id, ReminderChange(**change))
+    assert [told in each for each in en.news(first)] == ([True] if told else [])
+
+
+def test_they_hear_of_a_dose_snoozed_to_another_day_but_not_just_past_midnight(en, family):
+    (first, _), care = family
+    new = NewReminder(text="take my pills", when="daily at 11pm", care=care)
+    reminder = service.create(en.host, en.host.db, en.person, new)
+    service.snooze(en.host, en.person, reminder.id, timedelta(minutes=90))
+    assert en.news(first) == []
+    service.snooze(en.host, en.person, reminder.id, timedelta(days=3))
+    assert "rescheduled" in en.news(first)[0]
+
+
+def test_they_hear_of_a_dose_that_has_rung_and_is_put_off_for_days(en, family):
+    (first, _), care = family
+    new = NewReminder(text="take my pills", when="daily at 11am", care=care)
+    reminder = service.create(en.host, en.host.db, en.person, new)
+    assert en.wait(minutes=61)
+    service.snooze(en.host, en.person, reminder.id, timedelta(minutes=30))
+    assert en.news(first) == []
+    service.change(en.host, en.person, reminder.id, ReminderChange(when="Friday at 3pm"))
+    assert "Friday" in en.news(first)[0]

@@ -1,13 +1,13 @@
 """What follows a delivery: a snooze, repeats until it is acknowledged, and then the contacts in order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 
 from banyan.features.accounts.store import people
 from banyan.features.notifications import contacts, outbox
 from banyan.features.notifications.models import Note
-from banyan.features.reminders import ladder, ringing, schedule, wording
+from banyan.features.reminders import gaps, ladder, ringing, schedule, wording
 from banyan.features.reminders.events import ReminderDone, ReminderEvent, ReminderUnanswered
 from banyan.features.reminders.models import Alert, Occurrence, Reminder
 from banyan.features.reminders.store import occurrences
@@ -17,7 +17,7 @@ from banyan.kernel.events import publish
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
-from banyan.language.time.wording import say_time
+from banyan.language.time.wording import say_repeat, say_time
 
 _MISSED = Phrase(
     "{name}还没有确认“{what}”（{when}）。请联系一下。",
@@ -40,6 +40,15 @@ _SKIPPED = Phrase(
 _SKIPPED_SEVERAL = Phrase(
     "{name}的“{what}”跳过了 {count} 次，从{first}到{last}。这几次不会提醒，也不会通知你。",
     "“{what}” for {name} is skipped {count} times, first {first} and last {last}. You will hear of no miss for those.",
+)
+_MOVED = Phrase(
+    "{name}的“{what}”从{first}改到了{to}。原来的时间不会提醒，也不会通知你。",
+    "“{what}” for {name} was due {first}, and now rings {to} instead. You will hear of no miss at the old time.",
+)
+_RESCHEDULED = Phrase(
+    "{name}的“{what}”改了时间，{first}不会提醒，也不会通知你。现在是{repeat}，下一次是{to}。",
+    "“{what}” for {name} was rescheduled. It will not ring {first}, and you will hear of no miss then. It now rings "
+    "{repeat}. The next is {to}.",
 )
 _UNSKIPPED = Phrase("{name}的“{what}”不再跳过，照常提醒。", "“{what}” for {name} is no longer skipped.")
 
@@ -118,15 +127,42 @@ def tell_of_unskipping(host: Host, db: Db, reminder: Reminder, by: Person) -> No
     _tell_watchers(host, db, reminder, by, _UNSKIPPED)
 
 
+def tell_of_moving(host: Host, db: Db, before: Reminder, after: Sequence[Reminder], by: Person) -> None:
+    """Only if a day is left with fewer rings, which is a skip by another name. `after` has the repeat first."""
+    if not _is_watched(before) or not (person := people.get(db, before.user_id)):
+        return
+    if not (gap := gaps.left_by(before, after, person)).lost:
+        return
+    repeat = after[0].repeat
+    is_one = len(gap.lost) == len(gap.added) == 1
+    to = gap.added[0] if is_one else after[0].rings_at
+
+    def details(reader: Person) -> dict[str, str]:
+        zone = "" if reader.zone == person.zone else f" ({person.zone})"
+        pattern = say_repeat(repeat, reader.language) + zone if repeat else ""
+        return {"to": _their_time(to, reader, person), "repeat": pattern}
+
+    _tell_watchers(host, db, before, by, _MOVED if is_one else _RESCHEDULED, gap.lost, details)
+
+
+def _is_watched(reminder: Reminder) -> bool:
+    return bool(reminder.care and reminder.repeat and reminder.status == "scheduled")
+
+
 def _tell_watchers(
-    host: Host, db: Db, reminder: Reminder, by: Person, phrase: Phrase, dues: Sequence[datetime] = ()
+    host: Host,
+    db: Db,
+    reminder: Reminder,
+    by: Person,
+    phrase: Phrase,
+    dues: Sequence[datetime] = (),
+    details: Callable[[Person], dict[str, str]] = lambda _: {},
 ) -> None:
-    is_watched = reminder.care and reminder.repeat and reminder.status == "scheduled"
-    if not is_watched or not (person := people.get(db, reminder.user_id)):
+    if not _is_watched(reminder) or not (person := people.get(db, reminder.user_id)):
         return
 
     def note(reader: Person) -> Note:
-        values = {"name": person.display_name, "what": wording.subject(reminder, reader)}
+        values = {"name": person.display_name, "what": wording.subject(reminder, reader), **details(reader)}
         if dues:
             values |= {"first": _their_time(min(dues), reader, person), "last": _their_time(max(dues), reader, person)}
         text = phrase.say(reader.language, count=len(dues), **values)

@@ -115,13 +115,16 @@ def change(host: Host, person: Person, reminder_id: str, wanted: ReminderChange)
         reminder = reminders.update(tx, reminder_id, **changes)
         if "care" in changes:
             _arrange_care(host, tx, person, reminder)
-        if wanted.when or wanted.due_at or wanted.repeat:
+        if is_moved := wanted.when or wanted.due_at or wanted.repeat:
             if reminder.status != "scheduled":
                 _check_room(tx, reminder.user_id)
             owner = owner_of(tx, person, reminder)
             reminder = _move(host, tx, reminder, owner, moving.plan(reminder, owner, wanted))
         if not reminder.care or ("repeat" in changes and not reminder.repeat):
             care.tell_of_stopping(host, tx, before, person)
+        elif is_moved:
+            after = [reminder] if reminder.id == reminder_id else [reminders.get(tx, person.id, reminder_id), reminder]
+            care.tell_of_moving(host, tx, before, after, person)
         return reminder
 
 
@@ -200,12 +203,16 @@ def snooze(
             until = now + delay
             occurrences.update(tx, occurrence.id, next_at=until, snoozed=True, status="waiting")
             ringing.show_change(host, tx, reminder.user_id)
+            # What has rung is owed now.
+            before = reminder.model_copy(update={"snoozed_until": reminder.snoozed_until or now})
             reminder = reminders.update(tx, reminder_id)
         elif reminder.status == "scheduled":
-            until = reminders.update(tx, reminder_id, due_at=max(reminder.due_at, now) + delay).due_at
+            until = max(reminder.due_at, now) + delay
+            before, reminder = reminder, reminders.update(tx, reminder_id, due_at=until)
         else:
             raise ConflictError(_CLOSED)
         schedule.wake(host, tx, until)
+        care.tell_of_moving(host, tx, before, [reminder], person)
     return reminder.model_copy(update={"due_at": until})
 
 
