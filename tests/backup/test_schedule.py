@@ -12,8 +12,10 @@ from banyan.features.operations import backups, health, metrics, service
 from banyan.features.operations.models import BackupSchedule
 from banyan.kernel import clock
 from banyan.kernel.errors import ConflictError
+from banyan.kernel.ports import BackupKey
 from banyan_app.local.backup_folder import BackupFolder
 from banyan_app.local.settings import LocalSettings
+from tests.backup.computer import settle
 from tests.support.client import eventually
 from tests.support.process import Server
 from tests.support.still import Still
@@ -74,6 +76,45 @@ def test_one_a_day_is_taken_the_last_are_kept_and_missed_ones_become_one(site, t
 
     backups.set_schedule(site.host, BackupSchedule(every="never"))
     assert site.run().next_at is None
+
+
+def test_those_taken_by_hand_neither_push_out_nor_put_off_the_scheduled(site, time):
+    backups.set_schedule(site.host, BackupSchedule(every="week", keep=2))
+    site.run()
+    time.shift(timedelta(days=7))
+    planned = site.run().next_at
+    for _ in range(3):
+        time.shift(timedelta(days=1))
+        backups.take_one_soon(site.host)
+        shown = site.run()
+    assert [(file.taken_at.day, file.by_hand) for file in shown.files] == [
+        (13, True),
+        (12, True),
+        (10, False),
+        (3, False),
+    ]
+    assert shown.next_at == planned
+    time.shift(timedelta(days=4))
+    assert days(site.run()) == [17, 13, 12, 10]
+
+
+def test_a_restore_keeps_the_passphrase_and_the_schedule_that_are_in_force(new_computer):
+    computer, fresh = settle(new_computer("migrated"), "home"), new_computer()
+    first = backups.Protection(BackupKey("first", "locked"), BackupSchedule(every="week", keep=1))
+    second = backups.Protection(BackupKey("second", "locked"), BackupSchedule(every="day", keep=30))
+    for name, protection in (("none.zip", first), ("first.zip", second)):
+        computer.banyan("backup", computer.folder / name)
+        with computer.db() as db:
+            protection.put_back(db)
+    for target, name, expected in (
+        (computer, "none.zip", second),
+        (computer, "first.zip", second),
+        (fresh, "first.zip", first),
+    ):
+        target.banyan("restore", computer.folder / name, "--replace")
+        with target.db() as db:
+            assert backups.is_encrypted(db)
+            assert backups.Protection.in_force(db) == expected
 
 
 def test_a_failure_is_told_once_a_day_and_mends_by_itself(site, time):

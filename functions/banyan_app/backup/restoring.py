@@ -6,7 +6,9 @@ from contextlib import ExitStack
 
 import psycopg
 from psycopg.sql import SQL, Identifier
+from psycopg.types.json import JsonbDumper
 
+from banyan.features.operations.backups import Protection
 from banyan.features.plugins.migrating import run_step
 from banyan.features.plugins.models import PluginError
 from banyan.kernel.db import Transaction
@@ -48,7 +50,7 @@ def restore(site: Site, backup: Backup, replace: bool) -> str:
     """The commit decides. What comes before it can be undone, and no old blob is touched until after it."""
     if not replace and holds_data(site):
         raise ConflictError(_HOLDS_DATA.filled(name=backup.name))
-    wanted = set(backup.manifest.blobs)
+    wanted, protection = set(backup.manifest.blobs), _protection(site)
     with ExitStack() as undo:
         with migrating(site.db) as (connection, upgrade):
             schema.use_portable_text(connection)
@@ -56,6 +58,8 @@ def restore(site: Site, backup: Backup, replace: bool) -> str:
             _make_tables(connection, backup, upgrade)
             strangers = _load(connection, backup)
             upgrade("head")
+            connection.adapters.register_dumper(dict, JsonbDumper)
+            protection.put_back(Transaction(connection))
             take_over(Transaction(connection))
             _analyze(connection)
             present = set(site.blobs.keys(""))
@@ -73,6 +77,12 @@ def restore(site: Site, backup: Backup, replace: bool) -> str:
         site.blobs.delete(key)
     left_out = f" Left out, as they are not Banyan's: the tables {', '.join(strangers)}." if strangers else ""
     return f"Restored {backup.name} ({backup.manifest.summary()}).{left_out}"
+
+
+def _protection(site: Site) -> Protection:
+    with psycopg.connect(site.db.url) as connection:
+        has_settings = {"name", "value"} <= set(schema.tables(connection).get("site_settings", ()))
+    return Protection.in_force(site.db) if has_settings else Protection()
 
 
 def _make_tables(connection: PlainConnection, backup: Backup, upgrade: Callable[[str], None]) -> None:

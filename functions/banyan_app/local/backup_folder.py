@@ -25,7 +25,7 @@ class BackupFolder:
         # A new installation on the same folder, as after a lost disk, must not prune the backups of the old one.
         mark = Keys(FileSecrets(local.data_dir).master_key()).derive("backup names").hex()[:6]
         self._prefix = f"banyan-{mark}-"
-        self._name = re.compile(self._prefix + r"(\d{8}T\d{6}Z)(-encrypted)?\.zip")
+        self._name = re.compile(self._prefix + r"(\d{8}T\d{6}Z)(-by-hand)?(-encrypted)?\.zip")
 
     def files(self) -> list[BackupFile]:
         try:
@@ -40,14 +40,15 @@ class BackupFolder:
 
         return encryption.new_key(passphrase)
 
-    def take(self, key: BackupKey | None) -> None:
+    def take(self, key: BackupKey | None, by_hand: bool) -> None:
         from banyan_app.local import backups
 
         # Making it would put the backups on the disk under a mount point whose own disk is away.
         if self._local.backup_dir and not self._path.is_dir():
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
         self._drop_abandoned()
-        name = f"{self._prefix}{clock.now().astimezone(UTC):{_TIME}}{'-encrypted' if key else ''}.zip"
+        marks = ("-by-hand" if by_hand else "") + ("-encrypted" if key else "")
+        name = f"{self._prefix}{clock.now().astimezone(UTC):{_TIME}}{marks}.zip"
         backups.write(self._db, self._local, self._path / name, key)
 
     def delete(self, file: BackupFile) -> None:
@@ -55,7 +56,9 @@ class BackupFolder:
 
     def _described(self, name: re.Match[str]) -> BackupFile:
         size = (self._path / name[0]).stat().st_size
-        return BackupFile(name[0], datetime.fromisoformat(name[1]), size, encrypted=bool(name[2]))
+        return BackupFile(
+            name[0], datetime.fromisoformat(name[1]), size, encrypted=bool(name[3]), by_hand=bool(name[2])
+        )
 
     def _drop_abandoned(self) -> None:
         """What a server that was stopped in the middle of a backup left."""

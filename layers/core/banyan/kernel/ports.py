@@ -69,6 +69,7 @@ class BackupFile:
     taken_at: datetime
     bytes: int
     encrypted: bool
+    by_hand: bool
 
 
 class Backups(Protocol):
@@ -81,7 +82,7 @@ class Backups(Protocol):
 
     def new_key(self, passphrase: str) -> BackupKey: ...
 
-    def take(self, key: BackupKey | None) -> None: ...
+    def take(self, key: BackupKey | None, by_hand: bool) -> None: ...
 
     def delete(self, file: BackupFile) -> None: ...
 

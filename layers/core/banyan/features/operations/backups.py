@@ -3,8 +3,9 @@
 import errno
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta, tzinfo
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, Secret
 
@@ -133,6 +134,25 @@ def set_passphrase(host: Host, passphrase: str | None) -> None:
     _LOCK.save(host.db, _Lock(key=_port(host).new_key(passphrase) if passphrase else None))
 
 
+@dataclass(frozen=True)
+class Protection:
+    """What the console has turned on. It outlasts a restore, or an older file would turn it off unnoticed."""
+
+    key: BackupKey | None = None
+    plan: BackupSchedule | None = None
+
+    @classmethod
+    def in_force(cls, db: Db) -> Self:
+        plan = _SCHEDULE.read(db)
+        return cls(_LOCK.read(db).key, plan if schedule(db).every != "never" else None)
+
+    def put_back(self, db: Db) -> None:
+        if self.key:
+            _LOCK.save(db, _Lock(key=self.key))
+        if self.plan:
+            _SCHEDULE.save(db, self.plan)
+
+
 def take_one_soon(host: Host) -> None:
     _port(host)
     with host.db.transaction() as tx:
@@ -177,7 +197,12 @@ def _due_at(host: Host, db: Db) -> datetime | None:
     # A file's time has no fraction of a second.
     if asked_at and not (last and last >= asked_at.replace(microsecond=0)):
         return clock.now()
-    return _next_by_schedule(db, last)
+    return _scheduled_at(host, db)
+
+
+def _scheduled_at(host: Host, db: Db) -> datetime | None:
+    """One taken by hand does not stand in for a scheduled one, since the next few by hand would push it out."""
+    return _next_by_schedule(db, next((file.taken_at for file in files(host) if not file.by_hand), None))
 
 
 def _next_by_schedule(db: Db, last: datetime | None) -> datetime | None:
@@ -194,21 +219,26 @@ def _run(host: Host, _: Job) -> datetime | None:
         return None
     if (due_at := _due_at(host, host.db)) is None or due_at > clock.now():
         return due_at
+    scheduled_at = _scheduled_at(host, host.db)
+    by_hand = scheduled_at is None or scheduled_at > clock.now()
     try:
-        _take(host, host.backups)
+        _take(host, host.backups, by_hand)
     except Exception as error:  # noqa: BLE001 - whatever it was, the administrators are told
         log_failure("backup", error)
         _report(host, _cause(error, host.backups.folder))
         return clock.now() + _RETRY_AFTER
     _OUTCOME.save(host.db, _Outcome())
+    if by_hand:
+        return scheduled_at
     # Counted from now and not from the file, which something may already have moved away.
     return _next_by_schedule(host.db, clock.now())
 
 
-def _take(host: Host, port: Backups) -> None:
+def _take(host: Host, port: Backups, by_hand: bool) -> None:
     passphrase = BackupSettings().backup_passphrase
-    port.take(port.new_key(passphrase.get_secret_value()) if passphrase else _LOCK.read(host.db).key)
-    for old in files(host)[schedule(host.db).keep :]:
+    port.take(port.new_key(passphrase.get_secret_value()) if passphrase else _LOCK.read(host.db).key, by_hand)
+    of_its_kind = [file for file in files(host) if file.by_hand == by_hand]
+    for old in of_its_kind[schedule(host.db).keep :]:
         port.delete(old)
 
 
