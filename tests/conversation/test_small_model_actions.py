@@ -46,6 +46,18 @@ def test_a_noted_fact_is_acknowledged_in_words(still, model, language, fact):
     assert "id" not in said
 
 
+def test_the_place_that_the_person_names_overrules_the_model(still, model):
+    person = still.person()
+    answering(model, "reminder_create", {"action": "add", "event": "the bank", "when": "tomorrow at 3 pm"})
+    still.say(person, "I'm due at the bank tomorrow at 3 pm, so that's one for the calendar")
+    assert open_reminders(still) == 0
+    assert "bank" in still.say(person, "What's on tomorrow?")
+
+    answering(model, "reminder_create", {"about": "calendar", "when": "tomorrow at 4 pm"})
+    still.say(person, "The wall calendar wants turning, so nudge me tomorrow at 4 pm")
+    assert open_reminders(still) == 1
+
+
 def test_a_number_that_the_person_did_not_give_is_not_stored(still, model):
     answering(model, "memory_remember", {"text": "my locker is number 81"})
     assert "exactly" in still.say(still.person(), "my locker is number 18, jot it")

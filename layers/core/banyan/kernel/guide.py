@@ -46,6 +46,8 @@ class Guide:
     """Given the person's words and the form. It asks where the words do not bear the form out."""
     recognises: Callable[[Turn, str, bool], Calls] | None = None
     """Given the words, and whether the model chose this tool: the look-up that they plainly ask for, or else None."""
+    place: str | None = None
+    """A pattern for the words that name where it keeps things. The model mixes up the tools that have one."""
     awaited: Callable[[Turn], bool] | None = None
     """Whether the last thing said asked for what it records. An answer may then name nothing, and pass for talk."""
     answer: Callable[[Turn, Arguments, Any], str | None] | None = None

@@ -95,5 +95,6 @@ GUIDES = (
             {"action": ["add", "move", "cancel"]},
         ),
         _change,
+        place=r"\bcalendar\b|日历|日程",
     ),
 )

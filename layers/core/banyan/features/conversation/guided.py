@@ -68,6 +68,7 @@ class Guided:
         if name == choosing.NO_TOOL:
             guides = (guide for guide in turn.host.catalog.guides.values() if guide.tool in granted)
             name = next((guide.tool for guide in guides if guide.awaited and guide.awaited(turn)), name)
+        name = _by_the_place_named(turn.host.catalog.guides, name, said)
         if not (tool := granted.get(name)):
             # A shop's prices and hours are taken for the business of tools that its customers do not have.
             is_in_notes = self._has_notes and Caller.of(turn).by_a_customer and _QUESTION.search(said)
@@ -157,6 +158,13 @@ class Guided:
         except orjson.JSONDecodeError:
             return None
         return answer if isinstance(answer, dict) and question.fits(answer) else None
+
+
+def _by_the_place_named(guides: Mapping[str, Guide], chosen: str, said: str) -> str:
+    """What the person puts "in the calendar" is no reminder, whatever the model took it for."""
+    places = {name: guide.place for name, guide in guides.items() if guide.place}
+    named = [name for name, place in places.items() if re.search(place, said, re.IGNORECASE)]
+    return named[0] if chosen in places and len(named) == 1 else chosen
 
 
 def _account(turn: Turn, attempt: Attempt) -> str:

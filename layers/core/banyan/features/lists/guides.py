@@ -19,7 +19,8 @@ def _calls(_: Turn, said: str, filled: Filled) -> Calls:
         return [{"action": action, "list": name}]
     texts = items.split(filled["items"], finding.named(name).kind)
     if not texts or not all(is_drawn_from(text, said) for text in texts):
-        return _WHAT
+        # It takes "what was I to buy?" for an addition.
+        return [{"action": "show", "list": name}] if action == "add" and said.endswith(("?", "？")) else _WHAT
     # An item that is on a list is found wherever it is, which is surer than the model's choice of list.
     return [{"action": action, "list": name if action == "add" else "", "items": texts}]
 
@@ -47,5 +48,6 @@ GUIDE = Guide(
         {"action": list(_ACTIONS)},
     ),
     _calls,
+    place=r"\b(?:to-dos?|todos?|(?:to do|shopping) list)\b|待办|购物清?单",
     answer=lambda _turn, _arguments, result: str(result["summary"]),
 )

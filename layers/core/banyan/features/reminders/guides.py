@@ -157,6 +157,7 @@ GUIDES = (
             ),
         ),
         _create,
+        place=r"\b(?:remind|alert|wake|nudge|ping|prod|(?:tell|ask) me\b)|提醒|[叫喊催]我|告诉我|闹钟",
         at_hand=30,
     ),
     Guide(tools.LIST.name, "tell them which reminders they have", calls=lambda *_: [{}], answer=_listed),

@@ -28,11 +28,18 @@ zh:
   只是闲聊:
     say: ["今天超市的草莓真贵，我看了看就走了"]
   在超市:
-    part: held-out
     given: {lists: {购物清单: [豆腐, 电池]}}
     say: ["我到超市了，这趟是要带哪几样来着？"]
     expect: {reply: {has: ['豆腐', '电池']}, lists: {count: 2}}
   一件事:
-    part: held-out
     say: ["我的待办又多了一件：给车续保险"]
     expect: {lists: {count: 1, has: ['todo: .*保险']}}
+  拿到了:
+    part: held-out
+    given: {lists: {购物清单: [鸡蛋, 洗洁精]}}
+    say: ["鸡蛋已经拎回来了，那一项可以划了"]
+    expect: {lists: {count: 1, has: ['洗洁精']}}
+  还得办:
+    part: held-out
+    say: ["对了，还得去物业交水费，这事也算一条待办"]
+    expect: {lists: {count: 1, has: ['todo: .*水费']}}

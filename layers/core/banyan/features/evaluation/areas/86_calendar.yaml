@@ -40,9 +40,12 @@ zh:
     say: ["钢琴课老师请假了，日历上那节给我撤了吧"]
     expect: {events: {count: 1, has: ['同学聚会']}}
   记到日历:
-    part: held-out
     say: ["后天下午三点去银行办卡，帮我记到日历上"]
     expect: {events: {count: 1, has: ['(银行|办卡).*day \+2, \w+ 15:00']}}
+  排进日程:
+    part: held-out
+    say: ["明天上午十点要见装修师傅，给我排进日程里"]
+    expect: {events: {count: 1, has: ['装修.*day \+1, \w+ 10:00']}}
   哪天:
     part: held-out
     given: {events: {驾照考试: 周五上午九点}}
