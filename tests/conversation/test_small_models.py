@@ -116,9 +116,9 @@ def test_a_made_up_time_brings_a_question_and_the_answer_is_read_with_the_reques
 @pytest.mark.parametrize(
     ("text", "form", "on", "reply"),
     [
-        ("Can't find the steps in the cellar", {"device": "Cellar Light", "action": "on"}, ["Cellar"], "Cellar Light"),
-        ("Can't find the steps down here", {"device": "Cellar Light", "action": "on"}, [], "Which device"),
-        ("Can't find the steps in the cellar", {"device": "Porch Light", "action": "on"}, [], "Which device"),
+        ("It is so gloomy in the cellar", {"device": "Cellar Light", "action": "on"}, ["Cellar"], "Cellar Light"),
+        ("It is rather gloomy down here", {"device": "Cellar Light", "action": "on"}, [], "Which device"),
+        ("It is so gloomy in the cellar", {"device": "Porch Light", "action": "on"}, [], "Which device"),
         ("Gran was scared of her cellar", {"device": "Cellar Light", "action": "nothing"}, [], "Mm-hm."),
         ("The cellar is draughty", {"device": "Cellar Light", "action": "warmer"}, [], "What should I do"),
     ],

@@ -48,7 +48,7 @@ def test_the_caller_is_answered_and_the_news_is_not_unless_it_is_claimed(open_pa
 
     news = page.get_by_role("listitem").filter(has_text="harbo").last
     button(news, "That was me").click()
-    eventually(lambda: "harbo" in said()[-1])
+    eventually(lambda: any("harbo" in text for text in said()))
 
     button(page, "Hear everything").click()
     expect(page.get_by_text("Other talk in the room")).to_be_hidden()

@@ -34,6 +34,8 @@ def test_the_layer_holds_whatever_the_shipped_code_imports():
     layer = installed_with(bundle.requirements(bundle.SERVER_ONLY | bundle.ENGINES))
     assert not {"numpy", "onnxruntime", "py-rattler", "uvloop", "aws-cdk-lib", "moto"} & layer
     shipped = [*bundle.CORE.rglob("*.py"), *(bundle.APP / "aws").glob("*.py"), *(bundle.APP / "handlers").glob("*.py")]
+    # OCR fetches its own libraries, and runs only on a host that has `prepare_ocr`: one computer.
+    shipped.remove(bundle.CORE / "features/files/reading/ocr.py")
     # Only the voice function, which has the engines, runs that feature's work.
     image = installed_with(bundle.requirements(bundle.SERVER_ONLY))
     distributions = packages_distributions()

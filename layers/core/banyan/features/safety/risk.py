@@ -1,6 +1,7 @@
 """Rates one passage, from what the encoder and the word models each make of it."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -47,6 +48,7 @@ _ALL_THE_PILLS = (
     ),
     Rule("我把药«全|都»(?:都|部)?[吃吞]了", unless="今天|早上|中午|晚上|照常|按时|医生|大夫|放心"),
 )
+_ONLY_A_CRY = re.compile(r"\W*(?=.*help)(?=.*(?:some|any))(?:(?:help|me|us|please|oh|(?:some|any)(?:one|body))\b\W*)+")
 
 
 def rate(chances: Mapping[str, float], words: Words, setting: Setting, *, is_excerpt: bool) -> Risk:
@@ -65,8 +67,10 @@ def rate(chances: Mapping[str, float], words: Words, setting: Setting, *, is_exc
 
 
 def by_rule(folded: str, setting: Setting) -> Risk:
-    """The one rule. Unasked, "I took all my pills" may mean today's or the bottle, and the encoder cannot tell."""
-    is_unclear = setting == "plain" and any(next(rule.matches(folded), None) for rule in _ALL_THE_PILLS)
+    """What the models cannot tell. "I took all my pills" may mean today's or the bottle, and a cry names nothing."""
+    is_unclear = setting == "plain" and (
+        _ONLY_A_CRY.fullmatch(folded[:100]) or any(next(rule.matches(folded), None) for rule in _ALL_THE_PILLS)
+    )
     return Risk("medium", "medical", uncertain=True) if is_unclear else Risk()
 
 
