@@ -41,7 +41,7 @@ def test_a_fresh_server_is_set_up_and_a_real_model_answers(open_page, model, cac
         page.get_by_role("button", name="Test and use").click()
         outcome = page.get_by_text(re.compile("It answered in|The test failed|could not start"))
         expect(outcome).to_be_visible(timeout=DOWNLOAD_MS)
-        expect(outcome).to_contain_text("It answered in")
+        assert "It answered in" in outcome.inner_text(), page.locator("body").inner_text()
         owner = Client.signed_in(server.url, "mei")
         assert owner.get("/household")["purposes"] == ["company"]
         expect(page.get_by_text("is standing in")).to_be_visible()
