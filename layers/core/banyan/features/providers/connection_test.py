@@ -23,7 +23,7 @@ from banyan.llm.store import learned
 from banyan.llm.tool_messages import exchange
 
 # The gateway gives up on a request after 30 s.
-_TIME_LIMIT_S = 25
+_TIME_LIMIT_S, _GREETING_TOKENS = 25, 30
 _LONGEST_SHOWN = 200
 _CHECKS: dict[Purpose, tuple[CheckName, ...]] = {
     "chat": ("reply", "tools", "json"),
@@ -128,7 +128,9 @@ class _Probe:
         self._route = self._route.running(state)
 
     def _greet(self) -> str:
-        return self._streamed(Request([_user(_GREET.say(self._language))])).text.strip()
+        # The smallest local models may run on until the time is up. Elsewhere a model may think first.
+        most = _GREETING_TOKENS if self._route.local else None
+        return self._streamed(Request([_user(_GREET.say(self._language))], max_tokens=most)).text.strip()
 
     def _use_tool(self) -> str:
         asked = [_user("Look up the code of locker 12 with the tool, and tell it to me in digits.")]
