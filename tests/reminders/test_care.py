@@ -167,3 +167,42 @@ def test_they_hear_of_a_dose_that_has_rung_and_is_put_off_for_days(en, family):
     assert en.news(first) == []
     service.change(en.host, en.person, reminder.id, ReminderChange(when="Friday at 3pm"))
     assert "Friday" in en.news(first)[0]
+
+
+@pytest.mark.parametrize("has_rung", [False, True])
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        (None, "was cancelled"),
+        ({"care": None}, "no longer needs confirming"),
+        ({"when": "Friday at 3pm", "repeat": None}, "now rings on Friday"),
+        ({"when": "2pm", "repeat": None}, None),
+        ({"text": "see the doctor", "repeat": None}, None),
+    ],
+)
+def test_they_hear_of_a_single_reminder_too(en, family, change, told, has_rung):
+    (first, _), care = family
+    reminder = service.create(en.host, en.host.db, en.person, NewReminder(text="see Dr Wu", when="11am", care=care))
+    assert len(en.wait(minutes=61 * has_rung)) == has_rung
+    for _ in range(2):
+        if change:
+            service.change(en.host, en.person, reminder.id, ReminderChange(**change))
+        else:
+            service.cancel(en.host, en.person, reminder.id)
+    assert [told in each and "today" in each for each in en.news(first)] == ([True] if told else [])
+
+
+def test_a_single_reminder_is_news_only_until_it_is_confirmed(zh):
+    son = zh.still.person("zh", household_id=zh.person.household_id)
+    care = ReminderCare(contact_ids=[contacts.add(zh.host, zh.person, NewContact(name="明", member_id=son.id)).id])
+    taken, *_ = (
+        service.create(zh.host, zh.host.db, zh.person, NewReminder(text=text, when=when, care=care))
+        for text, when in (("吃药", "上午十一点"), ("复诊", "明天下午三点"))
+    )
+    zh.wait(hours=1)
+    service.complete(zh.host, zh.person, taken.id)
+    service.cancel(zh.host, zh.person, taken.id)
+    zh.say("把复诊的提醒改到周五下午三点")
+    zh.say("取消复诊的提醒")
+    moved, cancelled = zh.news(son)
+    assert ("改到了" in moved, "已经取消" in cancelled, "周五" in cancelled) == (True, True, True)

@@ -10,7 +10,7 @@ from banyan.features.notifications.models import Note
 from banyan.features.reminders import gaps, ladder, ringing, schedule, wording
 from banyan.features.reminders.events import ReminderDone, ReminderEvent, ReminderUnanswered
 from banyan.features.reminders.models import Alert, Occurrence, Reminder
-from banyan.features.reminders.store import occurrences
+from banyan.features.reminders.store import occurrences, reminders
 from banyan.kernel import clock
 from banyan.kernel.db import Db
 from banyan.kernel.events import publish
@@ -32,6 +32,10 @@ _STOPPED = Phrase(
     "{name}的“{what}”已经取消、暂停、不再重复或不再需要确认，这期间错过了也不会通知你。",
     "“{what}” for {name} was cancelled or paused, or no longer repeats or needs confirming. While that lasts, you "
     "will hear of no miss.",
+)
+_CALLED_OFF = Phrase(
+    "{name}{first}的“{what}”已经取消或不再需要确认，错过了也不会通知你。",
+    "“{what}” for {name}, due {first}, was cancelled or no longer needs confirming. You will hear of no miss.",
 )
 _SKIPPED = Phrase(
     "{name}的“{what}”跳过了{first}那一次，那一次不会提醒，也不会通知你。",
@@ -114,9 +118,16 @@ def acknowledge(host: Host, db: Db, reminder: Reminder, person: Person, occurren
             rung.tell(host, db, partial(_note, _ALL_CLEAR, reminder, person, occurrence))
 
 
+def as_owed(db: Db, reminder: Reminder) -> Reminder:
+    """For telling of a change. One that has rung its last and is still asked for counts as snoozed until now."""
+    if reminder.status == "scheduled" or reminder.snoozed_until or not reminders.is_waiting(db, reminder.id):
+        return reminder
+    return reminder.model_copy(update={"snoozed_until": clock.now()})
+
+
 def tell_of_stopping(host: Host, db: Db, reminder: Reminder, by: Person) -> None:
     """Whoever would hear of a miss takes silence to mean that it was confirmed."""
-    _tell_watchers(host, db, reminder, by, _STOPPED)
+    _tell_watchers(host, db, reminder, by, _STOPPED if reminder.repeat else _CALLED_OFF, [reminder.due_at])
 
 
 def tell_of_skipping(host: Host, db: Db, reminder: Reminder, by: Person, dues: Sequence[datetime]) -> None:
@@ -146,7 +157,7 @@ def tell_of_moving(host: Host, db: Db, before: Reminder, after: Sequence[Reminde
 
 
 def _is_watched(reminder: Reminder) -> bool:
-    return bool(reminder.care and reminder.repeat and reminder.status == "scheduled")
+    return bool(reminder.care and (reminder.status == "scheduled" or reminder.snoozed_until))
 
 
 def _tell_watchers(

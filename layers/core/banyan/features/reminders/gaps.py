@@ -1,4 +1,4 @@
-"""Which rings of a repeat a new time leaves out."""
+"""Which of a reminder's rings a new time leaves out."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -24,7 +24,7 @@ class Gap:
 
 
 def left_by(before: Reminder, after: Sequence[Reminder], owner: Person) -> Gap:
-    """`after` is the repeat as it is now, and any occurrence that was moved apart from it."""
+    """`after` is the reminder as it is now, and any occurrence that was moved apart from it."""
     until = before.due_at + _AHEAD
     old = schedule.occurrences(before, owner, until, _MOST_RINGS)
     waiting = [each for each in after if each.status == "scheduled" or each.snoozed_until]

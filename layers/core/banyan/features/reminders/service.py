@@ -105,7 +105,7 @@ def change(host: Host, person: Person, reminder_id: str, wanted: ReminderChange)
     with host.db.transaction() as tx:
         reminder = reminders.get(tx, person.id, reminder_id)
         changes: reminders.Changes = {} if wanted.text is None else {"text": wanted.text}
-        before = reminder
+        before = care.as_owed(tx, reminder)
         if "care" in wanted.model_fields_set:
             if wanted.care != reminder.care:
                 _check_contacts(tx, reminder.set_by or person.id, wanted.care)
@@ -120,7 +120,7 @@ def change(host: Host, person: Person, reminder_id: str, wanted: ReminderChange)
                 _check_room(tx, reminder.user_id)
             owner = owner_of(tx, person, reminder)
             reminder = _move(host, tx, reminder, owner, moving.plan(reminder, owner, wanted))
-        if not reminder.care or ("repeat" in changes and not reminder.repeat):
+        if not reminder.care or ("repeat" in changes and before.repeat and not reminder.repeat):
             care.tell_of_stopping(host, tx, before, person)
         elif is_moved:
             after = [reminder] if reminder.id == reminder_id else [reminders.get(tx, person.id, reminder_id), reminder]
@@ -183,7 +183,7 @@ def cancel(host: Host, person: Person, reminder_id: str) -> Reminder:
     with host.db.transaction() as tx:
         reminder = reminders.get(tx, person.id, reminder_id)
         ringing.show_change(host, tx, reminder.user_id)
-        care.tell_of_stopping(host, tx, reminder, person)
+        care.tell_of_stopping(host, tx, care.as_owed(tx, reminder), person)
         occurrences.stop_following(tx, reminder_id)
         return reminders.update(tx, reminder_id, status="cancelled")
 

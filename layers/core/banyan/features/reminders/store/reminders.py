@@ -61,6 +61,11 @@ def get(db: Db, user_id: str, reminder_id: str) -> Reminder:
     return Reminder(**found(row, "reminder"))
 
 
+def is_waiting(db: Db, reminder_id: str) -> bool:
+    """It has rung, and is snoozed or not yet acknowledged."""
+    return bool(db.value(f"SELECT {_WAITING} FROM reminders r WHERE id = %(id)s", id=reminder_id))
+
+
 def update(db: Db, reminder_id: str, **changes: Unpack[Changes]) -> Reminder:
     columns = {
         name: new.model_dump(mode="json") if isinstance(new, BaseModel) else new for name, new in changes.items()
