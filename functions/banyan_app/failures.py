@@ -18,8 +18,7 @@ def in_words(error: BaseException | None) -> str | None:
         case DatabaseDownError(__cause__=psycopg.Error() as cause):
             return in_words(cause)
         case psycopg.ProgrammingError(sqlstate=None):
-            # It is about the address, and quotes its password.
-            return "BANYAN_DATABASE_URL cannot be read. Write it as postgresql://user:password@host/database."
+            return None  # The driver was misused, and the database was never asked.
         case psycopg.Error():
             # Only the first line: the rest can quote a row.
             return "The database failed: " + str(error).partition("\n")[0]

@@ -3,9 +3,11 @@ import sys
 from pathlib import Path
 from urllib.parse import quote
 
+import psycopg
 import pytest
 from click.testing import CliRunner
 
+from banyan.kernel.db import Database
 from banyan_app.cli import main
 from tests.support.client import PASSWORD
 
@@ -89,6 +91,17 @@ def test_doctor_makes_no_new_key_for_a_database_that_has_accounts(banyan, app, t
 def test_a_bad_setting_is_named(banyan):
     assert "BANYAN_LOCAL_CONTEXT_TOKENS" in banyan("doctor", local_context_tokens="lots").stderr
     assert "Error: BANYAN_HUB_MIRROR: " in banyan("doctor", hub_mirror="mirror.example").stderr
+
+
+def test_a_fault_in_a_statement_is_not_blamed_on_the_address(banyan, app, monkeypatch):
+    monkeypatch.setattr(Database, "row", lambda db, *_, **__: db.run("SELECT %(never_given)s"))
+    with pytest.raises(psycopg.ProgrammingError, match="never_given"):
+        banyan("reset-password", "admin", database_url=app.host.db.url)
+
+
+def test_doctor_does_not_print_the_password_of_an_address_that_it_cannot_read(banyan):
+    printed = banyan("doctor", database_url="postgres:/me:a-secret@db").stdout
+    assert ("FAIL  database: BANYAN_DATABASE_URL cannot be read" in printed, "a-secret" in printed) == (True, False)
 
 
 def test_serve_does_not_print_the_password_of_an_address_that_it_cannot_read(tmp_path):

@@ -89,10 +89,6 @@ def _with_database(settings: Settings, local: LocalSettings) -> Iterator[Finding
             fix = "Check BANYAN_DATABASE_URL." if settings.database_url else f"See {local.data_dir / 'postgres.log'}."
             yield Finding("FAIL", "database", str(error).strip(), fix)
             return
-        except psycopg.ProgrammingError:
-            # Its message quotes the address, password and all.
-            yield Finding("FAIL", "database", "the address cannot be read", "Check BANYAN_DATABASE_URL.")
-            return
         try:
             host = stack.enter_context(idle_host(settings, local, url))
         except LostKeyError as error:

@@ -16,6 +16,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from psycopg import ProgrammingError
+from psycopg.conninfo import conninfo_to_dict
+
 from banyan.kernel.settings import Settings
 from banyan_app.local.child import Child, kept_running
 from banyan_app.local.errors import InUseError, SetupError
@@ -84,12 +87,23 @@ def database_url(settings: Settings, local: LocalSettings, beside_server: bool =
     with ExitStack() as stack:
         given = settings.database_url
         try:
-            url = given.get_secret_value() if given else stack.enter_context(embedded_postgres(local))
+            url = _readable(given.get_secret_value()) if given else stack.enter_context(embedded_postgres(local))
         except InUseError:
             if not (beside_server and (running := running_url(local))):
                 raise
             url = running
         yield url
+
+
+def _readable(url: str) -> str:
+    try:
+        conninfo_to_dict(url)
+    except ProgrammingError:
+        # Its message quotes the address, password and all.
+        raise SetupError(
+            "BANYAN_DATABASE_URL cannot be read. Write it as postgresql://user:password@host/database."
+        ) from None
+    return url
 
 
 def running_url(settings: LocalSettings) -> str | None:
