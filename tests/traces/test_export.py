@@ -6,11 +6,15 @@ from contextlib import closing
 import pytest
 
 from banyan.features.traces import export
-from tests.support.client import eventually
 from tests.support.collector import Collector, attributes
 from tests.support.process import Server
 
 ENDPOINT = {"OTEL_EXPORTER_OTLP_ENDPOINT": "http://127.0.0.1:4318"}
+# The server is then stopped while its turns are over for the person, and their spans are not yet queued.
+SLOW_IMPORT = """
+import sys, time
+sys.addaudithook(lambda event, about: event == "import" and about[0] == "opentelemetry.sdk.resources" and time.sleep(2))
+"""
 
 
 @pytest.fixture
@@ -25,8 +29,11 @@ def test_turns_reach_a_collector_with_no_word_of_what_was_said(collector, model,
         "OTEL_EXPORTER_OTLP_ENDPOINT": collector.url,
         "OTEL_EXPORTER_OTLP_HEADERS": "x-team=birds",
         "OTEL_SERVICE_NAME": "at-home",
-        "OTEL_BSP_SCHEDULE_DELAY": "50",
+        # So late that only stopping the server sends them.
+        "OTEL_BSP_SCHEDULE_DELAY": "600000",
+        "PYTHONPATH": str(tmp_path),
     }
+    (tmp_path / "sitecustomize.py").write_text(SLOW_IMPORT)
     model.script("primary", refuse=lambda body: f"Cannot answer {body['messages'][-1]['content']}")
     model.script("fallback", text="Egrets, mostly.", tools=[("list_add", {"list": "egrets", "items": ["herons"]})])
     with server:
@@ -36,11 +43,9 @@ def test_turns_reach_a_collector_with_no_word_of_what_was_said(collector, model,
         model.script("fallback", fault=500)
         chat.say("Another about herons")
         chat.say("What time is it?")
-        # A turn is recorded after its last frame has gone.
-        eventually(lambda: sum(not span.parent_span_id for span in collector.spans) >= 3, 60)
 
     roots = sorted((span for span in collector.spans if not span.parent_span_id), key=lambda s: s.start_time_unix_nano)
-    answered, failed = roots[:2]
+    answered, failed, _ = roots
     assert attributes(answered).items() >= {"banyan.turn.id": turn_id, "banyan.turn.status": "complete"}.items()
     assert began_ns - 10**8 < answered.start_time_unix_nano < answered.end_time_unix_nano < ended_ns + 10**8
     assert (answered.status.code, failed.status.code) == (0, failed.status.STATUS_CODE_ERROR)

@@ -70,7 +70,8 @@ def run_claimed(host: Host, claim: Claim, *, only_command: bool = False) -> None
     output = Output(turn, live)
     try:
         if status := _produce(turn, claim, output, only_command):
-            _commit(turn, claim, output, status)
+            with export.ending_turn():
+                _commit(turn, claim, output, status)
         else:
             answering.put_back(host.db, claim)
     except LeaseLostError:

@@ -1,7 +1,9 @@
 """Whether turns are exported by OTLP. While they are not, nothing of OpenTelemetry is imported."""
 
 import os
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -12,7 +14,9 @@ if TYPE_CHECKING:
     from banyan.llm.call import Call
 
 _PROTOCOL = "http/protobuf"
+_LONGEST_WAIT_S = 10
 _has_sent = False
+_ending, _ended = 0, threading.Condition()
 
 
 @cache
@@ -25,6 +29,20 @@ def is_on() -> bool:
         log.warning("No trace is exported: set OTEL_EXPORTER_OTLP_PROTOCOL to %s, usually on port 4318.", _PROTOCOL)
         return False
     return True
+
+
+@contextmanager
+def ending_turn() -> Iterator[None]:
+    """`flush` waits for this, since a turn is over for the person before its spans are queued."""
+    global _ending
+    with _ended:
+        _ending += 1
+    try:
+        yield
+    finally:
+        with _ended:
+            _ending -= 1
+            _ended.notify_all()
 
 
 def send(turn: "Turn", calls: Sequence["Call"], status: str, first_text_ms: float | None, total_ms: float) -> None:
@@ -43,6 +61,8 @@ def send(turn: "Turn", calls: Sequence["Call"], status: str, first_text_ms: floa
 
 def flush() -> None:
     """For a process that is about to end or be frozen."""
+    with _ended:
+        _ended.wait_for(lambda: not (_ending and is_on()), _LONGEST_WAIT_S)
     if _has_sent:
         from banyan.features.traces import otlp
 
