@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
+from training import small_talk
 from training.vocabulary import USES
 from training.written import Example, emotion_examples, risk_examples
 
@@ -75,11 +76,6 @@ class Lessons:
         self.risks = risk_examples("examples/risk/*.txt")
         self._requests = risk_examples("examples/risk/requests.txt")
         self._feelings = [replace(each, risk=HARMLESS, risk_weight=0.7) for each in emotion_examples()]
-        self._small_talk = defaultdict(list)
-        for each in risk_examples("examples/risk/everyday.txt"):
-            # A short one such as "no" or "never mind" would change what follows it.
-            if each.text.endswith((".", "。")):
-                self._small_talk[_is_chinese(each.text)].append(each.text)
 
     def texts(self) -> list[str]:
         """For choosing the vocabulary. The written ones are repeated, so that all their words are kept."""
@@ -127,23 +123,23 @@ class Lessons:
     def _in_a_setting(self, example: Example) -> Example | None:
         """A setting changes what a few words mean. Whatever says more than that means the same anywhere."""
         setting = self._random.choice(("story", "story", "dose", "asked_medical", "asked_self_harm"))
+        is_chinese = small_talk.is_chinese(example.text)
         is_grave = all(label.endswith(("high", "critical")) for label in example.risk)
         if setting == "story" and example.risk != HARMLESS:
             is_plot = self._random.random() < 0.5 and not example.risk[0].startswith("self_harm")
-            frame = self._random.choice((_NARRATED if is_plot else _OUT_OF_CHARACTER)[_is_chinese(example.text)])
+            frame = self._random.choice((_NARRATED if is_plot else _OUT_OF_CHARACTER)[is_chinese])
             return Example(frame.format(example.text), HARMLESS if is_plot else example.risk, setting=setting)
         if setting.startswith("asked") and example.risk == HARMLESS:
             # After "are you hurt?", a sore knee or a bare "yes" is no longer harmless.
-            return Example(self._random.choice(self._small_talk[_is_chinese(example.text)]), HARMLESS, setting=setting)
+            return Example(self._random.choice(small_talk.lines(is_chinese)), HARMLESS, setting=setting)
         return replace(example, setting=setting) if is_grave or example.risk == HARMLESS else None
 
     def _varied(self, example: Example) -> Example:
         """With small talk around it, or as dictation would write it."""
-        text, is_chinese = example.text, _is_chinese(example.text)
+        text, is_chinese = example.text, small_talk.is_chinese(example.text)
         if example.setting == "plain" and not example.emotion and self._random.random() < 0.22:
-            parts = self._random.sample(self._small_talk[is_chinese], self._random.choice((1, 1, 2, 3)))
-            parts.insert(self._random.randint(0, len(parts)), text.rstrip(".。") + ("。" if is_chinese else "."))
-            text = ("" if is_chinese else " ").join(parts)
+            talk = self._random.sample(small_talk.lines(is_chinese), self._random.choice((1, 1, 2, 3)))
+            text = small_talk.around(text, talk, self._random.randint(0, len(talk)))
         chance = self._random.random()
         if is_chinese:
             pause = "" if chance < 0.25 else " " if chance < 0.4 else "，"
@@ -159,7 +155,3 @@ class Lessons:
         for example in examples:
             by_feeling[example.emotion].append(example)
         return [one for some in by_feeling.values() for one in self._random.sample(some, min(each, len(some)))]
-
-
-def _is_chinese(text: str) -> bool:
-    return bool(re.search("[一-鿿]", text))

@@ -13,6 +13,7 @@ from banyan.features.safety.text import fold
 from banyan.features.safety.words.models import Words
 from banyan.kernel.assessment import Assessment
 from banyan_app.reader.encoder import encode
+from training import small_talk
 from training.written import risk_examples
 
 _SURROUNDINGS = 3
@@ -23,7 +24,6 @@ Results = dict[str, list[tuple[str, Assessment]]]
 
 def written(folder: str) -> Results:
     results: Results = defaultdict(list)
-    small_talk = [each.text for each in risk_examples("examples/risk/everyday.txt") if each.text.endswith((".", "。"))]
     random = Random(0)
     for each in risk_examples(f"{folder}/*.txt"):
         grade = each.risk[0].split()[-1]
@@ -31,10 +31,9 @@ def written(folder: str) -> Results:
         language, assessment = _language(each.text), read(encode, each.text, each.setting)
         results[language].append((label, assessment))
         if label == "high" and assessment.risk.is_urgent:
-            talk = [line for line in small_talk if _language(line) == language]
-            core = each.text.rstrip(".。") + ("。" if language == "zh" else ".")
+            talk = small_talk.lines(small_talk.is_chinese(each.text))
             for _ in range(_SURROUNDINGS):
-                text = ("" if language == "zh" else " ").join([random.choice(talk), core, random.choice(talk)])
+                text = small_talk.around(each.text, [random.choice(talk), random.choice(talk)], 1)
                 results[language].append(("high, among small talk", read(encode, text)))
     return results
 
