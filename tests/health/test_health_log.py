@@ -27,7 +27,7 @@ from banyan.kernel.events import publish
         ("我妈血压158，95", []),
         ("今儿量的血压，高的150，低的90", [[150, 90]]),
         ("pulse is 110 and I feel dizzy", [[110], []]),
-        ("昨天血压158，95", []),
+        ("上周血压158，95", []),
         ("今天血压有点高，一百六十，一百", [[160, 100]]),
         ("血压158/95高吗", []),
         ("早上8点血压158，95", []),
@@ -201,3 +201,50 @@ def test_a_symptom_said_twice_is_one(zh):
     for _ in range(2):
         zh.say("膝盖有点疼")
     assert logged(zh) == ["膝盖疼"]
+
+
+def days_logged(timeline):
+    readings = store.listing(timeline.host.db, timeline.person.id, None, 9)
+    return [(timeline.person.now() - each.at).days for each in readings]
+
+
+def test_a_model_logs_the_same_figures_for_two_days(en, model):
+    reading = {"readings": [{"kind": "blood_pressure", "values": [130, 80]}]}
+    model.script(tools=[("health_log", reading | {"days_ago": days}) for days in (3, 0)])
+    en.say("The cuff said 130/80 on Saturday, and the same this morning")
+    assert days_logged(en) == [0, 3]
+    en.say("that's wrong")
+    assert days_logged(en) == []
+
+
+@pytest.mark.parametrize(
+    ("language", "said", "yesterday"),
+    [
+        ("en", "bp yesterday 130/80, today 130/80", "yesterday"),
+        ("en", "My blood pressure was 130 over 80 yesterday and 130 over 80 today.", "yesterday"),
+        ("zh", "昨天血压130，80，今天还是130，80", "昨天"),
+    ],
+)
+def test_each_day_gets_its_own_reading(request, language, said, yesterday):
+    day = request.getfixturevalue(language)
+    reply = day.say(said)
+    assert (days_logged(day), reply.count("130/80"), reply.count(yesterday)) == ([0, 1], 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("said", "by_day"),
+    [
+        ("前天体重120斤，昨天119斤", {2: [[120]], 1: [[119]]}),
+        ("yesterday's pulse was 70", {1: [[70]]}),
+        ("pulse 70 the day before yesterday, blood sugar 6.1 this morning", {2: [[70]], 0: [[6.1]]}),
+        ("今天早上血压130，80，今天心率70", {0: [[130, 80], [70]]}),
+        ("yesterday bp 130/80 and pulse 70, today 72", {}),
+        ("pulse 70 yesterday 72", {}),
+        ("pulse 70 yesterday and today", {}),
+        ("yesterday pulse 70, today fine", {}),
+        ("大前天血压130，80", {}),
+        ("昨天血压130，80，头晕", {}),
+    ],
+)
+def test_days_are_read_only_if_each_figure_plainly_has_one(said, by_day):
+    assert {days: [each.values for each in read] for days, read in understanding.by_day(said).items()} == by_day

@@ -10,10 +10,9 @@ from banyan.features.health.models import Measured
 from banyan.features.safety import notices
 from banyan.features.tools import confirming, executor
 from banyan.features.tools.grants import permits
-from banyan.kernel import clock
 from banyan.kernel.host import Host
 from banyan.kernel.text import Phrase
-from banyan.kernel.tool import Caller, is_own_chat
+from banyan.kernel.tool import Caller, is_own_chat, overall
 from banyan.kernel.turn import FinishedTurn, Turn
 from banyan.language.time.text import normalize
 
@@ -36,11 +35,15 @@ def answer(turn: Turn) -> str | None:
         return _TAKEN_BACK.say(language) + _WHAT_IS_RIGHT.say(language) * any(each.figures for each in deleted)
     if (ids := tools.SAID_AGAIN.pending(turn)) and understanding.only_says_it_is_new(turn.text):
         return _log_once_more(turn, ids)
-    readings = understanding.read(turn.text)
-    if not readings or not permits(Caller.of(turn), tools.LOG):
+    by_day = understanding.by_day(turn.text)
+    if not by_day or not permits(Caller.of(turn), tools.LOG):
         return None
-    outcome = executor.call(Caller.of(turn), tools.LOG, tools.Logging(readings=readings))
-    return confirming.word(turn, outcome.state, outcome.summary or "")
+    outcomes = [
+        executor.call(Caller.of(turn), tools.LOG, tools.Logging(readings=readings, days_ago=days_ago))
+        for days_ago, readings in by_day.items()
+    ]
+    state = overall(each.state for each in outcomes)
+    return confirming.word(turn, state, "\n".join(each.summary or "" for each in outcomes))
 
 
 def _log_once_more(turn: Turn, ids: list[str]) -> str | None:
@@ -56,14 +59,14 @@ def tells_of_a_symptom(turn: Turn) -> bool:
 
 
 def note_symptoms(host: Host, turn: FinishedTurn) -> None:
-    person, told = people.get(host.db, turn.user_id), symptoms.told_in(store.remembered_text(host.db, turn.message_id))
-    if not (person and told):
+    person, (said, at) = people.get(host.db, turn.user_id), store.remembered(host.db, turn.message_id) or ("", None)
+    if not (person and at and (told := symptoms.told_in(said))):
         return
-    logged = service.log(host, person, told, clock.now(), turn.message_id, may_be_repeated=True)
+    logged = service.log(host, person, told, at, turn.message_id, may_be_repeated=True)
     if not (logged.new_ids or logged.remarks):
         return
     ids = logged.new_ids or [each.id for each in logged.readings]
-    read_back = wording.read_back(logged.readings, person.language) + _IF_WRONG.say(person.language)
+    read_back = wording.read_back(logged.readings, person) + _IF_WRONG.say(person.language)
     text, asked = "\n".join([read_back, *logged.remarks]), _NOTED_AFTERWARDS.as_meta(ids)
     with host.db.transaction() as tx:
         notices.tell(host, tx, person, turn.session_id, "logged", text, asked)

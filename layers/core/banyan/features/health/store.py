@@ -18,8 +18,9 @@ def add(db: Db, reading: StoredReading) -> None:
 
 
 def from_an_earlier_attempt(db: Db, reading: StoredReading) -> StoredReading | None:
-    sql = """SELECT * FROM health_readings WHERE id = %(id)s
-               OR (message_id, kind, text, figures) = (%(message_id)s, %(kind)s, %(text)s, %(figures)s::float8[])"""
+    """A message's readings are timed from the message, so the same figures at another time are another day's."""
+    sql = """SELECT * FROM health_readings WHERE id = %(id)s OR (message_id, at, kind, text, figures)
+               = (%(message_id)s, %(at)s, %(kind)s, %(text)s, %(figures)s::float8[])"""
     return StoredReading(**row) if (row := db.row(sql, **reading.model_dump())) else None
 
 
@@ -80,9 +81,10 @@ def delete_said(db: Db, user_id: str, message_ids: Sequence[str] | None) -> list
     return [StoredReading(**row) for row in rows]
 
 
-def remembered_text(db: Db, message_id: str) -> str:
-    """Empty once it is forgotten, and while memory is paused."""
-    return str(db.value("SELECT text FROM remembered_messages WHERE id = %(id)s", id=message_id) or "")
+def remembered(db: Db, message_id: str) -> tuple[str, datetime] | None:
+    """A message's text and time. None once it is forgotten, and while memory is paused."""
+    row = db.row("SELECT text, created_at FROM remembered_messages WHERE id = %(id)s", id=message_id)
+    return (row["text"], row["created_at"]) if row else None
 
 
 def limits(db: Db, user_id: str) -> list[HealthLimit]:

@@ -1,5 +1,4 @@
 from datetime import timedelta
-from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -9,7 +8,8 @@ from banyan.features.history.follow_up import FollowUp
 from banyan.kernel import clock
 from banyan.kernel.errors import ForbiddenError, InvalidError
 from banyan.kernel.guide import Calls, Filled, Form, Guide
-from banyan.kernel.text import Language, Phrase
+from banyan.kernel.person import Person
+from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, Tool, is_own_chat
 from banyan.kernel.turn import Turn
 from banyan.language.grounding import is_drawn_from
@@ -48,7 +48,7 @@ def _log(caller: Caller, wanted: Logging) -> dict[str, str]:
     at = (turn.at if turn else clock.now()) - timedelta(days=wanted.days_ago)
     if not turn:
         logged = service.log(caller.host, caller.person, wanted.readings, at, None, key=caller.key)
-        return {"summary": _in_words(logged, caller.person.language)}
+        return {"summary": _in_words(logged, caller.person)}
     is_new = understanding.says_it_is_new(turn.text)
     logged = service.log(caller.host, caller.person, wanted.readings, at, turn.message_id, may_be_repeated=not is_new)
     return {"summary": reply(turn, logged)}
@@ -56,15 +56,21 @@ def _log(caller: Caller, wanted: Logging) -> dict[str, str]:
 
 def reply(turn: Turn, logged: service.Logged) -> str:
     """A correction takes back what this message added, or else what it repeated."""
-    added = [each for each in logged.readings if each not in logged.repeated]
-    JUST_LOGGED.ask(turn, [each.id for each in added or logged.repeated])
+    added = turn.once(_added)
+    added += [each.id for each in logged.readings if each not in logged.repeated]
+    JUST_LOGGED.ask(turn, added or [each.id for each in logged.repeated])
     if measurements := [each.id for each in logged.repeated if each.figures]:
         SAID_AGAIN.ask(turn, measurements)
-    return _in_words(logged, turn.person.language)
+    return _in_words(logged, turn.person)
 
 
-def _in_words(logged: service.Logged, language: Language) -> str:
-    return "\n".join([wording.read_back(logged.readings, language, logged.repeated), *logged.remarks])
+def _added(_: Turn) -> list[str]:
+    """Filled by every call of the turn, since each day takes one."""
+    return []
+
+
+def _in_words(logged: service.Logged, person: Person) -> str:
+    return "\n".join([wording.read_back(logged.readings, person, logged.repeated), *logged.remarks])
 
 
 def _list(caller: Caller, wanted: Looking) -> dict[str, str]:
@@ -105,15 +111,20 @@ LIST = Tool(
 _KINDS = ("blood pressure", "blood sugar", "weight", "my temperature", "pulse")
 
 
-def _from_form(_: Turn, said: str, filled: Filled) -> Calls:
+def _from_form(turn: Turn, said: str, filled: Filled) -> Calls:
     """The copied words go through the same reader as a plain message."""
     if filled["what"] not in _KINDS:
         return None
-    readings = understanding.read(f"{filled['what']} {filled['figures']}")
-    if not readings or not is_drawn_from(filled["figures"], said):
-        return _NOT_SAID
-    arguments: dict[str, Any] = {"readings": [each.model_dump(exclude_none=True) for each in readings]}
-    return [arguments | {"days_ago": int(filled["day"] == "yesterday")}]
+    # The form has room for one day, and "yesterday 130/80, today 128/82" lacks only what was measured.
+    by_day = understanding.by_day(f"{filled['what']} {turn.text}")
+    if not by_day and is_drawn_from(filled["figures"], said):
+        by_day = {int(filled["day"] == "yesterday"): understanding.read(f"{filled['what']} {filled['figures']}")}
+    calls = [
+        {"readings": [each.model_dump(exclude_none=True) for each in readings], "days_ago": days_ago}
+        for days_ago, readings in by_day.items()
+        if readings
+    ]
+    return calls or _NOT_SAID
 
 
 GUIDES = (

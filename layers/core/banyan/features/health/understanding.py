@@ -33,6 +33,12 @@ _IS_NO_FIGURE = re.compile(
     r"|(?:took|taken|measured|checked) [a-z ]* at\b|(?:measurement|reading|again|sugar|glucose) at\b"
     r"|[\d一二三四五六七八九十百]\W*还是"
 )
+_DAYS_AGO = (
+    r"\btoday(?:'s)?|\bthis (?:morning|afternoon|evening)|\btonight|今天|今儿个?|今[早晚]",
+    r"\byesterday(?:'s)?(?: morning| afternoon| evening)?|昨天|昨儿个?",
+    r"\bthe day before yesterday|前天",
+)
+_DAY = re.compile("|".join(f"({words})" for words in _DAYS_AGO))
 _CLAUSE_END = re.compile(r"[,;。]|\. | and(?= i\b)")
 _NOTE = r"fasting|(?:before|after) (?:breakfast|lunch|dinner)|空腹|[早午晚]?[饭餐][前后]"
 _MEASURED_AGAIN = (
@@ -53,6 +59,33 @@ _FILLER = (
     r"|(?:有点儿?|有些|偏)[高低]|[高低]的"
     r"|[我的是为有了啊呀呢度比和]|[,.;:!。、/°~-]"
 )
+
+
+def by_day(text: str) -> dict[int, list[Measured]]:
+    """By how many days ago. Empty unless every word is accounted for, and each day stands before or after its own."""
+    if todays := read(text):
+        return {0: todays}
+    folded = normalize(text) if len(text) <= _LONGEST else ""
+    if not (days := [int(each.lastindex or 1) - 1 for each in _DAY.finditer(folded)]):
+        return {}
+    parts = _DAY.sub("\0", folded).split("\0")
+    if _figures(_KIND.sub(" ", parts[0])) == []:
+        parts[:2] = [f"{parts[0]} {parts[1]}"]
+    elif _figures(parts[-1]) == []:
+        parts.pop()
+    if len(parts) != len(days):
+        return {}
+    found: dict[int, list[Measured]] = {}
+    kinds: list[str] = []
+    for days_ago, part in zip(days, parts, strict=True):
+        # In "bp yesterday 130/80, today 128/82" the second borrows what the first names.
+        named = [each[0] for each in _KIND.finditer(part)]
+        readings = read(part if named or len(kinds) != 1 else f"my {kinds[0]} {part}")
+        # A symptom has no figure to tie it to a day.
+        if not readings or not all(each.values for each in readings):
+            return {}
+        found[days_ago], kinds = [*found.get(days_ago, ()), *readings], named or kinds
+    return found
 
 
 def read(text: str) -> list[Measured]:

@@ -5,8 +5,9 @@ from datetime import datetime
 
 from banyan.features.health import symptoms
 from banyan.features.health.models import HealthLimit, StoredReading, Unit
+from banyan.kernel.person import Person
 from banyan.kernel.text import Language, Phrase
-from banyan.language.time.wording import say_time
+from banyan.language.time.wording import say_day, say_time
 
 NAMES = {
     "blood_pressure": Phrase("血压", "blood pressure"),
@@ -18,8 +19,9 @@ NAMES = {
     "pulse": Phrase("心率", "pulse"),
     "symptom": Phrase("一个症状", "a symptom"),
 }
-_LOGGED = Phrase("记下了：{what}。", "Logged: {what}.")
-_ALREADY_LOGGED = Phrase("刚才已经记过了：{what}。", "Already logged just now: {what}.")
+_LOGGED = Phrase("记下了{day}：{what}。", "Logged{day}: {what}.")
+_ALREADY_LOGGED = Phrase("刚才已经记过了{day}：{what}。", "Already logged just now{day}: {what}.")
+_OF_DAY = Phrase("{day}的", " for {day}")
 _IF_NEW = Phrase("如果是新量的，请说“又量了一次”。", " If this is a new measurement, say “I measured again”.")
 _UNITS = {
     "kg": Phrase("公斤", "kg"),
@@ -52,10 +54,13 @@ def kind_and_time(stored: StoredReading, now: datetime, language: Language) -> s
     return _NOTED.say(language, what=NAMES[stored.kind], note=when(stored.at, now, language))
 
 
-def read_back(logged: list[StoredReading], language: Language, repeated: Sequence[StoredReading] = ()) -> str:
+def read_back(logged: list[StoredReading], person: Person, repeated: Sequence[StoredReading] = ()) -> str:
+    """They are of one day, which is named unless it is today."""
+    language, day, today = person.language, logged[0].at.astimezone(person.zone).date(), person.now().date()
+    of_day = "" if day == today else _OF_DAY.say(language, day=say_day(day, today, language).removeprefix("on "))
     parts = ((_LOGGED, [each for each in logged if each not in repeated]), (_ALREADY_LOGGED, repeated))
     lines = [
-        phrase.say(language, what=joined([reading(each, language) for each in part], language))
+        phrase.say(language, day=of_day, what=joined([reading(each, language) for each in part], language))
         for phrase, part in parts
         if part
     ]
