@@ -152,6 +152,14 @@ def test_a_media_action_goes_to_the_player_that_it_would_change(still, model):
         ("My sister is on the phone, so pause the Roomba", "Hall Vacuum", "pause", "Which device"),
         ("My sister is on the phone, so pause the humidifier", "Porch Speaker", "pause", "Which device"),
         ("I've seen this episode, so do something about the TV", "Porch Speaker", "next", "Which device"),
+        ("Pause the vacuum, I can't hear the music", "Porch Speaker", "pause", "Which device"),
+        ("pause the vacuum I can't hear the speaker", "Porch Speaker", "pause", "Which device"),
+        ("Pause the Roomba, I can't hear the music", "Porch Speaker", "pause", "Which device"),
+        ("The vacuum drowns out the music, so pause it", "Porch Speaker", "pause", "Which device"),
+        ("扫地机先暂停一下，音乐都听不见了", "Porch Speaker", "pause", "哪个设备"),
+        ("扫地机太吵了，音乐先暂停一会儿", "Porch Speaker", "pause", None),
+        ("The music is distracting me, can you pause it for a bit?", "Porch Speaker", "pause", None),
+        ("Pause the speaker, I can't hear the TV", "Porch Speaker", "pause", None),
         ("Someone's at the door by the vacuum, hold the podcast a second", "Porch Speaker", "pause", None),
     ],
 )
@@ -170,3 +178,10 @@ def test_a_player_does_not_stand_in_for_a_device_that_cannot_do_it(still, model,
     if reply:
         assert reply in said
         assert not still.host.db.value("SELECT count(*) FROM tool_calls")
+
+
+def test_readings_of_two_days_are_not_cut_down_to_the_one_that_the_form_holds(still, model):
+    answering(model, "health_log", {"what": "blood pressure", "figures": "130/80", "day": "today"})
+    still.say(still.person(), "yesterday 130/80, today 130/80")
+    earlier, later = still.host.db.values("SELECT at FROM health_readings ORDER BY at")
+    assert round((later - earlier).total_seconds() / 86400) == 1

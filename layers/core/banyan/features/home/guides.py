@@ -107,21 +107,33 @@ def _on_a_player(turn: Turn, said: str, home: Home, picked: Device, setting: tup
     """The model is not told what is playing, so the choice of player is not left to it."""
     field, value = setting
     layout = turn.once(_layout)
-    spoken_of = _spoken_of(said, layout)
     if not picked.can(field):
-        return _CANNOT.filled(name=picked.name) if picked in spoken_of else _WHICH
-    if not any(each.can(field) for each in spoken_of):
-        # Another thing is passed over only beside a word for what plays: "someone's at the door, hold the podcast".
-        types = _types_in(said) | {each.type for each in spoken_of}
-        if types & _PLAYERS or (types and not sayings.speaks_of_media(said)):
-            return _WHICH
+        return _CANNOT.filled(name=picked.name) if picked in _spoken_of(said, layout) else _WHICH
+    if not (about := _about_a_player(said, field, layout)):
+        return _WHICH
     able = [each for each in layout.fixtures if each.can(field)]
-    named = [each for each in _named(turn, said) if each.can(field)]
+    named = [each for each in _named(turn, about) if each.can(field)]
     now = service.current(turn.host, home, [each.id for each in named or able])
     is_resuming = setting == _MEDIA["resume"]
     affected = [each for each in now if each.known.get("value") and bool(each.known.get("playing")) != is_resuming]
     meant = affected or now
     return [{"device": meant[0].id, "field": field, "value": value}] if len(meant) == 1 else _WHICH
+
+
+def _about_a_player(said: str, field: str, layout: Layout) -> str | None:
+    """The words that say what is to be paused, resumed or skipped. None if they may mean another thing.
+
+    The order itself says so, as in "someone's at the door, hold the podcast". The rest counts only if it does not.
+    """
+    orders = sayings.orders_in(said)
+    about = ", ".join(orders)
+    if not (sayings.speaks_of_media(about) or _types_in(about) or _spoken_of(about, layout)):
+        if sayings.speaks_of_media(said) and not all(map(sayings.names_nothing, orders)):
+            return None  # "Pause the Roomba, I can't hear the music."
+        about = said
+    types, spoken_of = _types_in(about), _spoken_of(about, layout)
+    is_a_player = any(each.can(field) for each in spoken_of) or not (types or spoken_of)
+    return about if is_a_player and types <= _PLAYERS else None
 
 
 def _states(result: Any) -> str:

@@ -12,7 +12,7 @@ from functools import cache, partial
 from banyan.features.home.models import BETWEEN_ROOMS, LONGEST_LABEL, Device, Value
 from banyan.features.home.understanding.clauses import Clause
 from banyan.features.home.understanding.commands import apply
-from banyan.features.home.understanding.layout import synonyms
+from banyan.features.home.understanding.layout import Layout, synonyms
 from banyan.features.home.understanding.meaning import Action, Clarify, Command, Meaning, Question, Situation
 from banyan.features.home.understanding.scanner import scan
 from banyan.features.home.understanding.targets import described, within
@@ -27,6 +27,9 @@ _COURTEOUS = re.compile(
     r"(?P<core>.*?)(?:[ ,]*(?:\b(?:please|for me|right now|now|thanks|thank you)|一下|吧|啊|呀|呢|好吗|谢谢))*[ .!?。]*"
 )
 _MEDIA = re.compile(r"\b(?:music|song|track|episode|podcast|playback|playing|audio|sound)\b|音乐|歌曲|歌|播放|声音")
+_ORDER = re.compile(r"\b(?:(?:un)?pause|hold|stop|halt|resume|skip)\b|暂?停[止掉下]?|继续|跳过")
+_CLAUSE_END = re.compile(r"[,.;!?。]|\b(?:so|because|since|while|i)\b|因为|所以|(?<![帮给替把])我")
+_BRIEFLY = re.compile(r"\b(?:for )?a (?:sec(?:ond)?|moment|minute|bit|while)\b|先|一?会儿?|一下")
 _NAMING = NOUNS | {Role.FILL, Role.LINK, Role.HERE, Role.IT, Role.ALL, Role.WHOLE}
 _VACUUM = r"(?:(?:the |my )?(?:robot vacuum|vacuum cleaner|vacuum|robot|hoover)|扫地机器人|扫地机|机器人)"
 _ALARM = re.compile(
@@ -71,6 +74,17 @@ def is_one(text: str) -> bool:
 
 def speaks_of_media(text: str) -> bool:
     return bool(_MEDIA.search(normalize(text)))
+
+
+def orders_in(text: str) -> list[str]:
+    """The clauses that ask for a pause or the like, without those that only give the reason."""
+    return [clause for clause in _CLAUSE_END.split(normalize(text)) if _ORDER.search(clause)]
+
+
+def names_nothing(order: str) -> bool:
+    """As in "can you pause it for a bit"."""
+    tokens = scan(_BRIEFLY.sub(" ", _ORDER.sub(" ", order)), Layout(()).phrases)
+    return tokens is not None and not Clause(tokens).has(Role.UNKNOWN, *NOUNS)
 
 
 def read_run(text: str, situation: Situation) -> Meaning | None:
