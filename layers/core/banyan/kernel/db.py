@@ -9,20 +9,16 @@ from typing import Any, NamedTuple
 
 import orjson
 import psycopg
-from psycopg import _queries
 from psycopg.rows import dict_row
 from psycopg.types.json import JsonbDumper, set_json_dumps, set_json_loads
 from psycopg.types.string import TextLoader
 
 from banyan.kernel import request_time
+from banyan.kernel.connection import Connection
+from banyan.kernel.connection import Row as Row
 from banyan.kernel.errors import ConflictError, InvalidError, UnavailableError
-from banyan.kernel.pool import Connection, Pool
+from banyan.kernel.pool import Pool
 from banyan.kernel.text import Phrase
-
-Row = dict[str, Any]
-
-# psycopg takes a statement of over 4 KB for a generated one, and parses it anew each time. A turn has three.
-_queries.MAX_CACHED_STATEMENT_LENGTH = 64 * 1024
 
 # Put in a statement whose loss in a power cut is harmless: its commit then does not wait for the disk.
 NO_FLUSH = "set_config('synchronous_commit', 'off', true) IS NOT NULL"
@@ -94,11 +90,10 @@ class Db(ABC):
 
     def rows(self, sql: str, /, **params: object) -> list[Row]:
         with self.connection() as connection:
-            return connection.execute(sql, params).fetchall()
+            return connection.ask(sql, params).rows
 
     def row(self, sql: str, /, **params: object) -> Row | None:
-        with self.connection() as connection:
-            return connection.execute(sql, params).fetchone()
+        return next(iter(self.rows(sql, **params)), None)
 
     def value(self, sql: str, /, **params: object) -> Any:
         """The first column of the first row, or None."""
@@ -112,7 +107,7 @@ class Db(ABC):
     def run(self, sql: str, /, **params: object) -> int:
         """Returns the number of rows touched."""
         with self.connection() as connection:
-            return connection.execute(sql, params).rowcount
+            return connection.ask(sql, params).touched
 
     def copy(self, table: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN"
@@ -224,14 +219,13 @@ def cursor_params(cursor: str | None) -> dict[str, str | None]:
 def _open(url: str, pauses: bool) -> Connection:
     # A paused server holds the attempt until it is up. Giving up early does not stop it from resuming.
     timeout_s = 2 if pauses else 10
-    connection = psycopg.connect(
-        url, autocommit=True, row_factory=dict_row, prepare_threshold=1, connect_timeout=timeout_s
+    connection = Connection.connect(
+        url, autocommit=True, row_factory=dict_row, prepare_threshold=None, connect_timeout=timeout_s
     )
     set_json_dumps(orjson.dumps, connection)
     set_json_loads(orjson.loads, connection)
     connection.adapters.register_dumper(dict, JsonbDumper)
     connection.adapters.register_loader("uuid", TextLoader)
-    connection.prepared_max = 400
     settings = {"TimeZone": "UTC", "statement_timeout": "60s", "jit": "off"}
     if pauses:
         # A frozen Lambda cannot close its connection, and any open one keeps the server awake.

@@ -11,13 +11,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import psycopg
 from psycopg.pq import TransactionStatus
 
-Connection = psycopg.Connection[dict[str, Any]]
+from banyan.kernel.connection import Connection
 
 
 class _Turnstile:
