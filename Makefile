@@ -9,6 +9,9 @@ MODULES := frontend/node_modules/.package-lock.json
 WEB := functions/banyan_app/web/index.html
 WEB_SOURCES := $(shell find frontend/* -name node_modules -prune -o ! -name openapi.json ! -name schema.d.ts -print)
 
+# Many container images set this. Every server that a test starts would then compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 # uv.lock names PyPI's own addresses, so with a mirror the same pins and digests are installed by name instead.
 ifdef UV_DEFAULT_INDEX
 install = $(UV) venv --quiet --allow-existing && $(UV) export --quiet --frozen $(1) | $(UV) pip install --requirement -

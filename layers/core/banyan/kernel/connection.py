@@ -1,6 +1,6 @@
 """A PostgreSQL connection that runs each statement in one call of libpq.
 
-psycopg's cursor sends, polls and reads in a dozen calls, and gives up Python's lock for each. Under a crowd every one of
+psycopg's cursor sends, polls and reads in a dozen calls, and gives up Python's lock for each. Under a crowd each of
 those is a switch of threads, which costs more than the statement. Values are still adapted by psycopg.
 """
 
