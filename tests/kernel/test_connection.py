@@ -1,10 +1,11 @@
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 
 import psycopg
 import pytest
 
 from banyan.kernel.db import Database, DatabaseDownError
+from banyan.kernel.errors import ConflictError
 
 
 @pytest.fixture
@@ -54,3 +55,18 @@ def test_a_connection_that_is_lost_midway_is_an_outage_and_is_replaced(db):
     with pytest.raises(DatabaseDownError), db.transaction() as tx:
         tx.run("SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(5)")
     assert db.value("SELECT 1") == 1
+
+
+def test_a_transaction_is_all_or_nothing_and_one_within_it_can_fail_alone(db):
+    db.run("CREATE TABLE t (n int UNIQUE DEFERRABLE INITIALLY DEFERRED)")
+    with db.transaction() as tx:
+        tx.run("INSERT INTO t VALUES (1)")
+        with suppress(KeyError), tx.transaction():
+            tx.run("INSERT INTO t VALUES (2)")
+            raise KeyError
+    with suppress(KeyError), db.transaction() as tx:
+        tx.run("INSERT INTO t VALUES (3)")
+        raise KeyError
+    with pytest.raises(ConflictError), db.transaction() as tx:
+        tx.run("INSERT INTO t VALUES (4), (1)")
+    assert db.values("TABLE t") == [1]

@@ -11,6 +11,7 @@ from psycopg.types.json import JsonbDumper
 from banyan.features.operations.backups import Protection
 from banyan.features.plugins.migrating import run_step
 from banyan.features.plugins.models import PluginError
+from banyan.kernel.connection import Connection
 from banyan.kernel.db import Transaction
 from banyan.kernel.errors import ConflictError
 from banyan.kernel.text import Phrase
@@ -85,7 +86,7 @@ def _protection(site: Site) -> Protection:
     return Protection.in_force(site.db) if has_settings else Protection()
 
 
-def _make_tables(connection: PlainConnection, backup: Backup, upgrade: Callable[[str], None]) -> None:
+def _make_tables(connection: Connection, backup: Backup, upgrade: Callable[[str], None]) -> None:
     """Plugins need not be installed: each of their migrations runs again, at the revision where it first did."""
     counts = Counter[str]()
     for migration in backup.manifest.plugin_migrations:

@@ -4,8 +4,9 @@ psycopg's cursor sends, polls and reads in a dozen calls, and gives up Python's 
 those is a switch of threads, which costs more than the statement. Values are still adapted by psycopg.
 """
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple, cast
 
 import psycopg
 from psycopg import _queries, errors
@@ -29,7 +30,9 @@ class Outcome(NamedTuple):
     touched: int
 
 
-class Connection(psycopg.Connection[Row]):
+class Connection(psycopg.Connection[Any]):
+    """Open it with `prepare_threshold=None`, or psycopg would now and then drop the statements prepared here."""
+
     def __init__(self, *arguments: Any, **named: Any) -> None:
         super().__init__(*arguments, **named)
         self._adapter: psycopg.abc.Transformer | None = None
@@ -50,6 +53,18 @@ class Connection(psycopg.Connection[Row]):
                 adapter.set_pgresult(None)
             return Outcome(rows, result.command_tuples or 0)
 
+    @contextmanager
+    def begun(self) -> Iterator[None]:
+        """An outermost transaction. Within it, `transaction` makes a savepoint."""
+        self._checked(self.pgconn.exec_(b"BEGIN"))
+        try:
+            yield
+        except BaseException:
+            with suppress(psycopg.OperationalError):
+                self.pgconn.exec_(b"ROLLBACK")
+            raise
+        self._checked(self.pgconn.exec_(b"COMMIT"))
+
     def _send(self, query: _queries.PostgresQuery) -> PGresult:
         """A statement is prepared when it comes again. One with no parameters may be several, which cannot be."""
         key = (query.query, query.types)
@@ -58,7 +73,8 @@ class Connection(psycopg.Connection[Row]):
         if not (name := self._names.get(key) or self._prepare_if_seen(key)):
             return self._checked(self.pgconn.exec_params(query.query, query.params, query.types, query.formats))
         try:
-            return self._checked(self.pgconn.exec_prepared(name, query.params, query.formats))
+            values = cast("list[bytes] | None", query.params)  # Its annotation leaves out null, which it takes.
+            return self._checked(self.pgconn.exec_prepared(name, values, query.formats))
         except errors.FeatureNotSupported:
             del self._names[key]  # Its columns have changed since it was prepared.
             raise

@@ -159,7 +159,7 @@ class Database(Db):
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
-        with self.connection() as connection, connection.transaction():
+        with self.connection() as connection, connection.begun():
             yield (transaction := Transaction(connection))
         for action in transaction.after_commit:
             action()

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import psycopg
 
+from banyan.kernel.connection import Connection
 from banyan.kernel.db import Database, Db
 from banyan.kernel.errors import ConflictError
 from banyan.kernel.text import Phrase
@@ -50,20 +51,22 @@ def migrate(db: Database) -> None:
 
 
 @contextmanager
-def migrating(db: Database) -> Iterator[tuple[PlainConnection, Callable[[str], None]]]:
+def migrating(db: Database) -> Iterator[tuple[Connection, Callable[[str], None]]]:
     """One transaction, beside which no other migration or backup runs, and a way to reach a revision inside it."""
     # Imported only now: together they would add half a second to every start.
     import sqlalchemy
     from alembic import command, config
 
     engine = sqlalchemy.create_engine(
-        "postgresql+psycopg://", creator=lambda: psycopg.connect(db.url), poolclass=sqlalchemy.NullPool
+        "postgresql+psycopg://",
+        creator=lambda: Connection.connect(db.url, prepare_threshold=None),
+        poolclass=sqlalchemy.NullPool,
     )
     with engine.begin() as connection:
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({LOCK})")
         settings = config.Config(attributes={"connection": connection})
         settings.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
-        plain = cast(PlainConnection, connection.connection.driver_connection)
+        plain = cast(Connection, connection.connection.driver_connection)
         yield plain, lambda revision: command.upgrade(settings, revision)
 
 
