@@ -212,3 +212,16 @@ def test_a_message_in_the_other_language_asks_for_a_reply_in_it(still, model):
     answering(model, "chat")
     still.say(still.person("en"), "院子里的桂花开了")
     assert model.replies[-1]["messages"][-1]["content"].endswith("(请用中文回答。)")
+
+
+@pytest.mark.parametrize(
+    ("account", "opening", "hint"),
+    [("en", "我想查一下订单", "(请用中文回答。)"), ("zh", "Where is my parcel?", "(Answer in English.)")],
+)
+def test_a_number_is_answered_in_the_language_spoken_so_far(still, model, account, opening, hint):
+    answering(model, "chat")
+    person = still.person(account)
+    session = history.create_session(still.host, still.host.db, person).id
+    for text in (opening, "270101", "13800000001"):
+        still.say(person, text, session)
+        assert model.replies[-1]["messages"][-1]["content"].endswith(hint)

@@ -95,7 +95,7 @@ class Plain(Tagged):
         is_opening = asked.position in self._resumes and not any(source.advice for source, _ in changing)
         wanted = [each for each in changing if is_opening or not each[0].only_on_opening]
         notes, usual = "\n".join(self.sections(wanted)), self._turn.person.language
-        language = language_for(asked.text, usual)
+        language = language_for(asked.text, self._turn.language_so_far() or usual)
         advice = [source.advice for source, _ in wanted if source.advice][-1:]
         advice += [_IN_MY_LANGUAGE] if language != usual else []
         opening = _NOTES.say(language, notes=notes) if notes else ""
