@@ -18,6 +18,10 @@ from banyan.kernel.ids import new_id
         ("Don't forget that we park on level 3", "remember", "we park on level 3"),
         ("remember: wifi is on the fridge", "remember", "wifi is on the fridge"),
         ("Rong, remember that dogs scare me", "remember", "dogs scare me"),
+        ("oh and don't forget I can't eat shellfish", "remember", "I can't eat shellfish"),
+        ("keep in mind my mam's birthday is 9 January", "remember", "my mam's birthday is 9 January"),
+        ("记着啊，我妈生日是腊月初二", "remember", "我妈生日是腊月初二"),
+        ("please delete my locker code from your memory", "forget", "my locker code"),
         ("請記住我對花生過敏", "remember", "我對花生過敏"),
         ("别忘了我不吃辣", "remember", "我不吃辣"),
         ("删掉关于我前任的记忆", "forget", "我前任"),
@@ -53,6 +57,7 @@ def test_requests(message, action, text):
         "Do you remember that I like tea",
         "Remember to call mum at five",
         "I always forget my keys",
+        "Don't forget my umbrella tomorrow",
         "Forget the diet, let's get pizza",
         "你还记得我喜欢什么吗？",
         "记住了",
@@ -110,6 +115,20 @@ def test_a_manner_of_speaking_forgets_nothing(companion):
     companion.talk("Forget my passport number")
     assert "removed nothing" in companion.reply
     assert len(companion.facts()) == 1
+
+
+@pytest.mark.parametrize(
+    ("told", "request_"),
+    [
+        (["Remember that my boyfriend is called Declan", "Remember that Declan hates jazz"], "forget about declan"),
+        (["帮我记一下，我闺蜜叫周婷，她不吃香菜"], "忘了周婷吧"),
+        (["记住我的车位是B2-117", "记住我的车位改成B3-20了"], "把车位的事忘了吧"),
+    ],
+)
+def test_a_name_is_enough_to_say_what_to_forget(companion, told, request_):
+    companion.talk("Remember that I keep bees", *told, request_, "yes")
+    assert companion.texts() == ["I keep bees"]
+    assert companion.model.replies == []
 
 
 def test_a_denial_marks_only_what_the_reply_drew_on(companion):

@@ -1,7 +1,7 @@
 """What the person asks of memory in a conversation, carried out with no model."""
 
 from banyan.features.history.store import messages
-from banyan.features.memory.facts import corrections
+from banyan.features.memory.facts import attributes, corrections
 from banyan.features.memory.facts import service as facts
 from banyan.features.memory.forgetting import service as forgetting
 from banyan.features.memory.forgetting import topics
@@ -9,6 +9,8 @@ from banyan.features.memory.models import NewFact
 from banyan.features.memory.recall import context as recall
 from banyan.features.memory.requests import Request, read_request
 from banyan.features.memory.store import facts as fact_store
+from banyan.features.memory.store.recall import KNOWN
+from banyan.features.memory.subjects import service as subjects
 from banyan.features.memory.tools import FORGET, Statement
 from banyan.features.tools import confirming, executor
 from banyan.kernel.text import Phrase
@@ -87,10 +89,7 @@ def _ask_to_forget(turn: Turn, request: Request) -> str | None:
     """It cannot be undone, and "forget about my work" may only change the subject, so the person is asked."""
     if not overlap.words(request.text):
         return None  # "forget it"
-    if request.action == "forget_if_known" and not any(
-        overlap.share(fact.text, request.text) >= _NAMES_A_FACT
-        for fact in topics.facts_about(turn.host, turn.person, request.text)
-    ):
+    if request.action == "forget_if_known" and not _is_known(turn, request.text):
         return None
     outcome = executor.call(Caller.of(turn), FORGET, Statement(text=request.text))
     if outcome.confirmation:
@@ -100,6 +99,16 @@ def _ask_to_forget(turn: Turn, request: Request) -> str | None:
         _hide_request(turn)
     summary = _ON_THE_PAGE.say(turn.character.language) if code == "not_granted" else outcome.summary
     return confirming.word(turn, outcome.state, summary or "")
+
+
+def _is_known(turn: Turn, text: str) -> bool:
+    """It is somebody's name, or what a fact gives the value of, or much of a fact."""
+    if subjects.Circle(turn.loaded.get(KNOWN).namings).has_one_called(text):
+        return True
+    return any(
+        overlap.share(fact.text, text) >= _NAMES_A_FACT or attributes.is_value_of(fact.text, text)
+        for fact in topics.facts_about(turn.host, turn.person, text)
+    )
 
 
 def _hide_request(turn: Turn) -> None:

@@ -16,16 +16,21 @@ class Request:
     text: str = ""
 
 
-_CUE = re.compile(r"remember|forget|mind|note|delete|erase|wrong|not |n['’]t |incorrect|never|[记忘错]|不[对是]|没")
+_CUE = re.compile(
+    r"remember|forget|mind|note|delete|erase|memory|wrong|not |n['’]t |incorrect|never|[记忘错]|不[对是]|没"
+)
 
 _PLEASE = r"(?:(?:hey|oh|ok|okay|also|and|actually|please|just)[, ]+)*"
 _ASK = rf"{_PLEASE}(?:(?:can|could|would|will) you (?:please )?|I (?:want|need) you to )?"
 _OWN_CLAUSE = r"(?:I|my)\b.* .+"
+# Without a "that", "don't forget my umbrella tomorrow" asks for a reminder.
+_OWN_FACT = r"I\b.* .+|my (?:\S+ ){1,3}(?:is|are|has|can['’]t|likes|hates|lives)\b.+"
 # "Remember that song" is no request: what follows "that" has to read as a sentence.
 _CLAUSE = (
     r"(?:I|my|we|our|he|she|his|her|they|their|the|there|it|you|(?-i:[A-Z])\w*)\b.* .+"
     r"|(?:(?!(?:I|we|you|when|where)\b)\S+ ){1,3}(?:is|are|has|needs|likes|hates|me)\b.*"
 )
+_KEEP = r"(?:remember|(?:keep|bear) in mind|make a note|(?:don['’]t|do not) forget)"
 _I_SAID = r"I(?:['’]ve)? (?:said|told you)"
 _WRONG = (
     r"(?:(?:no|nope|actually|wait|sorry)[,.! ]+)*(?:wrong|I never said that|that isn['’]t (?:right|true|correct)"
@@ -44,10 +49,11 @@ _PATTERNS: tuple[tuple[Action, str], ...] = (
     ("forget_all", rf"{_ASK_ZH}忘[掉记](?:关于)?我的(?:一切|所有事情?|全部)吧?"),
     ("forget_last", rf"{_ASK}forget (?:what I just (?:said|told you)|my last message|(?:that )?I said that)"),
     ("forget_last", rf"{_ASK_ZH}(?:忘[掉记]我?刚[才刚]?说的话?|把我?刚[才刚]?说的话?忘[掉了])吧?"),
-    ("remember", rf"{_ASK}(?:remember|keep in mind|make a note|(?:don['’]t|do not) forget) that (?P<text>{_CLAUSE})"),
+    ("remember", rf"{_ASK}{_KEEP} that (?P<text>{_CLAUSE})"),
+    ("remember", rf"{_ASK}{_KEEP}[,:]? (?P<text>{_OWN_FACT})"),
     ("remember", rf"{_ASK}(?:remember,?|note that) (?P<text>{_OWN_CLAUSE})"),
     ("remember", rf"{_PLEASE}remember(?: this)?:\s*(?P<text>.+)"),
-    ("remember", rf"{_ASK_ZH}记(?:住|一下|下来)[哦啊]?[，,：:\s]+(?P<text>.{{3,}})"),
+    ("remember", rf"{_ASK_ZH}记(?:住|一下|下来|着|好了?)[哦啊]?[，,：:\s]+(?P<text>.{{3,}})"),
     (
         "remember",
         rf"{_OPENING}(?:{_POLITE}记(?:住|一下)|你?(?:记住|记一下|别忘了)(?=[我咱]))(?![了啦])(?P<text>.{{3,}})",
@@ -56,10 +62,12 @@ _PATTERNS: tuple[tuple[Action, str], ...] = (
     ("forget", rf"{_ASK}forget (?:about )?(?P<text>my [^,]+)"),
     ("forget", rf"{_ASK}(?:forget|delete|erase) (?:what|everything) (?:{_I_SAID}|you know) about (?P<text>[^,]+)"),
     ("forget", rf"{_ASK}forget everything about (?P<text>[^,]+)"),
+    ("forget", rf"{_ASK}(?:delete|erase|remove|wipe) (?P<text>[^,]+) from (?:your )?memory"),
     ("forget_if_known", rf"{_ASK}forget (?:about )?(?P<text>[^,]+)"),
     ("forget", rf"{_OPENING}(?:{_POLITE}忘[掉记了]|忘掉(?=我|关于)|忘记(?=关于|我说)){_TOPIC}吧?"),
     ("forget", rf"{_ASK_ZH}把(?=我|关于){_TOPIC}(?:忘掉吧?|忘[了记]吧)"),
     ("forget", rf"{_ASK_ZH}(?:删掉|删除|清除){_TOPIC}的记忆吧?"),
+    ("forget_if_known", rf"{_ASK_ZH}把{_TOPIC}(?:忘掉吧?|忘[了记]吧)"),
     ("forget_if_known", rf"{_OPENING}(?:忘掉|忘[了记](?=.*吧$)){_TOPIC}吧?"),
     ("deny", _WRONG),
     ("correct", rf"(?:{_WRONG})(?:[,.!，。！]|(?<=[了对]) ).+"),

@@ -7,6 +7,7 @@ A sentence counts only if all of it is understood: whose it is, which attribute,
 import re
 from dataclasses import dataclass
 
+from banyan.language import overlap
 from banyan.language.folding import simplified
 from banyan.language.grounding import others_in, topic
 
@@ -32,7 +33,8 @@ _ATTRIBUTES = (
     ("landlord", r"landlord|landlady|房东", _TITLED),
     (
         "",
-        r"(?:[\w-]+ ){0,2}(?:password|passcode|code|pin|number|size)|\w{0,6}(?:密码|号码|编号|车牌号?|尺码|鞋码)",
+        r"(?:[\w-]+ ){0,2}(?:password|passcode|code|pin|number|size|parking (?:space|spot|bay))"
+        r"|\w{0,6}(?:密码|号码|编号|车牌号?|车位号?|尺码|鞋码)",
         _CODE,
     ),
     ("", r"[\w-]+(?: [\w-]+){0,2}", r"[$£€¥]?\d[\d,.-]{2,}"),
@@ -66,6 +68,10 @@ def attribute_of(text: str) -> Attribute | None:
 
 def slot_of(text: str) -> str | None:
     return attribute.slot if (attribute := attribute_of(text)) else None
+
+
+def is_value_of(text: str, called: str) -> bool:
+    return (slot := slot_of(text)) is not None and overlap.words(slot) == overlap.words(called)
 
 
 def _slot(match: re.Match[str]) -> str | None:

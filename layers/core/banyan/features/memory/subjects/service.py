@@ -75,6 +75,9 @@ class Circle:
             return self._by_name[subject.names[0]]
         return [] if subject.names else [each for each in self.named_as(subject.relation) if not each.until]
 
+    def has_one_called(self, name: str) -> bool:
+        return any(name.casefold() == each.casefold() for each in self._by_name)
+
     def named_as(self, relation: str) -> list[Subject]:
         return [subject for subject in self._named if subject.is_called(relation)]
 
