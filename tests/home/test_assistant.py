@@ -203,3 +203,10 @@ def test_a_report_that_meets_an_unlinking_waits_and_brings_nothing_back(still):
         home_links.remove(tx, key)
     taken.result()
     assert (homes.devices(db, linked), service.home_of(db, person).live) == ([], False)
+
+
+def test_a_rule_about_a_lamp_is_in_home_assistants_zone(linked):
+    linked.patch("/me", timezone="Asia/Shanghai")
+    step = {"kind": "device", "device": "light.sofa", "field": "power", "value": False}
+    rule = linked.post("/automations", name="Bed", trigger={"type": "cron", "expression": "0 23 * * *"}, steps=[step])
+    assert "(home time, America/New_York)" in rule["summary"]

@@ -43,7 +43,7 @@ export const useStrings = defineStrings({
     minutes: "Minutes",
     at: "At",
     expression: "Expression",
-    expressionHint: "Minute, hour, day, month and weekday, in your time zone.",
+    expressionHint: "Minute, hour, day, month and weekday. A rule about devices keeps the home's time, and any other your own.",
     event: "Event",
     eventHint:
       "Channel events carry speaker, text, room and room_id. For messages from one person, add a condition on speaker.",
@@ -197,7 +197,7 @@ export const useStrings = defineStrings({
     minutes: "分钟",
     at: "时间",
     expression: "表达式",
-    expressionHint: "分、时、日、月、星期，按你的时区。",
+    expressionHint: "分、时、日、月、星期。和设备有关的规则按家里的时间，其他按你的时区。",
     event: "事件",
     eventHint: "渠道事件带有 speaker、text、room 和 room_id。只想响应某个人，就加一条 speaker 的条件。",
     trusted: "引用陌生人的文字时，不用先问我",

@@ -578,6 +578,7 @@ CREATE TABLE homes (
     problem text,
     satellites jsonb DEFAULT '[]'::jsonb NOT NULL,
     marks jsonb DEFAULT '{}'::jsonb NOT NULL,
+    timezone text,
     CONSTRAINT homes_link_check CHECK ((link = ANY (ARRAY['direct'::text, 'bridge'::text])))
 );
 

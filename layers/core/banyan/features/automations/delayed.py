@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from pydantic import BaseModel, Field
 
-from banyan.features.automations import drafting, service, store
+from banyan.features.automations import drafting, service, store, wording
 from banyan.features.automations.models import MAX_STEPS, Automation, AutomationDraft, Trigger
 from banyan.features.automations.steps import DeviceStep
 from banyan.features.history.follow_up import FollowUp
@@ -73,7 +73,7 @@ def _save(caller: Caller, draft: AutomationDraft, old: Automation | None = None)
     if caller.turn:
         _JUST_SET.ask(caller.turn, saved.id)
     if saved.trigger and saved.trigger.repeat:
-        when = say_repeat(saved.trigger.repeat, person.language)
+        when = say_repeat(saved.trigger.repeat, person.language) + wording.whose_hours(saved, None, person)
     else:
         when = say_time(saved.next_at or clock.now(), person.now(), person.language)
     return {"id": saved.id, "summary": _SET.say(person.language, when=when.removeprefix("on "), name=saved.name)}

@@ -130,7 +130,7 @@ def _obstacle(caller: Caller, start: Start) -> tuple[RunStatus, str] | None:
     if start.due_at and not automation.only_tells and clock.now() - start.due_at > TOO_LATE[automation.kind]:
         return "missed", _LATE.say(person.language, when=say_time(start.due_at, person.now(), person.language))
     for condition in automation.conditions:
-        if not conditions.holds(caller, condition, start.input):
+        if not conditions.holds(replace(caller, person=automation.on_its_clock(person)), condition, start.input):
             said = wording.condition(condition, wording.names(caller), person)
             return "skipped", _UNMET.say(person.language, condition=said)
     with caller.host.db.transaction() as tx:

@@ -11,7 +11,7 @@ from banyan.features.automations import (
     triggers,
     watching,
 )
-from banyan.features.home.events import DevicesReplaced
+from banyan.features.home.events import DevicesReplaced, HomeLocated
 from banyan.kernel.events import Subscription, TriggerEvent
 from banyan.kernel.feature import DeferredRequest, Feature
 
@@ -32,6 +32,7 @@ def build() -> Feature:
         subscriptions=(
             Subscription(TriggerEvent, triggers.on_event),
             Subscription(PersonMoved, triggers.on_moved),
+            Subscription(HomeLocated, triggers.on_located),
             Subscription(DevicesReplaced, watching.on_devices_replaced),
         ),
         supplies=(references.SUPPLY,),

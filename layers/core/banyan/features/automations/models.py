@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from datetime import datetime, time, timedelta
 from typing import Annotated, Any, Literal, Self
 
@@ -16,11 +17,21 @@ from pydantic import (
     model_validator,
 )
 
-from banyan.features.automations.steps import Comparison, DeviceStep, HttpStep, Name, NotifyStep, Step, TaskStep
+from banyan.features.automations.steps import (
+    Comparison,
+    DeviceStep,
+    HttpStep,
+    Name,
+    NotifyStep,
+    SceneStep,
+    Step,
+    TaskStep,
+)
 from banyan.kernel import clock
 from banyan.kernel.errors import explain
 from banyan.kernel.ids import new_id
 from banyan.kernel.nouns import noun
+from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import State
 from banyan.language.time.repeat import Repeat
@@ -176,6 +187,12 @@ class AutomationDraft(Basics):
         return all(isinstance(step, DeviceStep) for step in self.steps) and not (self.inputs or self.as_tool)
 
     @property
+    def is_of_the_house(self) -> bool:
+        """A device sets it off, or it sets one: its hours are then the house's, wherever its author is."""
+        sets_devices = any(isinstance(step, DeviceStep | SceneStep) for step in self.steps)
+        return self.trigger is not None and (sets_devices or self.trigger.device is not None)
+
+    @property
     def only_tells(self) -> bool:
         return all(
             isinstance(step, NotifyStep) or (isinstance(step, TaskStep) and not step.tools) for step in self.steps
@@ -205,7 +222,9 @@ class Automation(AutomationDraft):
     id: str
     household_id: str
     kind: Kind
-    user_id: str | None = Field(description="Its author, with whose grants and in whose zone it runs. A scene has none")
+    user_id: str | None = Field(description="Its author, with whose grants it runs. A scene has none")
+    timezone: str | None = None
+    """The house's, if its hours go by that and not by its author's."""
     session_id: str | None = None
     """Where a delayed one was asked for, and so is reported."""
     next_at: datetime | None = None
@@ -214,6 +233,9 @@ class Automation(AutomationDraft):
     armed: bool = True
     """A threshold is not, from firing until the reading has gone back."""
     hook_secret: str = Field("", exclude=True)
+
+    def on_its_clock(self, author: Person) -> Person:
+        return replace(author, timezone=self.timezone or author.timezone)
 
     @property
     def is_spent(self) -> bool:

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from banyan.features.automations import checking, hooks, store, timing, triggers, watching
 from banyan.features.automations.models import Automation, AutomationDraft, Kind, tool_name
+from banyan.features.home.store import homes
 from banyan.features.tools.store import tool_grants
 from banyan.kernel import uses
 from banyan.kernel.db import Db
@@ -35,12 +36,14 @@ def save(
     check(host, db, person, draft, kind)
     # The address that its last author knows must not run it as this one.
     keeps_hook = old is not None and old.user_id == person.id
+    home = homes.get(db, person.household_id)
     automation = Automation(
         **{name: getattr(draft, name) for name in AutomationDraft.model_fields},
         id=old.id if old else new_id(),
         household_id=person.household_id,
         kind=kind,
         user_id=None if kind == "scene" else person.id,
+        timezone=home.timezone if home and draft.is_of_the_house else None,
         session_id=old.session_id if old else delayed_in,
         last_run_at=old.last_run_at if old else None,
         hook_secret=old.hook_secret if old and keeps_hook else hooks.new_secret(),
@@ -84,7 +87,7 @@ def _first_due(draft: AutomationDraft, author: Person) -> datetime | None:
 
 
 def _arm(host: Host, db: Db, automation: Automation, author: Person) -> Automation:
-    triggers.set_due(host, db, automation, due := _first_due(automation, author))
+    triggers.set_due(host, db, automation, due := _first_due(automation, automation.on_its_clock(author)))
     if automation.trigger and automation.trigger.device:
         watching.begin(host, db, automation.household_id)
     return automation.model_copy(update={"next_at": due})

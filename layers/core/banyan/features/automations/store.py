@@ -25,7 +25,7 @@ _VISIBLE_RUNS = (
 )
 _RUN = """id, automation_id, actor_id, kind, name, why, status, error, created_at,
     ARRAY(SELECT log FROM automation_steps WHERE run_id = r.id ORDER BY number) AS steps"""
-_DEFINITION = {"trigger", "conditions", "steps", "cooldown_s", "max_runs", "expires_at"}
+_DEFINITION = {"trigger", "conditions", "steps", "cooldown_s", "max_runs", "expires_at", "timezone"}
 _STEP_DATA = {"input", "output"}
 
 SCENE_NAMES: Preload[Mapping[str, str]] = Preload(

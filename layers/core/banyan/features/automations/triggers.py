@@ -13,7 +13,8 @@ from banyan.features.automations import engine, store, timing, wording
 from banyan.features.automations.models import Automation, Start, Trigger, fits
 from banyan.features.home.controls import is_same
 from banyan.features.home.degrees import scale_of
-from banyan.features.home.events import DeviceChanged
+from banyan.features.home.events import DeviceChanged, HomeLocated
+from banyan.features.home.store import homes
 from banyan.kernel import clock, jobs
 from banyan.kernel.db import Db
 from banyan.kernel.errors import found
@@ -109,9 +110,28 @@ def on_moved(host: Host, db: Db, event: PersonMoved) -> None:
     if not (person := people.get(db, event.user_id)):
         return
     for each in store.of_household(db, person.household_id):
-        is_pending = each.user_id == person.id and each.next_at is not None and each.next_at > clock.now()
-        if is_pending and (due := timing.after_moving(each, person, ZoneInfo(event.previous_timezone))):
-            set_due(host, db, each, due)
+        if each.user_id == person.id and not each.timezone:
+            _retime(host, db, each, person, event.previous_timezone)
+    if (home := homes.get(db, person.household_id)) and home.timezone:
+        on_located(host, db, HomeLocated(home.household_id, home.timezone))
+
+
+def on_located(host: Host, db: Db, event: HomeLocated) -> None:
+    """One written before the zone was known meant its author's hours, and goes over once those are the house's."""
+    offset = clock.now().astimezone(ZoneInfo(event.timezone)).utcoffset()
+    for each in store.of_household(db, event.household_id):
+        if not (each.user_id and each.is_of_the_house) or each.timezone == event.timezone:
+            continue
+        author = author_of(db, each, even_disabled=True)
+        if each.timezone or author.now().utcoffset() == offset:
+            store.save_definition(db, moved := each.model_copy(update={"timezone": event.timezone}))
+            _retime(host, db, moved, author, each.timezone or author.timezone)
+
+
+def _retime(host: Host, db: Db, automation: Automation, author: Person, old_zone: str) -> None:
+    is_pending = automation.next_at is not None and automation.next_at > clock.now()
+    if is_pending and (due := timing.after_moving(automation, automation.on_its_clock(author), ZoneInfo(old_zone))):
+        set_due(host, db, automation, due)
 
 
 def undo_clock_jump(host: Host) -> None:
@@ -121,7 +141,7 @@ def undo_clock_jump(host: Host) -> None:
             if each.last_run_at and each.last_run_at > clock.now():
                 store.update(tx, each.id, last_run_at=None)
             if each.trigger and each.next_at:
-                due = timing.next_due(each.trigger, author_of(tx, each, even_disabled=True), None)
+                due = timing.next_due(each.trigger, each.on_its_clock(author_of(tx, each, even_disabled=True)), None)
                 if due and due < each.next_at:
                     set_due(host, tx, each, due)
 
@@ -140,7 +160,7 @@ def _due(host: Host, job: Job) -> None:
         if not (automation and automation.trigger and automation.next_at) or automation.next_at > clock.now():
             return
         author, due_at = author_of(tx, automation, even_disabled=True), automation.next_at
-        upcoming = timing.next_due(automation.trigger, author, due_at)
+        upcoming = timing.next_due(automation.trigger, automation.on_its_clock(author), due_at)
         set_due(host, tx, automation, upcoming)
         if not upcoming:
             store.update(tx, automation.id, enabled=False)

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from banyan.features.automations import steps, store
-from banyan.features.automations.models import AutomationDraft, Condition, Trigger
+from banyan.features.automations.models import Automation, AutomationDraft, Condition, Trigger
 from banyan.features.home import detectors, lookups
 from banyan.features.home.degrees import Scale, scale_of
 from banyan.features.home.models import Device
@@ -68,6 +69,7 @@ _TELL_IF = Phrase("，只在“{case}”时告诉你", ", and tell you only if �
 _STEPS = Phrase("{count} 个步骤", "{count} steps")
 _TOOL = Phrase("执行“{tool}”{arguments}", "run “{tool}”{arguments}")
 _TRUSTED = Phrase("（引用外部内容时不再确认）", " (without asking about outside text)")
+_AT_HOME = Phrase("（家里的时间，{zone}）", " (home time, {zone})")
 _ONLY_IF = Phrase("（仅当：{conditions}）", " (only if: {conditions})")
 
 
@@ -76,6 +78,8 @@ class Names:
     others: Mapping[str, str]
     """Of scenes by id, and of tools by name."""
     devices: Mapping[str, Device]
+    timezone: str | None = None
+    """The house's."""
 
     def of(self, key: str | None) -> str:
         return self.devices[key].name if key and key in self.devices else self.others.get(str(key), str(key))
@@ -84,8 +88,8 @@ class Names:
 def names(caller: Caller) -> Names:
     tools = {tool.name: tool.label(caller.language) for tool in all_tools(caller)}
     scenes = {scene.id: scene.name for scene in store.of_household(caller.host.db, caller.person.household_id, "scene")}
-    _, layout = lookups.home_and_layout(caller)
-    return Names(tools | scenes, layout.devices if permits(caller, QUERY) else {})
+    home, layout = lookups.home_and_layout(caller)
+    return Names(tools | scenes, layout.devices if permits(caller, QUERY) else {}, home.timezone)
 
 
 def _subject(name: str, field: str | None, language: Language) -> str:
@@ -172,6 +176,15 @@ def _step(of: steps.Step, known: Names, person: Person) -> str | None:
     return said + _TRUSTED.say(language) if of.trusted else said
 
 
+def whose_hours(draft: AutomationDraft, house_zone: str | None, person: Person) -> str:
+    """Said only to someone whose own clock shows otherwise."""
+    zone = draft.timezone if isinstance(draft, Automation) else house_zone if draft.is_of_the_house else None
+    is_by_the_wall = draft.trigger is not None and draft.trigger.type in ("schedule", "cron")
+    has_hours = is_by_the_wall or any(each.type in ("time", "days") for each in draft.conditions)
+    differs = zone and person.now().astimezone(ZoneInfo(zone)).utcoffset() != person.now().utcoffset()
+    return _AT_HOME.say(person.language, zone=zone) if has_hours and differs else ""
+
+
 def summary(draft: AutomationDraft, known: Names, person: Person) -> str:
     language = person.language
     comma, semicolon, colon = ("，", "；", "：") if language == "zh" else (", ", "; ", ": ")
@@ -181,7 +194,8 @@ def summary(draft: AutomationDraft, known: Names, person: Person) -> str:
     if draft.trigger:
         conditions = semicolon.join(condition(each, known, person) for each in draft.conditions)
         only_if = _ONLY_IF.say(language, conditions=conditions) if conditions else ""
-        text = f"{_trigger(draft.trigger, known, person)}{only_if}{colon}{text}"
+        hours = whose_hours(draft, known.timezone, person)
+        text = f"{_trigger(draft.trigger, known, person)}{only_if}{hours}{colon}{text}"
     return text[:1].upper() + text[1:]
 
 

@@ -11,6 +11,13 @@ class DevicesReplaced(Event):
 
 
 @dataclass(frozen=True)
+class HomeLocated(Event):
+    """Home Assistant has said which time zone the house is in, for the first time or differently."""
+
+    timezone: str
+
+
+@dataclass(frozen=True)
 class DeviceChanged(TriggerEvent):
     topic = "device.changed"
     device: str

@@ -170,6 +170,8 @@ class Home:
     live: bool = False
     """Home Assistant's events are arriving, so the stored states are current."""
     problem: str | None = None
+    timezone: str | None = None
+    """Where the house stands, if Home Assistant knows."""
 
     @property
     def is_demo(self) -> bool:
@@ -243,6 +245,8 @@ class Report(BaseModel):
     whole: bool = False
     """These are all the devices that there are."""
     satellites: list[Satellite] = Field(default_factory=list, max_length=MAX_SATELLITES)
+    """In a whole report."""
+    timezone: str | None = Field(default=None, max_length=64)
     """In a whole report."""
     problem: str | None = Field(default=None, max_length=300)
 

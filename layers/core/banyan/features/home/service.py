@@ -6,6 +6,7 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import Any
 
+from banyan.features.accounts.places import known_zone
 from banyan.features.home import journal, openings, references
 from banyan.features.home.assistant import problems
 from banyan.features.home.assistant.socket import AssistantError
@@ -13,12 +14,14 @@ from banyan.features.home.drivers import Driver
 from banyan.features.home.drivers.bridged import Bridged
 from banyan.features.home.drivers.direct import Direct
 from banyan.features.home.drivers.simulated import Simulated
+from banyan.features.home.events import HomeLocated
 from banyan.features.home.models import Applied, Caution, Change, Device, Errand, Home, Outcome, Report
 from banyan.features.home.store import home_links, homes
 from banyan.features.home.understanding.layout import Layout
 from banyan.kernel import clock
 from banyan.kernel.db import Db
 from banyan.kernel.errors import found
+from banyan.kernel.events import publish
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.tool import Caller, Cause
@@ -119,6 +122,17 @@ def _replace(host: Host, tx: Db, home: Home, devices: Sequence[Device]) -> None:
     references.tell_of_loss(host, tx, home, references.follow(host, tx, home, before, devices))
 
 
+def locate(host: Host, db: Db, home: Home, report: Report) -> None:
+    """A Home Assistant that was never told where it is says UTC."""
+    try:
+        zone = known_zone(report.timezone or "UTC")
+    except ValueError:
+        return
+    if zone not in ("UTC", "Etc/UTC", home.timezone):
+        homes.save_timezone(db, home.household_id, zone)
+        publish(host, db, HomeLocated(home.household_id, zone))
+
+
 def take_report(host: Host, household_id: str, report: Report) -> None:
     """News from Home Assistant, by way of this server's listener or a bridge."""
     with host.db.transaction() as tx:
@@ -130,6 +144,7 @@ def take_report(host: Host, household_id: str, report: Report) -> None:
         if report.whole:
             _replace(host, tx, home, report.devices)
             homes.save_satellites(tx, household_id, report.satellites)
+            locate(host, tx, home, report)
         if changes_the_home:
             home_links.set_health(tx, household_id, report.problem)
             tx.after_commit.append(lambda: journal.announce(host, home))

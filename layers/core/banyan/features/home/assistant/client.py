@@ -80,8 +80,9 @@ class Assistant:
         self.devices = {key: self._device(key) for key in self.devices if key in self._entities}
 
     def whole(self) -> Report:
-        """What has been loaded, and the satellites."""
-        return Report(devices=list(self.devices.values()), whole=True, satellites=self._registries.satellites())
+        """What has been loaded, the satellites and the time zone."""
+        devices, satellites = list(self.devices.values()), self._registries.satellites()
+        return Report(devices=devices, whole=True, satellites=satellites, timezone=self._config["time_zone"])
 
     def run(self, errand: Errand) -> dict[str, Any]:
         """Returns what the service answered for the entity."""

@@ -115,8 +115,10 @@ def link_directly(
     if not force:
         _refuse_if_used(host, me, report.devices)
     _relink(host, me, caller_address, address)
-    service.furnish(host, service.home_of(host.db, me), report.devices)
+    service.furnish(host, home := service.home_of(host.db, me), report.devices)
     homes.save_satellites(host.db, me.household_id, report.satellites)
+    with host.db.transaction() as tx:
+        service.locate(host, tx, home, report)
     publish(host, host.db, DevicesReplaced(me.household_id))
     return get_link(host, me)
 

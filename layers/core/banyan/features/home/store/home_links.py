@@ -33,7 +33,8 @@ def save(
 ) -> None:
     db.run(
         """UPDATE homes SET link = %(link)s, url = %(url)s, sealed_token = %(token)s, trusted = %(trusted)s,
-               bridge_id = %(bridge_id)s, live = false, problem = NULL, layout = %(layout)s, satellites = '[]'
+               bridge_id = %(bridge_id)s, live = false, problem = NULL, layout = %(layout)s, satellites = '[]',
+               timezone = NULL
            WHERE household_id = %(id)s""",
         id=household_id,
         link=link,

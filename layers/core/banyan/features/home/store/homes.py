@@ -13,7 +13,8 @@ from banyan.kernel.ids import new_id
 from banyan.kernel.preload import Preload
 
 _HOME = """SELECT json_build_object('household_id', household_id, 'layout', layout, 'link', link, 'live', live,
-                                    'problem', problem) FROM homes WHERE household_id = %(household_id)s"""
+                                    'problem', problem, 'timezone', timezone)
+           FROM homes WHERE household_id = %(household_id)s"""
 _OF_HOME = "household_id = %(household_id)s AND source = %(source)s"
 _DEVICE = "spec || jsonb_build_object('id', id, 'state', state, 'available', available)"
 
@@ -112,6 +113,10 @@ def satellites(db: Db, household_id: str) -> list[Satellite]:
 def save_satellites(db: Db, household_id: str, items: Sequence[Satellite]) -> None:
     sql = "UPDATE homes SET satellites = %(items)s::jsonb WHERE household_id = %(id)s"
     db.run(sql, id=household_id, items=orjson.dumps([each.model_dump() for each in items]).decode())
+
+
+def save_timezone(db: Db, household_id: str, timezone: str) -> None:
+    db.run("UPDATE homes SET timezone = %(zone)s WHERE household_id = %(id)s", id=household_id, zone=timezone)
 
 
 def renew_layout(db: Db, home: Home) -> None:
