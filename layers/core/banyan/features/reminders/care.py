@@ -27,7 +27,7 @@ _SILENT = Phrase(
     "{name}没有回应{when}的每日问候。请联系一下。",
     "{name} has not answered the daily check-in, sent {when}. Please check on them.",
 )
-_ALL_CLEAR = Phrase("{name}已经确认了“{what}”。", "{name} has now confirmed “{what}”.")
+_ALL_CLEAR = Phrase("{name}已经确认了“{what}”（{when}）。", "{name} has now confirmed “{what}”, due {when}.")
 _STOPPED = Phrase(
     "{name}的“{what}”已经取消、暂停、不再重复或不再需要确认，这期间错过了也不会通知你。",
     "“{what}” for {name} was cancelled or paused, or no longer repeats or needs confirming. While that lasts, you "

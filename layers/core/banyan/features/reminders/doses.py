@@ -10,6 +10,7 @@ from pydantic.json_schema import SkipJsonSchema
 from banyan.features.notifications import receipts
 from banyan.features.notifications.models import Note
 from banyan.features.reminders import ladder, ringing, service, tools, wording
+from banyan.features.reminders.matching import part_of_day
 from banyan.features.reminders.models import Reminder, ReminderOccurrence
 from banyan.features.reminders.store import occurrences, reminders
 from banyan.features.reminders.understanding import doses as understanding
@@ -23,7 +24,7 @@ from banyan.kernel.tool import SATELLITE, Caller, Tool, is_own_chat
 from banyan.kernel.turn import Turn
 from banyan.language.time.wording import say_time
 
-_EARLY = timedelta(hours=2)
+_EARLY, _LONG_AGO = timedelta(hours=2), timedelta(hours=4)
 _DELAYS = {"not_yet": timedelta(minutes=10), "later": timedelta(minutes=30)}
 _NOT_HERE = Phrase("用药只能在自己的对话里记录。", "Doses are recorded only in your own chat.")
 _NO_SUCH = Phrase("现在没有这样一次用药在等确认，所以没有记录。", "No such dose is waiting, so nothing was recorded.")
@@ -31,6 +32,7 @@ _DOUBT = Phrase(
     "我不确定哪些药已经吃了，所以还没有记。是哪一种？",
     "I am not sure which you have taken, so nothing is marked. Which was it?",
 )
+_DUE = Phrase("{when}的“{what}”", "“{what}”, due {when}")
 _OUT = Phrase("记下了，药没有了：{what}。", "Noted that you have run out: {what}.")
 _OUT_ALERT = Phrase("{name}说药没有了：{what}。", "{name} has run out of medicine: {what}.")
 _NOBODY = Phrase(
@@ -44,18 +46,40 @@ Dose = Reminder | ReminderOccurrence
 class Reporting(BaseModel):
     state: Literal["taken", "not_yet", "later", "run_out"]
     medicine: str = Field("", max_length=200, description="Empty for all that rang together")
-    reminder_ids: SkipJsonSchema[list[Id]] = Field([], max_length=200)
-    """Those that a direct command means."""
+    dose_ids: SkipJsonSchema[list[Id]] = Field([], max_length=200)
+    """Those that a direct command means: of an occurrence, or of a reminder that has yet to ring."""
 
 
 def reminder_id(dose: Dose) -> str:
     return dose.id if isinstance(dose, Reminder) else dose.reminder_id
 
 
+def rang_long_ago(dose: Dose) -> bool:
+    """So long that "taken" may as well be about the next."""
+    return isinstance(dose, ReminderOccurrence) and clock.now() - dose.last_rang > _LONG_AGO
+
+
+def unconfirmed(db: Db, user_id: str) -> list[ReminderOccurrence]:
+    return [
+        each for each in ringing.of_late(db, user_id) if ringing.is_dose(each) and each.status in ("waiting", "missed")
+    ]
+
+
+def fitting(statement: understanding.Statement, among: Sequence[Dose], person: Person) -> list[list[Dose]]:
+    """Those that each name may mean, or each dose by itself if there is no name. Empty if a name is not found."""
+    if statement.part_of_day is not None:
+        among = [each for each in among if part_of_day(each.due_at.astimezone(person.zone)) == statement.part_of_day]
+    as_a_medicine = statement.says_medicine or statement.points_at_one
+    by_name = [
+        [each for each in among if understanding.is_named(each.text, name, as_a_medicine)] for name in statement.names
+    ]
+    return (by_name or [[each] for each in among]) if all(by_name) else []
+
+
 def candidates(db: Db, user_id: str, state: str) -> tuple[list[Dose], list[Dose]]:
     """The doses that a name may mean, and those that are meant if none is named."""
     rung = [each for each in ringing.answerable(db, user_id) if ringing.is_dose(each)]
-    is_rung = {each.reminder_id for each in rung}
+    is_rung = {each.reminder_id for each in rung if state != "taken" or not rang_long_ago(each)}
     coming = [
         each
         for each in reminders.own_open(db, user_id)
@@ -73,16 +97,25 @@ def listed(doses: Sequence[Dose], person: Person) -> str:
     )
 
 
+def with_their_time(doses: Sequence[Dose], person: Person) -> str:
+    when = say_time(doses[0].due_at, person.now(), person.language)
+    return _DUE.say(person.language, what=listed(doses, person), when=when)
+
+
 def _meant(caller: Caller, wanted: Reporting) -> list[Dose]:
-    nameable, unnamed = candidates(caller.host.db, caller.person.id, wanted.state)
-    if wanted.reminder_ids:
-        return [each for each in nameable if reminder_id(each) in wanted.reminder_ids]
+    db, user_id = caller.host.db, caller.person.id
+    nameable, unnamed = candidates(db, user_id, wanted.state)
+    if wanted.dose_ids:
+        known = {each.id: each for each in (*nameable, *unconfirmed(db, user_id))}
+        return [each for each in known.values() if each.id in wanted.dose_ids]
     name = understanding.without_nouns(wanted.medicine)
     if wanted.state == "taken" and caller.turn and understanding.leaves_doubt(caller.turn.text, name):
         raise ConflictError(_DOUBT, "unclear_dose")
-    if name:
-        return [each for each in nameable if understanding.is_named(each.text, name, as_a_medicine=True)]
-    return unnamed
+    named = [each for each in nameable if understanding.is_named(each.text, name, as_a_medicine=True)]
+    meant = named if name else unnamed
+    if any(map(rang_long_ago, meant)) and wanted.state == "taken" and any(isinstance(each, Reminder) for each in named):
+        raise ConflictError(_DOUBT, "unclear_dose")
+    return meant
 
 
 def may_report(where: Turn | Caller) -> bool:
@@ -103,6 +136,7 @@ def _report(caller: Caller, wanted: Reporting) -> dict[str, str]:
         for dose in meant:
             is_early = isinstance(dose, Reminder)
             service.complete(host, person, reminder_id(dose), None if is_early else dose.id, ahead=is_early)
+        what = with_their_time(meant, person) if all(map(rang_long_ago, meant)) else what
         return {"summary": tools.SAID["complete"].say(language, what=what)}
     again = [service.snooze(host, person, reminder_id(dose), _DELAYS[wanted.state], dose.id).due_at for dose in meant]
     return {"summary": tools.SAID["snooze"].say(language, what=what, when=say_time(again[0], person.now(), language))}

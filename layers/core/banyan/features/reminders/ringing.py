@@ -20,6 +20,7 @@ ANSWERABLE_FOR = timedelta(hours=12)
 RANG = FollowUp("rang", list[str], ANSWERABLE_FOR, only_as_last_word=True, aside=True)
 """Keeps the ids of the occurrences that a bare "done" is about."""
 
+_MAY_BE_MADE_UP_FOR = timedelta(days=2)
 _TOGETHER = timedelta(minutes=1)
 _MOST = 200
 _TO_SWALLOW = re.compile(
@@ -35,14 +36,19 @@ def is_dose(reminder: Reminder | ReminderOccurrence) -> bool:
     return bool(MEDICINE.search(reminder.text) or (needs_ack and _TO_SWALLOW.search(normalize(reminder.text))))
 
 
-def answerable(db: Db, user_id: str) -> list[ReminderOccurrence]:
+def of_late(db: Db, user_id: str) -> list[ReminderOccurrence]:
+    """Since yesterday began at least, newest first."""
+    return occurrences.log(db, user_id, None, _MOST, clock.now() - _MAY_BE_MADE_UP_FOR)
+
+
+def answerable(db: Db, user_id: str, within: timedelta = ANSWERABLE_FOR) -> list[ReminderOccurrence]:
     """The latest of each reminder, if it is still open. The one that rang last comes first."""
     now = clock.now()
-    log = occurrences.log(db, user_id, None, _MOST, now - ANSWERABLE_FOR)
-    latest = {each.reminder_id: each for each in reversed(log) if each.fired_at}
+    latest = {each.reminder_id: each for each in reversed(of_late(db, user_id)) if each.fired_at}
     still_open = [
         each
         for each in latest.values()
+        if now - each.last_rang <= within
         if each.status in ("waiting", "missed")
         or (each.status == "delivered" and now - each.last_rang < occurrences.STILL_RINGING)
     ]

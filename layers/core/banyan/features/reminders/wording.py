@@ -6,7 +6,7 @@ from banyan.features.notifications.models import Note
 from banyan.features.reminders.models import Reminder, ReminderOccurrence
 from banyan.features.reminders.ringing import RANG, is_dose
 from banyan.kernel.person import Person
-from banyan.kernel.text import Phrase
+from banyan.kernel.text import Language, Phrase
 from banyan.language.time.wording import say_clock, say_repeat, say_skipped, say_span, say_time
 
 LATE_AFTER = timedelta(minutes=1)
@@ -40,8 +40,9 @@ _SNOOZED = Phrase("（已推迟，{when}再响）", " (snoozed, ringing {when})"
 _LEFT = Phrase("{what}还剩{span}。", "{what}: {span} left.")
 _STARTING = Phrase("。下一次是{when}", ". The next is {when}")
 _UNTIL_ANSWERED = Phrase("没收到你的确认，我会再提醒。", " I’ll ask again until you say it’s done.")
+_AT = Phrase("{clock}", "at {clock}")
 _STATES = {
-    "done": Phrase("你在{done}确认过", "you confirmed it at {done}"),
+    "done": Phrase("你在{done}确认过", "you confirmed it {done}"),
     "open": Phrase("还没有确认的记录", "there is no record that you did"),
 }
 
@@ -104,13 +105,18 @@ def time_left(timer: Reminder, person: Person) -> str:
     return _LEFT.say(person.language, what=subject(timer, person), span=span)
 
 
-def log_line(occurrence: ReminderOccurrence, person: Person) -> str:
-    def clock_of(at: datetime) -> str:
-        return say_clock(at.astimezone(person.zone).time().replace(second=0), person.language)
+def when_confirmed(due: datetime, done: datetime, now: datetime, language: Language) -> str:
+    """In the zone of `now`. On another day than it was due, the hour alone would read as early."""
+    done = done.astimezone(now.tzinfo).replace(second=0, microsecond=0)
+    if done.date() != due.astimezone(now.tzinfo).date():
+        return say_time(done, now, language)
+    return _AT.say(language, clock=say_clock(done.time(), language))
 
-    state = (
-        _STATES["done"].say(person.language, done=clock_of(occurrence.done_at))
-        if occurrence.done_at
-        else _STATES["open"].say(person.language)
+
+def log_line(occurrence: ReminderOccurrence, person: Person) -> str:
+    due, done, language = occurrence.due_at, occurrence.done_at, person.language
+    state = _STATES["done" if done else "open"].say(
+        language, done=done and when_confirmed(due, done, person.now(), language)
     )
-    return _stop(_labelled(f"{clock_of(occurrence.due_at)} {subject(occurrence, person)}", state, person), person)
+    clock = say_clock(due.astimezone(person.zone).time().replace(second=0), language)
+    return _stop(_labelled(f"{clock} {subject(occurrence, person)}", state, person), person)

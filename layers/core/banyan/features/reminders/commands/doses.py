@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Literal
 
 from banyan.features.reminders import doses, ringing
+from banyan.features.reminders.commands import earlier_doses
 from banyan.features.reminders.commands.existing import carry_out
 from banyan.features.reminders.doses import Dose
-from banyan.features.reminders.matching import part_of_day
-from banyan.features.reminders.understanding.doses import State, Statement, is_named, read
+from banyan.features.reminders.understanding.doses import State, Statement, read
 from banyan.features.tools.grants import permits
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller
@@ -23,8 +23,24 @@ _STILL_OPEN = Phrase("还没有确认：{what}。", "Not confirmed yet: {what}."
 
 
 def answer(turn: Turn) -> str | None:
-    statements = read(turn.text) if doses.may_report(turn) else None
+    if not doses.may_report(turn):
+        return None
+    if said := earlier_doses.take_answer(turn):
+        return said
+    statements = read(turn.text)
     if statements is None or not permits(Caller.of(turn), doses.REPORT):
+        return None
+    if [each.state for each in statements] != ["taken"]:
+        return _about_the_latest(turn, statements)
+    return (
+        earlier_doses.answer(turn, statements[0])
+        or _about_the_latest(turn, statements)
+        or earlier_doses.none_is_open(turn, statements[0])
+    )
+
+
+def _about_the_latest(turn: Turn, statements: Sequence[Statement]) -> str | None:
+    if any(each.yesterday for each in statements):
         return None
     if not (any(each.says_medicine for each in statements) or ringing.may_be_an_answer(turn)):
         return None
@@ -50,7 +66,7 @@ def _keep_asking(turn: Turn, question: Phrase) -> str | None:
 
 
 def _plan(turn: Turn, statements: Sequence[Statement], asked: Sequence[Dose]) -> dict[State, list[str]] | None:
-    """The reminders that each state is for. None if a name is not found, or the clauses disagree."""
+    """The doses that each state is for. None if a name is not found, or the clauses disagree."""
     plan: dict[State, list[str]] = {}
     named: set[str] = set()
     for statement in sorted(statements, key=lambda each: not each.is_particular):
@@ -60,7 +76,7 @@ def _plan(turn: Turn, statements: Sequence[Statement], asked: Sequence[Dose]) ->
             named.update(ids if statement.state != "run_out" else ())
         else:
             meant = [each for each in asked if ringing.is_dose(each)] or unnamed
-            ids = [each for each in map(doses.reminder_id, meant) if each not in named]
+            ids = [each.id for each in meant if each.id not in named]
         if not ids and (statement.is_particular or not plan):
             return None
         plan[statement.state] = list(dict.fromkeys([*plan.get(statement.state, ()), *ids]))
@@ -73,31 +89,21 @@ def _plan(turn: Turn, statements: Sequence[Statement], asked: Sequence[Dose]) ->
 
 
 def _particular(turn: Turn, statement: Statement, nameable: Sequence[Dose]) -> list[str]:
-    if statement.part_of_day is not None:
-        zone = turn.person.zone
-        nameable = [each for each in nameable if part_of_day(each.due_at.astimezone(zone)) == statement.part_of_day]
-    as_a_medicine = statement.says_medicine or statement.points_at_one
-    by_name = [[each for each in nameable if is_named(each.text, name, as_a_medicine)] for name in statement.names]
-    if not all(by_name):
-        return []
-    if not by_name:
-        return [doses.reminder_id(each) for each in nameable]
     # Of one medicine's several reminders, the first is the one that rang last.
-    return [
-        doses.reminder_id(each) for found in by_name for each in (found if statement.state == "run_out" else found[:1])
-    ]
+    by_name = doses.fitting(statement, nameable, turn.person)
+    return [each.id for found in by_name for each in (found if statement.state == "run_out" else found[:1])]
 
 
 def _carry_out(turn: Turn, plan: dict[State, list[str]], asked: Sequence[Dose]) -> str:
     # Taken comes first: someone who took the last pill has also run out.
     order: tuple[Literal["taken", "run_out", "not_yet", "later"], ...] = ("taken", "run_out", "not_yet", "later")
-    calls = [doses.Reporting(state=state, reminder_ids=plan[state]) for state in order if plan.get(state)]
+    calls = [doses.Reporting(state=state, dose_ids=plan[state]) for state in order if plan.get(state)]
     said = carry_out(turn, doses.REPORT, *calls)
     rung = ringing.answerable(turn.host.db, turn.person.id)
     left = [each for each in rung if each.id in {dose.id for dose in asked} and not each.ran_out]
     if left:
         ringing.RANG.ask(turn, [each.id for each in left])
-    unspoken = [each for each in left if not any(each.reminder_id in ids for ids in plan.values())]
+    unspoken = [each for each in left if not any(each.id in ids for ids in plan.values())]
     return (
         f"{said}\n{_STILL_OPEN.say(turn.person.language, what=doses.listed(unspoken, turn.person))}"
         if unspoken

@@ -23,9 +23,17 @@ _QUESTION = re.compile(r"[?吗么]|[了过]没有?\W*$|^(?:did|have|do|should|ca
 _BESIDE_THE_POINT = _words(
     r"(?:almost|nearly) forgot|no (?:worries|problem)|with (?:a glass of |some )?water"
     r"|(?:(?:\d\d?|a|a few|five|ten) (?:minutes?|mins?|moment)|ages|a while) ago|so far|got a?round to (?:it|them)"
-    r"|forgot(?: earlier)?(?=(?:[,.;!]| -| but\b)\W*(?:(?:but|i've|i|have|just) )*(?:taken|took|had)\b)",
-    r"(?:刚才|之前)?忘记?吃?了(?=(?:\W+|现在|这会儿)(?:现在|这会儿|刚刚?|已经|补)*[吃服][了过])|补(?=吃)"
-    "|家里的?(?=没|药)|差点儿?忘[了记]|没忘记?|没问题|早(?=就?吃[了过])",
+    r"|actually|(?:forgot|didn'?t think) to (?:say(?: so)?|tell you|reply|answer)",
+    "家里的?(?=没|药)|差点儿?忘[了记]|没忘记?|没问题|早(?=就?吃[了过])|其实"
+    "|(?:忘[了记]了?|没顾上)(?:[跟和给]你[说讲]|告诉你|回复?你?|说)了?(?!吃)",
+)
+# Forgotten, and then taken after all. It is one clause, whose first half may name the dose.
+_MADE_UP = re.compile(
+    r"(?<!almost )(?<!nearly )\bforgot(?: earlier| (?P<what>(?:my|the|last night's|yesterday's) [a-z' ]+?))?"
+    r"(?:[,.;!]| -| but\b)\W*"
+    r"(?=(?:(?:but|i've|i|have|just) )*(?:taken|took|had)\b)"
+    r"|(?:刚才|之前)?(?<![点儿没])忘(?:记?吃?了|记?了?吃(?P<what_2>\w{0,6}药)了?)(?:\W+|(?=现在|这会儿))"
+    r"(?=(?:现在|这会儿|刚[刚才]?|已经|我)*(?:[吃服][了过]|补[上吃了]))"
 )
 # After a verb in the past, a meal says when a dose was taken. Otherwise it puts the dose off.
 _TAKEN_WITH_A_MEAL = re.compile(
@@ -50,7 +58,8 @@ _STATES: dict[State, re.Pattern[str]] = {
     ),
     "later": _words(
         r"later|(?:after|with) (?:my )?(?:breakfast|lunch|dinner|supper|tea|food|i eat)|in a (?:bit|while)",
-        "[等待过]一?(?:会儿?|下)|一会儿?|晚点儿?|(?:吃完|吃了|吃过)?[早午晚]?饭(?:以?后)?[再就](?=吃)|饭后(?=吃(?![了过]))",
+        "[等待过]一?(?:会儿?|下)|一会儿?|晚点儿?|饭后(?=吃(?![了过]))"
+        "|(?:等我?)?(?:吃完|吃了|吃过)?[早午晚]?饭(?:以?后)?[再就](?=吃)",
     ),
     "not_yet": _words(
         r"not|no|nope|yet|(?:have|has|did)n'?t|forgot(?:ten)?|i'?ll|will|going|gonna|about|taking"
@@ -60,7 +69,8 @@ _STATES: dict[State, re.Pattern[str]] = {
     "taken_or_run_out": _words(rf"finished(?=.* (?:{_PILLS}))", "(?<=药)(?:我|都|全|已经)*吃完[了啦]"),
     "taken": _words(
         r"took|taken|had|swallowed|done|finished|did|i have(?= *$)|i have already",
-        f"{_SWALLOW}(?:(?:下去|[过完好下掉])[了啦]?|[了啦咯喽]|(?=.{{0,6}}药[了啦]))|(?<=[已刚]){_SWALLOW}|搞定|完成|[做办弄][完好]",
+        f"{_SWALLOW}(?:(?:下去|[过完好下掉])[了啦]?|[了啦咯喽]|(?=.{{0,6}}药[了啦]))|(?<=[已刚]){_SWALLOW}|搞定|完成|[做办弄][完好]"
+        "|补(?:吃了?|上|了)",
     ),
 }
 _TAKING = _words(r"take|took|taken|had|do|did|done|left|any|yet|not|now|to", f"{_SWALLOW}[过完]?|再|要|有")
@@ -76,8 +86,9 @@ _THE_REST = _words(r"others?|rest", "另外?一?[个种样]|其[他它余]|剩�
 _PARTS_OF_DAY = {
     0: _words(r"(?:this )?morning(?:'s)?", "早上|早晨|上午|今早"),
     1: _words(r"(?:this )?afternoon(?:'s)?|lunchtime|midday", "中午|下午"),
-    2: _words(r"(?:this )?evening(?:'s)?|tonight(?:'s)?|night|bedtime", "晚上|今晚"),
+    2: _words(r"(?:this )?evening(?:'s)?|tonight(?:'s)?|(?:last )?night(?:'s)?|bedtime", "晚上|[今昨]晚上?"),
 }
+_YESTERDAY = _words(r"yesterday(?:'s)?|last night(?:'s)?", "昨[天儿]?")
 _POINTS_AT_ONE = _words("ones?", "的|那个")
 _FILLER = _words(
     r"i|i'?ve|i'm|im|am|we|have|has|got|it|it's|that's|they|they're|them|'?em|those|these|both|all|every|each|everything"
@@ -106,6 +117,9 @@ class Statement:
     part_of_day: int | None = None
     only_one: bool = False
     """One of several, and it does not say which."""
+    yesterday: bool = False
+    made_up: bool = False
+    """It was forgotten at its time, so it is not one that is still to come."""
 
     @property
     def is_particular(self) -> bool:
@@ -117,13 +131,18 @@ def read(text: str) -> list[Statement] | None:
     folded = normalize(text).strip() if len(text) <= _LONGEST else ""
     if not any(map(str.isalnum, folded)) or _QUESTION.search(folded) or _ONLY_SOUNDS_LIKE.search(folded):
         return None
-    statements = []
-    for clause in _CLAUSE_END.split(_EXCEPT.sub(", not ", _BESIDE_THE_POINT.sub(" ", folded))):
-        if statement := _statement(_with_mealtime(clause)):
+    statements, made_up = [], bool(_MADE_UP.search(folded)) or "补" in folded
+    for clause in _CLAUSE_END.split(_to_the_point(folded)):
+        if statement := _statement(_with_mealtime(clause), made_up):
             statements.append(statement)
         elif _FILLER.sub("", _ASSENT.sub("", clause)).strip():
             return None
     return statements if statements or _ASSENT.search(folded) else None
+
+
+def _to_the_point(folded: str) -> str:
+    joined = _MADE_UP.sub(lambda match: f" {match['what'] or match['what_2'] or ''} ", folded)
+    return _EXCEPT.sub(", not ", _BESIDE_THE_POINT.sub(" ", joined))
 
 
 def _with_mealtime(clause: str) -> str:
@@ -132,20 +151,23 @@ def _with_mealtime(clause: str) -> str:
     return _TAKEN_WITH_A_MEAL.sub(lambda match: f"{match[1]} {_MEALTIMES.get(match[2], '')}", clause)
 
 
-def _statement(clause: str) -> Statement | None:
+def _statement(clause: str, made_up: bool) -> Statement | None:
     state = next((state for state, words in _STATES.items() if words.search(clause)), None)
     if not state:
         return None
     part = next((part for part, words in _PARTS_OF_DAY.items() if words.search(clause)), None)
     rest = _STATES[state].sub(" ", clause)
     unsaid = (_STATES["not_yet"], _TAKING) if state in ("later", "not_yet", "run_out") else ()
-    for words in (*unsaid, *_PARTS_OF_DAY.values(), _THE_REST, _ONLY_ONE, _MEDICINE, _ASSENT, _FILLER):
+    for words in (*unsaid, *_PARTS_OF_DAY.values(), _YESTERDAY, _THE_REST, _ONLY_ONE, _MEDICINE, _ASSENT, _FILLER):
         rest = words.sub(" ", rest)
     names = tuple(name for part_of_rest in _AND.split(rest) if (name := " ".join(part_of_rest.split())))
     if any(_IS_NO_NAME.search(name) or len(name) < 2 for name in names):
         return None
     only_one = bool(_ONLY_ONE.search(clause)) and not (names or _THE_REST.search(clause))
-    return Statement(state, names, bool(_MEDICINE.search(clause)), bool(_POINTS_AT_ONE.search(clause)), part, only_one)
+    says_medicine, points_at_one, yesterday = (
+        bool(words.search(clause)) for words in (_MEDICINE, _POINTS_AT_ONE, _YESTERDAY)
+    )
+    return Statement(state, names, says_medicine, points_at_one, part, only_one, yesterday, made_up)
 
 
 def is_named(reminder_text: str, name: str, as_a_medicine: bool) -> bool:
@@ -168,9 +190,9 @@ def without_nouns(name: str) -> str:
 
 
 def leaves_doubt(text: str, name: str = "") -> bool:
-    """It asks, denies, puts off or speaks of someone else. With a medicine's name, only the clauses with it count."""
-    folded = _EXCEPT.sub(", not ", _BESIDE_THE_POINT.sub(" ", normalize(text)))
+    """It asks, denies, puts off, or is of another day or person. With a name, only the clauses with it count."""
+    folded = _to_the_point(normalize(text))
     naming = [clause for clause in _CLAUSE_END.split(folded) if name and is_named(clause, name, as_a_medicine=True)]
     said = ",".join(naming) or folded
-    signs = (_QUESTION, _PUTS_OFF, _ONLY_SOUNDS_LIKE, _SOMEONE_ELSE)
+    signs = (_QUESTION, _PUTS_OFF, _ONLY_SOUNDS_LIKE, _SOMEONE_ELSE, _YESTERDAY)
     return any(sign.search(said) for sign in signs) or bool(others_in(said))
