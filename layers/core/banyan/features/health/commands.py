@@ -1,11 +1,10 @@
 """Logs a plain reading with no model, and a symptom after the companion has answered in its own words."""
 
-import re
 from dataclasses import replace
 from datetime import timedelta
 
 from banyan.features.accounts.store import people
-from banyan.features.health import service, store, symptoms, tools, understanding, wording
+from banyan.features.health import correcting, service, store, symptoms, tools, understanding, wording
 from banyan.features.health.models import Measured
 from banyan.features.safety import notices
 from banyan.features.tools import confirming, executor
@@ -14,14 +13,7 @@ from banyan.kernel.host import Host
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, is_own_chat, overall
 from banyan.kernel.turn import FinishedTurn, Turn
-from banyan.language.time.text import normalize
 
-_WRONG = (
-    r"(?:no\W+)?(?:(?:that's|that is|it's) (?:wrong|not right)|(?:cancel|delete|undo|scratch) (?:it|that)|undo"
-    r"|(?:不对\W*)?[你我]?[记说听]?错了|不对|删掉|删了吧?|撤销|取消)\W*"
-)
-_TAKEN_BACK = Phrase("那条记录已经删掉了。", "I have taken that out of the log.")
-_WHAT_IS_RIGHT = Phrase("正确的是多少？", " What is the right figure?")
 _IF_WRONG = Phrase("不对就说“记错了”。", " If that's wrong, say so.")
 # The reply before it may have asked whether they are safe, and that question must stand.
 _NOTED_AFTERWARDS = replace(tools.JUST_LOGGED, aside=True)
@@ -30,9 +22,8 @@ _NOTED_AFTERWARDS = replace(tools.JUST_LOGGED, aside=True)
 def answer(turn: Turn) -> str | None:
     if not is_own_chat(turn):
         return None
-    if (ids := tools.JUST_LOGGED.pending(turn)) and re.fullmatch(_WRONG, normalize(turn.text)):
-        deleted, language = service.take_back(turn.host, turn.person, ids, as_a_mistake=True), turn.person.language
-        return _TAKEN_BACK.say(language) + _WHAT_IS_RIGHT.say(language) * any(each.figures for each in deleted)
+    if said := correcting.answer(turn):
+        return said
     if (ids := tools.SAID_AGAIN.pending(turn)) and understanding.only_says_it_is_new(turn.text):
         return _log_once_more(turn, ids)
     by_day = understanding.by_day(turn.text)

@@ -1,6 +1,7 @@
 """Reads a message that holds readings and nothing else."""
 
 import re
+from collections.abc import Sequence
 
 from banyan.features.health import symptoms
 from banyan.features.health.models import Kind, Measured, Unit
@@ -57,8 +58,40 @@ _FILLER = (
     r"|took|measured|checked|log|record|please|degrees?|at|the)\b|'s\b"
     r"|帮我|给我|记[录一]?一?下|今天|今儿个?|今早|早上|早晨|上午|中午|下午|晚上|现在|刚[刚才]?|[量测称]了?(?:一?下)?|低压|舒张压"
     r"|(?:有点儿?|有些|偏)[高低]|[高低]的"
-    r"|[我的是为有了啊呀呢度比和]|[,.;:!。、/°~-]"
+    r"|[我的是为有了啊呀呢度比和也]|[,.;:!。、/°~-]"
 )
+
+
+_PUTS_RIGHT = re.compile(
+    r"(?:(?:\b(?:no|sorry|oops|oh|wait|actually|correction|my mistake"
+    r"|(?:that's|that is|that was|it's) (?:wrong|not right)"
+    r"|i (?:misread(?: it)?|(?:read|typed|said|got) (?:it|that) wrong|meant?)|(?:it |that )?should (?:be|have been)"
+    r"|make (?:it|that))\b"
+    r"|(?:刚才|刚刚|[你我])*[记说听量测看写打弄搞]?错了|不对|不是(?=\W)|哦|哎呀|应该是|改[成为]|我说的是)\W*)+"
+)
+_SAYS_IT_WAS_WRONG = re.compile(
+    r"\b(?:no|sorry|oops|correction|mistake|wrong|not|misread|meant?|should|make)\b|[错不改]|应该"
+)
+
+
+def without_the_correcting(text: str) -> str | None:
+    """What follows "no, I meant" or 量错了. None if it does not begin so."""
+    folded = normalize(text).strip() if len(text) <= _LONGEST else ""
+    found = _PUTS_RIGHT.match(folded)
+    return folded[found.end() :] if found and _SAYS_IT_WAS_WRONG.search(found[0]) else None
+
+
+def as_one_of(kinds: Sequence[Kind], words: str) -> list[Measured]:
+    """Readings of those kinds. Bare figures are taken for the one kind that has so many."""
+    found = read(words)
+    if not _KIND.search(normalize(words)):
+        found = [each for kind in kinds for each in read(f"my {kind.replace('_', ' ')} {words}")]
+        found = found if len(found) == 1 else []
+    return found if all(each.kind in kinds for each in found) else []
+
+
+def names_a_measurement(text: str) -> bool:
+    return len(text) <= _LONGEST and bool(_KIND.search(normalize(text)))
 
 
 def by_day(text: str) -> dict[int, list[Measured]]:
