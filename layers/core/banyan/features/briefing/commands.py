@@ -8,7 +8,7 @@ from banyan.language.folding import simplified
 
 _ASKED = re.compile(
     r"(?:(?:give me|show me|what's) )?(?:my|the|today's) (?:daily |morning )?briefing\W*"
-    r"|(?:给我|看看|来一?[份个])?(?:今[天日]的?|每日)?简报\W*",
+    r"|(?:给我|看看|来一?[份个])?(?:我的)?(?:今[天日]的?|每日)?简报\W*",
     re.IGNORECASE,
 )
 

@@ -15,7 +15,7 @@ from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
 from banyan.language.time.wording import say_clock, say_repeat
 
-_WEEK = timedelta(days=7)
+_WEEK, _DAY, _A_NIGHT = timedelta(days=7), timedelta(days=1), timedelta(hours=14)
 _MOST, _MOST_SAID = 500, 8
 _THERE = Phrase("{name}那边现在是{clock}。", "It is {clock} where {name} is, and the times below are theirs.")
 _NOTHING = Phrase(
@@ -25,7 +25,7 @@ _NOTHING = Phrase(
     "or have me pass on a message.",
 )
 _STATES = {
-    "done": Phrase("{done}确认了", "confirmed at {done}"),
+    "done": Phrase("{done}确认了", "confirmed {done}"),
     "waiting": Phrase("还没有确认", "not confirmed yet"),
     "delivered": Phrase("提醒过了，没有确认的记录", "rang, with no record of an answer"),
     "missed": Phrase("⚠ 没有确认", "⚠ missed"),
@@ -88,22 +88,30 @@ def _entry(occurrence: ReminderOccurrence, viewer: Person) -> DayEntry:
     )
 
 
-def in_words(db: Db, person: Person, viewer: Person) -> str:
+def _before_today(db: Db, person: Person, viewer: Person, today: Day, since: datetime) -> list[DayEntry]:
+    """The week's misses, and all since `since`: the evening of one who asks from afar may be their next morning."""
+    lately = [each for each in of(db, person, viewer, today.on - _DAY).entries if each.due_at >= since]
+    return [*[each for each in today.missed_before if each not in lately][-_MOST_SAID:], *lately[-3 * _MOST_SAID :]]
+
+
+def in_words(db: Db, person: Person, viewer: Person, *, with_yesterday: bool = False) -> str:
     day, language, now = of(db, person, viewer), viewer.language, person.now()
     if not set(day.shared) - {"emergency"}:
         return _NOTHING.say(language, name=day.name)
 
-    def clock_of(at: datetime) -> str:
-        return say_clock(at.astimezone(person.zone).time().replace(second=0, microsecond=0), language)
-
+    their_midnight, own_midnight = (datetime.combine(each.date(), time(), each.tzinfo) for each in (now, viewer.now()))
+    since = their_midnight - _DAY if with_yesterday else min(own_midnight, now - _A_NIGHT)
+    clock = say_clock(now.time().replace(second=0, microsecond=0), language)
     when = partial(health_wording.when, now=now, language=language)
-    lines = [_THERE.say(language, name=day.name, clock=clock_of(now))] if person.timezone != viewer.timezone else []
-    for entry in [*day.missed_before[-_MOST_SAID:], *day.entries[: 3 * _MOST_SAID]]:
-        state = _STATES[entry.state].say(language, done=entry.done_at and clock_of(entry.done_at))
+    lines = [_THERE.say(language, name=day.name, clock=clock)] if person.timezone != viewer.timezone else []
+    for entry in [*_before_today(db, person, viewer, day, since), *day.entries[: 3 * _MOST_SAID]]:
+        done = entry.done_at and wording.when_confirmed(entry.due_at, entry.done_at, now, language)
+        state = _STATES[entry.state].say(language, done=done)
         lines.append(_ENTRY.say(language, when=when(entry.due_at), what=entry.text, state=state))
+    readings = [*(each for each in reversed(day.readings_before) if each.at >= since), *day.readings]
     lines += [
         _READING.say(language, when=when(each.at), what=each.text) + _OUTSIDE.say(language) * each.outside_limits
-        for each in day.readings[-_MOST_SAID:] or day.readings_before[:2]
+        for each in readings[-_MOST_SAID:] or day.readings_before[:2]
     ]
     if not (day.entries or day.readings) and set(day.shared) - {"emergency", "digest"}:
         lines.append(_QUIET.say(language))

@@ -1,4 +1,4 @@
-from banyan.features.family import commands, digest, requests, sharing, store, tools
+from banyan.features.family import both_at_once, commands, digest, requests, sharing, store, tools
 from banyan.features.notifications.events import ContactRemoving
 from banyan.features.reminders.events import CareArranged
 from banyan.kernel.events import Subscription
@@ -9,7 +9,7 @@ def build() -> Feature:
     return Feature(
         "family",
         preloads=(store.HAS_FAMILY,),
-        commands=(commands.answer,),
+        commands=(commands.answer, both_at_once.answer),
         tools=(tools.MESSAGE, tools.STATUS, tools.SHARING),
         guides=tools.GUIDES,
         jobs=(digest.SEND, requests.ASK),

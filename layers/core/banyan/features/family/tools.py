@@ -88,7 +88,8 @@ def _status(caller: Caller, wanted: Asking) -> dict[str, str]:
     relative = _relative(caller, wanted.who)
     if not relative.member:
         return {"summary": _NO_ACCOUNT.say(caller.person.language, name=relative.name)}
-    return {"summary": day.in_words(caller.host.db, relative.member, caller.person)}
+    with_yesterday = bool(caller.turn and understanding.speaks_of_yesterday(caller.turn.text))
+    return {"summary": day.in_words(caller.host.db, relative.member, caller.person, with_yesterday=with_yesterday)}
 
 
 def _check_consent(caller: Caller, wanted: Changing) -> str | None:

@@ -20,7 +20,8 @@ _PLEASE = (
 )
 _END = r"[ ,.!?。~吧啊呀呢]{0,4}"
 _A_WORD = "(?:一声|一下|下|声)"
-_TODAY = "(?: today| this (?:morning|afternoon|evening|week)| tonight| yet| lately)?"
+_YESTERDAY = "yesterday|last night|昨[天晚]"
+_TODAY = f"(?: today| this (?:morning|afternoon|evening|week)| tonight| yet| lately| (?:{_YESTERDAY}))?"
 _DONE = "(?:吃药|药吃|[量测]血[压糖]|报平安)"
 _TOPICS: dict[Purpose, str] = {
     "doses": "doses|pills|tablets|medicines?|medications?|meds|[吃用]?药",
@@ -45,6 +46,10 @@ _PATTERNS: tuple[tuple[Act, str], ...] = (
     ("stop", rf"(?:以后)?(?:别|不要|不用)告诉WHO{_TOPIC}了?{_END}"),
     ("stop", rf"(?:以后)?(?:别|不要|不用)再?[跟和给]WHO[说讲]{_TOPIC}了?{_END}"),
     ("stop", rf"(?:我不想|(?:以后)?(?:别|不要))再?让WHO(?:知道|看到?){_TOPIC}了?{_END}"),
+    (
+        "stop",
+        rf"(?:以后)?{_TOPIC},?(?:以后|就|你|我){{0,3}}(?:别|不要|不用|不想)再?(?:让WHO(?:知道|看到?)|[跟和给]WHO[说讲]|告诉WHO)了?{_END}",
+    ),
     ("stop", rf"(?:don'?t|do not) let WHO (?:know about|see) {_TOPIC}(?: any ?more)?{_END}"),
     ("stop", rf"(?:stop sharing |(?:停止|取消|(?:别|不要|不用)再?)分享){_TOPIC}了?{_END}"),
     ("stop", rf"i (?:don'?t|do not) want WHO to (?:know about|see) {_TOPIC}(?: any ?more)?{_END}"),
@@ -58,7 +63,7 @@ _PATTERNS: tuple[tuple[Act, str], ...] = (
     ("status", rf"(?:how|what)(?:'s| is| was) WHO's (?:day|{_TOPICS['readings']}){_TODAY}{_END}"),
     (
         "status",
-        r"(?:今天)?WHO(?:今天|早上|最近|这[两几]天|这周|现在|按时|身体|的|血压|血糖){0,3}"
+        rf"(?:今天|{_YESTERDAY})?WHO(?:今天|{_YESTERDAY}|早上|晚上|最近|这[两几]天|这周|现在|按时|身体|的|血压|血糖){{0,3}}"
         rf"(?:怎么?样了?|咋样|还?好吗|还好吧|如何|(?<=血[压糖])是?多少|{_DONE}了(?:吗|没有?)){_END}",
     ),
     (
@@ -90,7 +95,7 @@ _GATE = re.compile(
     r"|is \w+(?: \w+){0,2} (?:ok|all ?right)|(?:did|has) .*(?:her|his|their|any) |what.*\w's (?:day|blood|reading))"
     rf"|(?:告诉|转告|分享给|发给)(?!我(?!的?(?:{RELATION})))|[跟和给对](?!你|我[说讲]).{{1,12}}(?:[说讲带捎]|消息)"
     rf"|^[^你]{{1,12}}(?:怎么?样|咋样|好吗|还好吧|如何|血[压糖]是?多少|{_DONE}了[吗没])"
-    r"|^我不想再?让|^i do(?:n'?t| not) want .* to (?:know|see) ",
+    r"|不想再?让|^i do(?:n'?t| not) want .* to (?:know|see) ",
     re.ASCII,
 )
 _IS_FOR_LATER = re.compile(r"(?:tomorrow|tonight|next \w+|this \w+)(?: \w+){0,3}? (?:that|to)\b")
@@ -176,6 +181,10 @@ def understand(text: str, names: Iterable[str]) -> Wish | None:
             return None
         return Wish(act, who, "" if re.fullmatch(_END, words) else said)
     return None
+
+
+def speaks_of_yesterday(text: str) -> bool:
+    return bool(re.search(_YESTERDAY, normalize(text[:_LONGEST])))
 
 
 def holds_back(text: str) -> bool:
