@@ -52,6 +52,22 @@ def test_a_failing_receiver_is_tried_until_it_takes_the_message(still, clock, re
     assert [json.loads(each.body)["message"] for each in receiver.requests] == ["The kettle is on"] * 2
 
 
+def test_a_batch_that_keeps_failing_does_not_take_the_backlog_with_it(still, clock, reachable, receiver, monkeypatch):
+    receiver.page("/", "{}")
+    sent, begin = [send(still, reachable) for _ in range(3)], deliveries.begin_attempts
+
+    def fail_at_the_first(db, job_id, most):
+        assert notifications.outcome(db, sent[0]) != "pending"
+        return begin(db, job_id, most)
+
+    monkeypatch.setattr(dispatch, "_BATCH", 2)
+    monkeypatch.setattr(deliveries, "begin_attempts", fail_at_the_first)
+    for _ in range(dispatch.SEND.max_attempts):
+        still.run()
+        clock.shift(86400)
+    assert [notifications.outcome(still.host.db, each) for each in sent] == ["failed", "failed", "delivered"]
+
+
 def test_retries_end_in_a_visible_failure(still, clock, reachable, receiver):
     receiver.page("/", status=503)
     sent = send(still, reachable)

@@ -60,12 +60,18 @@ def _permitted(sending: _Sending, address: Any) -> bool:
 def _asset() -> "AppriseAsset":
     from apprise import AppriseAsset
 
-    # Its warnings quote addresses and answers.
+    # Its warnings quote addresses and answers. As they go nowhere, it need not mask each address for them.
     logging.getLogger("apprise").propagate = False
     sys.addaudithook(_watch_sockets)
     # Options such as `template=` would otherwise read the server's files.
     return AppriseAsset(
-        app_id="Banyan", app_desc="Banyan", reject_path="*", reject_url="*", image_url_mask="", image_url_logo=""
+        app_id="Banyan",
+        app_desc="Banyan",
+        reject_path="*",
+        reject_url="*",
+        image_url_mask="",
+        image_url_logo="",
+        secure_logging=False,
     )
 
 

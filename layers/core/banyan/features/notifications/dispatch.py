@@ -60,10 +60,10 @@ def undo_fast_clock(host: Host) -> None:
 
 
 def _send_batch(host: Host, job: Job) -> datetime | None:
-    if deliveries.count_of_job(host.db, job.id) < _AT_ONCE:
-        # One after another, a few receivers that hang would hold up everybody's.
-        with host.db.transaction() as tx:
-            waiting = jobs.absorb(tx, job, clock.now() + senders.ASK_AGAIN_AFTER, _BATCH)
+    # Left to themselves, the waiting jobs would each ask for a place four times a second, and then go one after
+    # another, so that a few receivers that hang would hold up everybody's.
+    with host.db.transaction() as tx:
+        if waiting := jobs.absorb(tx, job, clock.now() + senders.ASK_AGAIN_AFTER, _BATCH):
             deliveries.move(tx, waiting, job.id)
     attempts, allowed = deliveries.begin_attempts(host.db, job.id, _BATCH), allowed_hosts(host.db)
     with ThreadPoolExecutor(_AT_ONCE) as pool:
@@ -114,7 +114,10 @@ def _record_failure(host: Host, attempt: Attempt, error: DeliveryError) -> None:
 
 
 def give_up(host: Host, job: Job) -> None:
-    deliveries.end_all_of_job(host.db, job.id, "failed")
+    """Only on the batch that it kept failing at. The rest, which it had taken over, get a new job."""
+    with host.db.transaction() as tx:
+        schedule(host, tx, deliveries.ids_of_job(tx, job.id)[_BATCH:], clock.now(), job.kind == SEND_EMERGENCY.name)
+        deliveries.end_all_of_job(tx, job.id, "failed")
 
 
 SEND = JobKind("notifications.send", senders.at_most(2, _send_batch), _LEASE_S, on_dead=give_up)

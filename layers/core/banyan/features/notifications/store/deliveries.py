@@ -69,6 +69,10 @@ def count_of_job(db: Db, job_id: str) -> int:
     return int(db.value("SELECT count(*) FROM notification_deliveries WHERE job_id = %(id)s", id=job_id))
 
 
+def ids_of_job(db: Db, job_id: str) -> list[int]:
+    return db.values("SELECT id FROM notification_deliveries WHERE job_id = %(id)s ORDER BY id", id=job_id)
+
+
 def begin_attempts(db: Db, job_id: str, most: int) -> list[Attempt]:
     rows = db.rows(
         """WITH chosen AS (SELECT id, attempts > 0 AND error IS NULL AS follows_interruption
