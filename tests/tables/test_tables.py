@@ -56,6 +56,16 @@ def test_columns_change_with_their_values_or_not_at_all(person, table):
     assert names(person, table, ("o'k%s", "!=", True), ("code", "<=", 7.5), sort="o'k%s") == ["龙井"]
 
 
+def test_filters_follow_columns_that_are_added_reordered_or_retyped_and_cells_that_are_edited(person, table):
+    columns, added = person.get(table)["columns"], {"name": "库存", "type": "integer"}
+    retyped = [each | {"type": "number"} if each["name"] == "编号" else each for each in columns]
+    for changed in ([*columns, added], [added, *columns], [added, *columns[::-1]], [*retyped, added]):
+        person.put(table, name="stock", columns=changed)
+        assert names(person, table, ("到货", ">", "2027-01-01"), ("库存", "empty"), sort="价格") == ["白茶", "龙井"]
+    person.patch(f"{table}/rows/1", values={"库存": 4})
+    assert names(person, table, ("库存", "=", 4), ("编号", "<", 8), ("价格", "=", 120)) == ["龙井"]
+
+
 def test_renaming_a_column_that_is_not_there_loses_nothing(person, table):
     columns = [{"name": "名称"}, {"name": "code", "was": "编码"}]
     assert person.refusal("PUT", table, name="stock", columns=columns) == (422, "unknown_column")

@@ -413,7 +413,8 @@ CREATE TABLE data_rows (
     id bigint NOT NULL,
     cells jsonb NOT NULL,
     customer text,
-    search_text text NOT NULL COLLATE pg_catalog."C"
+    search_text text NOT NULL COLLATE pg_catalog."C",
+    figures double precision[] NOT NULL
 );
 
 CREATE TABLE data_table_grants (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from banyan.features.tables import guessing
 from banyan.features.tables.columns import CellError, coerce
 from banyan.features.tables.models import Cells, ChangedColumn, DataTable, TableGrant, TableRow
-from banyan.features.tables.store import rows, tables
+from banyan.features.tables.store import figures, rows, tables
 from banyan.features.tables.store.selection import Selection
 from banyan.kernel.db import Db
 from banyan.kernel.errors import ConflictError, InvalidError
@@ -76,12 +76,16 @@ def convert_rows(db: Db, table: DataTable, columns: Sequence[ChangedColumn]) -> 
     columns = [column.model_copy(update={"was": column.was and table.column(column.was).name}) for column in columns]
     if _rows_already_fit(table, columns):
         return
+    changed = table.model_copy(update={"columns": columns})
     for batch in rows.batches(db, table):
-        rows.rewrite(db, table, {row_id: _converted(row_id, cells, columns) for row_id, cells in batch.items()})
+        rows.rewrite(db, changed, {row_id: _converted(row_id, cells, columns) for row_id, cells in batch.items()})
 
 
 def _rows_already_fit(table: DataTable, columns: Sequence[ChangedColumn]) -> bool:
     if any(column.was not in (None, column.name) for column in columns):
+        return False
+    in_order = figures.names(table.columns)
+    if figures.names(columns)[: len(in_order)] != in_order:
         return False
     all_kept = {(old.name, old.type) for old in table.columns} <= {(new.name, new.type) for new in columns}
     were_required = {old.name for old in table.columns if old.required}

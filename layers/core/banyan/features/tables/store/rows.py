@@ -7,6 +7,7 @@ import orjson
 
 from banyan.features.files.sheets.grid import MAX_ROWS
 from banyan.features.tables.models import Cells, DataTable, TableRow
+from banyan.features.tables.store import figures
 from banyan.features.tables.store.selection import Selection, cell_sql
 from banyan.kernel.db import Db
 from banyan.kernel.errors import InvalidError, TooLargeError
@@ -88,7 +89,7 @@ def _sorting(table: DataTable, sort: str | None, descending: bool) -> tuple[str,
     if not sort:
         return "id", direction, {}
     column = table.column(sort)
-    return cell_sql(column, "sort"), f"{direction} NULLS LAST, id", {"sort": column.name}
+    return cell_sql(table, column, "sort"), f"{direction} NULLS LAST, id", {"sort": column.name}
 
 
 def total(db: Db, selection: Selection, column_name: str) -> float:
@@ -120,11 +121,12 @@ def append(db: Db, table: DataTable, number: int, rows: Iterable[Cells], custome
     )
     if last is None:
         raise TooLargeError(Phrase(f"一张表最多 {MAX_ROWS:,} 行。", f"A table holds up to {MAX_ROWS:,} rows."))
+    in_order = figures.names(table.columns)
     numbered = (
-        (table.id, row_id, _packed(cells), _search_text(cells), customer)
+        (table.id, row_id, _packed(cells), _search_text(cells), figures.of_row(cells, in_order), customer)
         for row_id, cells in enumerate(rows, last - number + 1)
     )
-    db.copy("data_rows", ("table_id", "id", "cells", "search_text", "customer"), numbered)
+    db.copy("data_rows", ("table_id", "id", "cells", "search_text", "figures", "customer"), numbered)
     if number >= _BATCH:
         # Until the planner knows that the table is large, it reads every row through the index.
         db.run("ANALYZE (SKIP_LOCKED) data_rows (table_id)")
@@ -141,14 +143,17 @@ def delete(db: Db, table: DataTable, row_id: int) -> int:
 
 
 def rewrite(db: Db, table: DataTable, rows: dict[int, Cells]) -> None:
+    in_order = figures.names(table.columns)
     db.run(
-        """UPDATE data_rows r SET cells = new.cells::jsonb, search_text = new.search_text
-           FROM unnest(%(ids)s::bigint[], %(cells)b::text[], %(texts)b::text[]) new (id, cells, search_text)
+        """UPDATE data_rows r SET cells = new.cells::jsonb, search_text = new.text, figures = new.figures::float8[]
+           FROM unnest(%(ids)s::bigint[], %(cells)b::text[], %(texts)b::text[], %(figures)b::text[])
+               new (id, cells, text, figures)
            WHERE table_id = %(table)s AND r.id = new.id AND r.id BETWEEN %(first)s AND %(last)s""",
         table=table.id,
         ids=list(rows),
         cells=[_packed(cells) for cells in rows.values()],
         texts=list(map(_search_text, rows.values())),
+        figures=[figures.of_row(cells, in_order) for cells in rows.values()],
         first=min(rows, default=0),
         last=max(rows, default=0),
     )

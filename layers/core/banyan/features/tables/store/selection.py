@@ -1,16 +1,15 @@
 """Which rows, and in what order, as SQL. Names and values go in as parameters, and never into the text."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from banyan.features.tables.columns import Column, coerce
 from banyan.features.tables.models import DataTable, RowFilter
+from banyan.features.tables.store import figures
 from banyan.kernel.errors import InvalidError
 from banyan.kernel.text import Phrase
 
-_AS_BYTES = ' COLLATE "C"'
-_CASTS = {"integer": "::float8", "number": "::float8", "boolean": "::boolean", "date": _AS_BYTES, "datetime": _AS_BYTES}
 SEPARATORS = r"[\s\-‐–—().,#+/_]"
 """What people put in a number or leave out. Python and PostgreSQL read it alike."""
 _SHORTEST_PHONE = 9
@@ -30,7 +29,7 @@ class Selection:
 
     @property
     def is_everything(self) -> bool:
-        return self == Selection(self.table)
+        return not self.filters and replace(self, filters=()) == Selection(self.table)
 
     def where(self) -> tuple[str, dict[str, Any]]:
         params: dict[str, Any] = {"table": self.table.id, "row": self.row_id, "customer": self.customer}
@@ -49,16 +48,18 @@ class Selection:
             conditions.append(_is_proven(index))
         for index, wanted in enumerate(self.filters):
             column = self.table.column(wanted.column)
-            condition, params[f"value_{index}"] = _condition(column, wanted, f"column_{index}", f"%(value_{index})s")
+            condition, params[f"value_{index}"] = _condition(self.table, column, wanted, index)
             params[f"column_{index}"] = column.name
             conditions.append(condition)
         return " AND ".join(conditions), params
 
 
-def cell_sql(column: Column, parameter: str) -> str:
-    """A cell as a value that compares rightly. Dates are stored in ISO form, so as text they already do."""
+def cell_sql(table: DataTable, column: Column, parameter: str) -> str:
+    """A cell as a value that compares rightly."""
+    if column.type in figures.TYPES:
+        return f"figures[{figures.names(table.columns).index(column.name) + 1}]"
     cell = f"(cells ->> %({parameter})s::text)"
-    return f"lower{cell}" if column.type == "text" else cell + _CASTS.get(column.type, "")
+    return {"text": f"lower{cell}", "boolean": f"{cell}::boolean"}.get(column.type, cell)
 
 
 def _is_proven(index: int) -> str:
@@ -69,8 +70,9 @@ def _is_proven(index: int) -> str:
     return f"({bare} = ANY(%(given_{index})s::text[]) OR {has_code})"
 
 
-def _condition(column: Column, wanted: RowFilter, parameter: str, slot: str) -> tuple[str, Any]:
-    cell, operator, value = cell_sql(column, parameter), wanted.operator, wanted.value
+def _condition(table: DataTable, column: Column, wanted: RowFilter, index: int) -> tuple[str, Any]:
+    parameter, slot = f"column_{index}", f"%(value_{index})s"
+    cell, operator, value = cell_sql(table, column, parameter), wanted.operator, wanted.value
     if operator in ("empty", "not_empty") or (value in (None, "") and operator in ("=", "!=")):
         return f"{cell} IS NULL" if operator in ("empty", "=") else f"{cell} IS NOT NULL", None
     if value in (None, ""):
@@ -89,8 +91,9 @@ def _condition(column: Column, wanted: RowFilter, parameter: str, slot: str) -> 
         return f"strpos(lower(cells ->> %({parameter})s::text), lower({slot})) > 0", text
     if column.type == "datetime" and ":" not in str(value):
         # A bare date means the whole of that day.
-        cell, column = f"left({cell}, 10)", Column(name=column.name, type="date")
+        cell, column = f"floor({cell} / 1e6)", Column(name=column.name, type="date")
     if column.type == "integer":
         column = Column(name=column.name, type="number")
     slot = f"lower({slot})" if column.type == "text" else slot
-    return f"{cell} {'IS DISTINCT FROM' if operator == '!=' else operator} {slot}", coerce(column, value)
+    condition, stored = f"{cell} {'IS DISTINCT FROM' if operator == '!=' else operator} {slot}", coerce(column, value)
+    return condition, figures.of_value(stored) if column.type in figures.TYPES else stored
