@@ -185,3 +185,22 @@ def test_readings_of_two_days_are_not_cut_down_to_the_one_that_the_form_holds(st
     still.say(still.person(), "yesterday 130/80, today 130/80")
     earlier, later = still.host.db.values("SELECT at FROM health_readings ORDER BY at")
     assert round((later - earlier).total_seconds() / 86400) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "turn on the porch light at sunset",
+        "once the washing is done, put the porch light on",
+        "delete the porch light rule",
+        "等我睡着了把 porch 的灯打开",
+    ],
+)
+def test_an_order_for_later_is_not_carried_out_at_once(still, model, text):
+    person = furnished(still)
+    session = history.create_session(still.host, still.host.db, person).id
+    answering(model, "iot_control", {"device": "Porch Light", "action": "on"})
+    still.say(person, text, session)
+    assert lit(still) == []
+    still.say(person, "now", session)
+    assert lit(still) == ["Porch"]

@@ -31,6 +31,7 @@ HOUSE = Layout(
         entity("media_player.sonos", "playing", "Sonos", "Kitchen", media_title="So What", **PLAYER),
         entity("media_player.tv", "paused", "Television", "Lounge", media_title="News", device_class="tv", **PLAYER),
         entity("vacuum.robo", "docked", "Robo", "Lounge", rooms=("Kitchen", "Lounge", "Pantry")),
+        entity("cover.up_and_over", "open", "Up And Over", "Garage", device_class="garage"),
         entity("valve.main", "open", "Main Water Valve"),
         entity("water_heater.tank", "eco", "Water Heater", temperature=50, min_temp=40, max_temp=70),
         entity("alarm_control_panel.house", "armed_away", "Alarm", supported_features=7),
@@ -63,6 +64,8 @@ def told(*sentences, room=None):
 
 
 SAID = {
+    "shut the garage": "up_and_over.position=0",
+    "Is the house locked up?": "Up And Over is open.",
     "turn off the lights upstairs": "bathroom.power=False bedroom.power=False",
     "关掉楼下的灯": "kitchen.power=False lounge.power=False",
     "upstairs bathroom lights off": "bathroom.power=False",

@@ -1,8 +1,8 @@
-"""Scenes by name, rules from a sentence, delayed actions and "why did that light come on?", all with no model."""
+"""Scenes by name, rules in a sentence, delayed actions and "why did that light come on?", all with no model."""
 
 import re
 
-from banyan.features.automations import delayed, drafting, log, store, tools, wording
+from banyan.features.automations import delayed, drafting, log, managing, spells, store, tools, wording
 from banyan.features.home import lookups
 from banyan.features.home.degrees import scale_of
 from banyan.features.home.store import device_changes
@@ -40,7 +40,14 @@ def answer(turn: Turn) -> str | None:
     if len(turn.text) > MAX_COMMAND:
         return None
     text = normalize(turn.text.strip())
-    return _run_scene(turn, text) or _explain(turn, text) or _propose(turn) or delayed.answer(turn)
+    return (
+        _run_scene(turn, text)
+        or _explain(turn, text)
+        or managing.answer(turn, text)
+        or _propose(turn)
+        or spells.answer(turn, text)
+        or delayed.answer(turn)
+    )
 
 
 def _scene_called(turn: Turn, text: str) -> str | None:

@@ -1,5 +1,6 @@
 """Device actions for later, asked for in chat: "turn off the fan in 40 minutes", and then "cancel that"."""
 
+import re
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel, Field
@@ -25,9 +26,14 @@ from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import SATELLITE, Caller, Tool
 from banyan.kernel.turn import Turn
+from banyan.language.time.text import normalize
 from banyan.language.time.wording import say_repeat, say_time
 
-_JUST_SET = FollowUp("delayed action", str, lasts=timedelta(minutes=10))
+JUST_SET = FollowUp("delayed action", str, lasts=timedelta(minutes=10))
+_TAKEN_BACK = re.compile(
+    r"(?:(?:actually|oh|wait|no|never ?mind|forget (?:it|that)|算了|不用了|还是)[ ,.!。]*)+"
+    r"(?:(?:leave|keep) (?P<what>.+) (?:on|off|open|closed)|(?:别|不用?|不要)[开关]了)?[吧.!。]*"
+)
 _SET = Phrase("{when}执行：{name}。", "Scheduled for {when}: {name}.")
 _CANCELLED = Phrase("已取消：{name}。", "Cancelled: {name}.")
 _UNNAMED = Phrase("定时操作", "Scheduled action")
@@ -71,7 +77,7 @@ def _save(caller: Caller, draft: AutomationDraft, old: Automation | None = None)
     person, session_id = caller.person, caller.turn.session_id if caller.turn else None
     saved = service.save(caller.host, caller.host.db, person, draft, old, is_delayed=True, delayed_in=session_id)
     if caller.turn:
-        _JUST_SET.ask(caller.turn, saved.id)
+        JUST_SET.ask(caller.turn, saved.id)
     if saved.trigger and saved.trigger.repeat:
         when = say_repeat(saved.trigger.repeat, person.language) + wording.whose_hours(saved, None, person)
     else:
@@ -130,7 +136,7 @@ RESCHEDULE = Tool(
 
 def answer(turn: Turn) -> str | None:
     """People speak of these as they do of reminders, so the reminders' grammar reads the sentence."""
-    command = turn.once(understood)
+    command = turn.once(understood) or _taken_back(turn)
     if command is None or not permits(Caller.of(turn), SCHEDULE):
         return None
     if isinstance(command, Create):
@@ -145,6 +151,18 @@ def answer(turn: Turn) -> str | None:
             turn, RESCHEDULE, Rescheduling(id=meant.id, when=(meant.next_at + command.by).isoformat())
         )
     return existing.carry_out(turn, RESCHEDULE, Rescheduling(id=meant.id))
+
+
+def _taken_back(turn: Turn) -> CancelLast | None:
+    """ "Never mind, leave the TV on", straight after it was scheduled."""
+    text = normalize(turn.text.strip())
+    if not (match := _TAKEN_BACK.fullmatch(text)) or not (just_set := JUST_SET.pending(turn)):
+        return None
+    if match["what"] in (None, "it", "them"):
+        return None if re.fullmatch(r"(?:actually|oh|wait|no|还是|\W)+", text) else CancelLast()
+    steps = [step for each in pending(Caller.of(turn)) if each.id == just_set for step in each.steps]
+    named = {each.id for each in drafting.plan_of(turn, match["what"]).mentioned}
+    return CancelLast() if {step.device for step in steps if isinstance(step, DeviceStep)} <= named else None
 
 
 def _create(turn: Turn, command: Create) -> str | None:
@@ -162,7 +180,7 @@ def _create(turn: Turn, command: Create) -> str | None:
 def _meant(turn: Turn, command: Command) -> Automation | None:
     """The one that was just set, or the only one that the words fit while no reminder does."""
     own = [each for each in pending(Caller.of(turn)) if each.trigger and not each.trigger.repeat]
-    just_set = next((each for each in own if each.id == _JUST_SET.pending(turn)), None)
+    just_set = next((each for each in own if each.id == JUST_SET.pending(turn)), None)
     if isinstance(command, CancelLast):
         return just_set
     if not isinstance(command, Cancel | Move | Shift):

@@ -1,10 +1,11 @@
 """Drafts a rule from one sentence, with no model. The home's own grammar reads the devices."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from banyan.features.automations.models import MAX_STEPS, Trigger
+from banyan.features.automations import sensing
+from banyan.features.automations.models import MAX_STEPS, Condition, Trigger
 from banyan.features.automations.rules import RuleAction, RuleDraft
 from banyan.features.builtin_tools import tools as builtin_tools
 from banyan.features.home import degrees, lookups
@@ -16,7 +17,7 @@ from banyan.language.time.text import normalize, without
 
 _GATE = re.compile(
     r"^(?:以后|请|帮我|[ ,])*(?:每?当|如果|要是|一旦|只要)|[高低大小]于.*就|超过.*就|每|工作日|天天"
-    r"|\b(?:when|whenever|if|every|each|daily|weekdays)\b",
+    r"|(?:[开关上闭门家人水]了?|过)(?:时|的时候|就)|\b(?:when|whenever|if|every|each|daily|weekdays)\b",
     re.ASCII,
 )
 _ACTS = re.compile(
@@ -28,8 +29,9 @@ _SPLITS = (
     r"(?:以后|请|帮我|[ ,])*(?:每?当|如果|要是|一旦|只要)(?P<if>.+?)(?:(?:的时候|时|的话|[之以]?后)[, ]*就?"
     r"|[, ]+就?|就)(?:自动)?(?P<then>.+?)[.。!]*",
     r"(?P<if>.+?\d(?:度|%)?)(?:了|时|的时候|的话)?[, ]*就(?:自动)?(?P<then>.+?)[.。!]*",
+    r"(?:以后|请|帮我|[ ,])*(?P<if>.+?)(?:(?:的时候|时)[, ]*就?|[, ]*就)(?:自动)?(?P<then>.+?)[.。!]*",
     r"(?:from now on,? )?(?:when(?:ever)?|if|every time) (?P<if>.+?)(?:,? then |, "
-    r"| (?=(?:turn|switch|set|close|open|tell|notify|run) (?:on|off|the|me)))(?P<then>.+?)[.!]*",
+    r"| (?=(?:turn|switch|set|close|open|tell|notify|run) (?:on|off|the|me)|let me know))(?P<then>.+?)[.!]*",
     r"(?P<then>.+?),? (?:when(?:ever)?|if|every time) (?P<if>.+?)[.!]*",
 )
 _THRESHOLD = (
@@ -49,7 +51,10 @@ _AS_COMMANDS = (
     (r"(.+?) (?:is |gets )?(?:turn(?:s|ed) |switche[sd] |comes |goes )?(on|off)", r"turn \2 \1"),
     (r"(.+?) (?:is |gets )?(open|unlock|lock|close)(?:s|ed|d)?", r"\2 \1"),
 )
-_TELL_ME = r"(?:please )?(?:tell|notify|alert|remind) me(?: to| that)?(.*)|请?(?:通知|提醒|告诉)我(?:一下|一声)?(.*)"
+_TELL_ME = (
+    r"(?:please )?(?:(?:tell|notify|alert|warn|remind) me|let me know)(?: to| that)?(.*)"
+    r"|请?(?:通知|提醒|告诉)我(?:一下|一声)?(.*)"
+)
 _TASKS = (
     r"(?:please )?(?P<when>.+?),? (?:please )?(?P<task>(?:look up|check|find out|search for) .+?),? (?:and|then) "
     r"(?:only )?(?:tell me|let me know|notify me|warn me)(?: about it)?"
@@ -79,15 +84,27 @@ class Drafter:
         if task := self._task(text):
             return task
         for pattern in _SPLITS:
-            if (match := re.fullmatch(pattern, text)) and (trigger := self._trigger(match["if"].strip(" ,"))):
+            if (match := re.fullmatch(pattern, text)) and (cause := self._cause(match["if"].strip(" ,"))):
                 if told := re.fullmatch(_TELL_ME, match["then"]):
-                    return self._rule(trigger, [RuleAction(notify=(told[1] or told[2] or "").strip() or match["if"])])
-                return self._rule(trigger, self._actions(match["then"]))
+                    actions = [RuleAction(notify=(told[1] or told[2] or "").strip() or match["if"])]
+                else:
+                    actions = self._actions(match["then"])
+                return self._rule(cause[0], actions, cause[1])
         return self._timed(text)
 
-    def _rule(self, trigger: Trigger, actions: list[RuleAction]) -> RuleDraft | None:
-        is_whole = 0 < len(actions) <= MAX_STEPS
-        return RuleDraft(name=self.turn.text.strip()[:100], trigger=trigger, actions=actions) if is_whole else None
+    def _rule(
+        self, trigger: Trigger, actions: list[RuleAction], conditions: Sequence[Condition] = ()
+    ) -> RuleDraft | None:
+        if not 0 < len(actions) <= MAX_STEPS:
+            return None
+        name = self.turn.text.strip()[:100]
+        return RuleDraft(name=name, trigger=trigger, actions=actions, conditions=list(conditions))
+
+    def _cause(self, words: str) -> tuple[Trigger, list[Condition]] | None:
+        """A sensor comes first: a lock cannot tell that its door has opened."""
+        if permits(caller := Caller.of(self.turn), QUERY) and (sensed := sensing.trigger(caller, words)):
+            return sensed
+        return (trigger, []) if (trigger := self._trigger(words)) else None
 
     def _task(self, text: str) -> RuleDraft | None:
         """As in "each morning, look up the pollen count and tell me only if it is high"."""

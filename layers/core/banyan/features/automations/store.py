@@ -58,6 +58,10 @@ def listing(db: Db, person: Person, after: str | None, limit: int) -> list[Autom
     return _automations(db, clauses, after=after, limit=limit, **viewer(person))
 
 
+def visible(db: Db, person: Person) -> list[Automation]:
+    return _automations(db, f"{_VISIBLE} ORDER BY id", **viewer(person))
+
+
 def of_household(db: Db, household_id: str, kind: Kind | None = None) -> list[Automation]:
     clauses = f"{_OF_HOUSEHOLD} AND coalesce(kind = %(kind)s, true) ORDER BY id"
     return _automations(db, clauses, household_id=household_id, kind=kind)

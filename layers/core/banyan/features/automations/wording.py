@@ -42,6 +42,7 @@ _SWITCHED: dict[tuple[str | None, object], Phrase] = {
     ("power", False): Phrase("关", "off"),
     ("locked", True): Phrase("已锁", "locked"),
     ("locked", False): Phrase("未锁", "unlocked"),
+    ("value", "home"): Phrase("在家", "home"),
     ("condition", "jammed"): Phrase("卡住", "jammed"),
     ("condition", "unknown"): Phrase("未知", "unknown"),
     ("condition", "ok"): Phrase("正常", "fine"),
@@ -69,6 +70,7 @@ _TELL_IF = Phrase("，只在“{case}”时告诉你", ", and tell you only if �
 _STEPS = Phrase("{count} 个步骤", "{count} steps")
 _TOOL = Phrase("执行“{tool}”{arguments}", "run “{tool}”{arguments}")
 _TRUSTED = Phrase("（引用外部内容时不再确认）", " (without asking about outside text)")
+_WAS_HOME = Phrase("之前在家", "they were at home before")
 _AT_HOME = Phrase("（家里的时间，{zone}）", " (home time, {zone})")
 _ONLY_IF = Phrase("（仅当：{conditions}）", " (only if: {conditions})")
 
@@ -147,6 +149,8 @@ def condition(of: Condition, known: Names, person: Person) -> str:
         return (
             f"{say_weekdays(of.weekdays, language)} {_DAY_KINDS[of.day_kind].say(language) if of.day_kind else ''}"
         ).strip()
+    if (of.type, of.field, of.compare, of.value) == ("data", "old", "is", "home"):
+        return _WAS_HOME.say(language)
     if of.type == "data":
         return _state(of.field, None, of.compare, of.value, Names({}, {}), person)
     return _state(of.device, of.field, of.compare, of.value, known, person)

@@ -6,7 +6,7 @@ from typing import Any
 from banyan.features.home import service, tools
 from banyan.features.home.models import WRITABLE, Device, Home, Value
 from banyan.features.home.store import homes
-from banyan.features.home.understanding import sayings
+from banyan.features.home.understanding import later, sayings
 from banyan.features.home.understanding.interpret import mentioned, understand
 from banyan.features.home.understanding.layout import Layout, synonyms
 from banyan.features.home.understanding.meaning import Command, Situation
@@ -42,6 +42,13 @@ _CANNOT = Phrase("{name}做不了这个，没有改动。", "{name} can't do tha
 _WHICH = Phrase("你说的是哪个房间的哪个设备？", "Which device do you mean, and in which room?")
 _WHAT = Phrase(
     "想让它怎么样？比如“打开”或者“调到二十六度”。", "What should I do with it? Say, “turn it on” or “set it to 50%”."
+)
+_NOT_NOW = Phrase(
+    "这听起来不是现在要做的，但我没弄清具体的时间或条件，所以什么都没改。可以说“每天晚上七点开灯”或“门打开时开灯”，"
+    "也可以到“自动化”页面设置。如果是现在就要，请说“现在”。",
+    "That doesn't sound like something for now, and I couldn't work out when, so I changed nothing. Try “every day at "
+    "7 pm, turn on the lamp” or “when the door opens, turn on the lamp”, or use the Automations page. If you meant "
+    "now, say “now”.",
 )
 
 
@@ -87,6 +94,12 @@ def _candidates(turn: Turn, said: str) -> dict[str, Device]:
 def _controls(turn: Turn, said: str, filled: Filled) -> Calls:
     if filled.get("action") == _NOTHING:
         return None
+    is_an_answer = "\n" in said and "\n" not in turn.text
+    if not later.says_now(turn.text) and later.is_for_later(said, turn.at, turn.person.region):
+        # Asked again, it would keep the earlier words in front of whatever is said next.
+        return None if is_an_answer and not later.is_for_later(turn.text, turn.at, turn.person.region) else _NOT_NOW
+    if is_an_answer and turn.text.rstrip().endswith(("?", "？", "吗")) and not _spoken_of(said, turn.once(_layout)):
+        return None  # They have a question of their own, in place of an answer to "which?".
     device, home = _candidates(turn, said).get(filled.get("device", "")), turn.loaded.get(homes.HOME)
     if not (device and home):
         return _WHICH

@@ -1,6 +1,6 @@
 """Reads the home, for the tools and for the features above. The caller checks `permits(caller, tools.QUERY)`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -8,11 +8,12 @@ from typing import Any
 from banyan.features.home import overview, service, weather, wording
 from banyan.features.home.assistant.socket import AssistantError
 from banyan.features.home.degrees import scale_of
+from banyan.features.home.detectors import Detects
 from banyan.features.home.models import Change, Device, DeviceType, Errand, Home
 from banyan.features.home.store import homes
 from banyan.features.home.understanding.interpret import mentioned, understand
 from banyan.features.home.understanding.layout import Layout
-from banyan.features.home.understanding.meaning import Command, Situation
+from banyan.features.home.understanding.meaning import Command, Question, Situation
 from banyan.features.home.understanding.text import phrase
 from banyan.kernel.tool import Caller
 
@@ -44,6 +45,25 @@ def current(caller: Caller, words: str) -> list[Device]:
     """The devices that the words name, as they are now."""
     home, layout = home_and_layout(caller)
     return service.current(caller.host, home, [device.id for device in matching(layout, words)])
+
+
+def current_of(caller: Caller, keys: Collection[str]) -> list[Device]:
+    return service.current(caller.host, home_and_layout(caller)[0], keys)
+
+
+def detectors_called(caller: Caller, words: str, kinds: Collection[Detects]) -> list[Device]:
+    """Sensors of these kinds, by words that are all of their name, part of it or their room. With no words, all."""
+    _, layout = home_and_layout(caller)
+    sensors = [each for each in layout.fixtures if each.detector in kinds]
+    if not words:
+        return sensors
+    # The grammar knows that the "patio door" is watched by the "Patio Contact".
+    asked = understand(f"is {words} open", Situation(layout, list))
+    by_grammar = asked.devices if isinstance(asked, Question) else ()
+    for named in (layout.whole_name(words), layout.in_room(words), layout.called(sensors, [phrase(words)]), by_grammar):
+        if found := [each for each in named if each.detector in kinds]:
+            return found
+    return []
 
 
 def of_type(caller: Caller, kind: DeviceType) -> list[Device]:

@@ -20,7 +20,10 @@ _YES = re.compile(
     r"(?:(?:yes|yeah|yep|y|ok|okay|sure|confirm|confirmed|go ahead|do it"
     rf"|[确確][认認定]|是的?|[对對]的?|好的?|可以|行|同意|没错|[执執]行){_COURTESY})+"
 )
-_NO = re.compile(rf"(?:(?:no|nope|n|cancel|stop|don'?t|never ?mind|不[用要行]?了?|[别別]|否|取消|算了){_COURTESY})+")
+_NO = re.compile(
+    r"(?:(?:actually|wait|oh|还是)\W*)?"
+    rf"(?:(?:no|nope|n|cancel|stop|don'?t|never ?mind|不[用要行]?了?|[别別]|否|取消|算了){_COURTESY})+"
+)
 _ONLY_HEARD = re.compile(rf"(?:(?:ok|okay|好的?|行){_COURTESY})+")
 _HOW = Phrase("回复“确认”执行，或“取消”。", "Say “yes” to go ahead, or “no”.")
 _WITH_STAFF = Phrase(

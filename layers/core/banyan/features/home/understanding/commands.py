@@ -92,6 +92,8 @@ def _devices(step: Step, situation: Situation) -> list[Device] | Clarify | None:
         return choose(clause, action, situation) if _is_an_order(step) else None
     if "thing" in clause.values(Role.FILL) and action == Action(verb=action.verb) and not clause.has(Role.IT):
         return None  # "Turn off the power" is not about whatever was last mentioned.
+    if doors := _garage_doors(step, situation):
+        return doors if len(doors) == 1 else Clarify("which", tuple(doors), action)
     focus = [] if situation.dialog.asking else [device for device in situation.focus if effects(action, device)]
     if focus and not clause.has(*NOUNS, *_PLACES):
         return focus
@@ -101,6 +103,14 @@ def _devices(step: Step, situation: Situation) -> list[Device] | Clarify | None:
     if not kind or (not focus and not _stands_alone(step, situation)):
         return None
     return choose(Clause(clause.tokens + kind), action, situation)
+
+
+def _garage_doors(step: Step, situation: Situation) -> list[Device]:
+    """A garage is the one room that is opened and closed, whatever was last spoken of."""
+    areas, is_plain = step.clause.values(Role.AREA), step.action in (Action(verb="open"), Action(verb="close"))
+    if not (is_plain and areas in (["garage"], ["车 库"])) or step.clause.has(Role.ALL):
+        return []
+    return [device for device in described(step.clause, situation) if device.type == "gate"]
 
 
 def _past_sensor_names(step: Step, situation: Situation) -> Step:

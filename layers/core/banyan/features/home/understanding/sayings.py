@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 
+from banyan.features.home.detectors import OPENINGS
 from banyan.features.home.models import BETWEEN_ROOMS, LONGEST_LABEL, Device, Value
 from banyan.features.home.understanding.clauses import Clause
 from banyan.features.home.understanding.commands import apply
@@ -252,6 +253,17 @@ def _about(devices: list[Device], situation: Situation, days_ahead: int | None =
     return Question(tuple(situation.current(devices)), days_ahead=days_ahead) if devices else None
 
 
+def _ways_in(_: str, situation: Situation) -> Meaning | None:
+    """A house with a window open is not locked up."""
+    fixtures = situation.layout.fixtures
+    return _about([each for each in fixtures if each.type in ("lock", "gate") or each.detector in OPENINGS], situation)
+
+
+def _left_on(_: str, situation: Situation) -> Meaning | None:
+    switched = [each for each in situation.layout.fixtures if each.can("power")]
+    return Question(tuple(situation.current(switched)), wanted=True) if switched else None
+
+
 def _weather(days_ahead: int, _: str, situation: Situation) -> Meaning | None:
     return _about(_all_of("weather", situation)[:1], situation, days_ahead)
 
@@ -344,6 +356,21 @@ _SAYINGS = (
             "*(?:现在)?(?:在哪[里儿]?|在家吗|在不在家|(?:到家|回家|回来)了(?:吗|没有?))",
         ),
         lambda words, situation: _about(_apart("person", words, situation), situation),
+    ),
+    Saying(
+        (
+            "is (?:the house|everything) (?:all )?(?:locked up|secure)|is the house locked",
+            "(?:did|have) (?:i|we) lock(?:ed)? up",
+            "家里?都?锁好了(?:吗|没有?)",
+        ),
+        _ways_in,
+    ),
+    Saying(
+        (
+            "(?:did (?:i|we) leave|have (?:i|we) left) anything on(?: at home)?",
+            "家里还?有(?:什么|啥)(?:东西|电器)?(?:没关|忘了?关了?)",
+        ),
+        _left_on,
     ),
     Saying((f"{_THE_WEATHER}(?: today)?", f"(?:今天|现在|外面)?{_HOW_IS_IT}"), partial(_weather, 0)),
     Saying((f"{_THE_WEATHER} tomorrow", f"明天{_HOW_IS_IT}"), partial(_weather, 1)),

@@ -42,7 +42,8 @@ _GATE = re.compile(
     "|make (?:it|that)|(?:change|move) (?:it|that)|countdown|(?:cancel|delete|scratch) (?:it|that)|取消"
 )
 _DEVICE_VERB = re.compile(
-    r"开(?![会心始车学玩发])|关(?![于心系注键])|[调拉锁]|\b(?:turn|switch|dim|lock|close|open|shut|set)\b", re.ASCII
+    r"开(?![会心始车学玩发])|关(?![于心系注键])|[调拉锁]|\b(?:turn|switch|dim|(?:un)?lock|close|open|shut|set)\b",
+    re.ASCII,
 )
 _LATER = re.compile(r"[\d点半后每晚早午]|\b(?:in|at|every|tonight|tomorrow|after)\b", re.ASCII)
 # Matched where the time ends: "to call Dad at 6 and switch off the fan" is two requests, "at 6 to wash and dry" one.
