@@ -120,7 +120,7 @@ def test_a_manner_of_speaking_forgets_nothing(companion):
 @pytest.mark.parametrize(
     ("told", "request_"),
     [
-        (["Remember that my boyfriend is called Declan", "Remember that Declan hates jazz"], "forget about declan"),
+        (["Remember that my boyfriend is called Declan", "Remember that my boyfriend skis"], "forget about declan"),
         (["帮我记一下，我闺蜜叫周婷，她不吃香菜"], "忘了周婷吧"),
         (["记住我的车位是B2-117", "记住我的车位改成B3-20了"], "把车位的事忘了吧"),
     ],
@@ -129,6 +129,11 @@ def test_a_name_is_enough_to_say_what_to_forget(companion, told, request_):
     companion.talk("Remember that I keep bees", *told, request_, "yes")
     assert companion.texts() == ["I keep bees"]
     assert companion.model.replies == []
+
+
+def test_forgetting_somebody_leaves_what_only_shares_the_characters_of_their_name(companion):
+    companion.talk("记住我同事叫王明", "记住我明年要搬到王府井", "忘了王明吧", "好")
+    assert [text[:3] for text in companion.texts()] == ["我明年"]
 
 
 def test_a_denial_marks_only_what_the_reply_drew_on(companion):

@@ -103,7 +103,7 @@ def _ask_to_forget(turn: Turn, request: Request) -> str | None:
 
 def _is_known(turn: Turn, text: str) -> bool:
     """It is somebody's name, or what a fact gives the value of, or much of a fact."""
-    if subjects.Circle(turn.loaded.get(KNOWN).namings).has_one_called(text):
+    if subjects.Circle(turn.loaded.get(KNOWN).namings).called(text):
         return True
     return any(
         overlap.share(fact.text, text) >= _NAMES_A_FACT or attributes.is_value_of(fact.text, text)

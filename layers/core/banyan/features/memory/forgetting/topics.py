@@ -8,10 +8,13 @@ from banyan.features.memory.models import Fact
 from banyan.features.memory.requests import read_request
 from banyan.features.memory.store import facts as fact_store
 from banyan.features.memory.store import messages as message_store
+from banyan.features.memory.store.recall import KNOWN
+from banyan.features.memory.subjects import service as subjects
 from banyan.features.search.finder import find
 from banyan.kernel.errors import NotFoundError, TooLargeError
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
+from banyan.kernel.preload import Loaded
 from banyan.kernel.text import Language, Phrase
 from banyan.language import overlap
 from banyan.language.terms import all_terms_query
@@ -49,7 +52,10 @@ class Topic(NamedTuple):
 
 
 def facts_about(host: Host, person: Person, text: str) -> list[Fact]:
-    """Those with nearly all its words, or failing that the one that is very close in meaning."""
+    """Those about whom it names; else those with nearly all its words, or the one that is very close in meaning."""
+    namings = Loaded(host.db, person).get(KNOWN).namings
+    if theirs := subjects.about_those_called(host.db, person.id, namings, text):
+        return theirs
     hits = find(host, [collection_ids.collection(person.id, "fact")], text, _MOST_FACTS + 1, relevant_only=True)
     named = [hit for hit in hits if overlap.share(text, hit.text) >= _NEARLY_ALL_WORDS]
     closest = [hit for hit in hits[:1] if hit.score >= _VERY_CLOSE]

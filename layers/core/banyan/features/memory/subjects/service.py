@@ -75,8 +75,8 @@ class Circle:
             return self._by_name[subject.names[0]]
         return [] if subject.names else [each for each in self.named_as(subject.relation) if not each.until]
 
-    def has_one_called(self, name: str) -> bool:
-        return any(name.casefold() == each.casefold() for each in self._by_name)
+    def called(self, name: str) -> list[Subject]:
+        return [one for each, bearers in self._by_name.items() if each.casefold() == name.casefold() for one in bearers]
 
     def named_as(self, relation: str) -> list[Subject]:
         return [subject for subject in self._named if subject.is_called(relation)]
@@ -136,8 +136,7 @@ def brought_by(db: Db, user_id: str, namings: Sequence[Naming], text: str, now: 
     subjects += [each for one in subjects for each in circle.may_mean(one)]
     if not (subjects := subjects[:_MOST_IN_A_MESSAGE]):
         return []
-    words = {word for subject in subjects for word in (*subject.names, *words_for(subject.relation))}
-    holding = fact_store.holding_any(db, user_id, sorted(words), _MOST_READ)
+    holding = _holding_their_words(db, user_id, subjects)
     introductions, ids = {naming.text for naming in namings}, []
     for subject in subjects:
         own = [fact for fact in holding if subject in circle.spoken_of(fact.text, fact.said_at)]
@@ -145,6 +144,25 @@ def brought_by(db: Db, user_id: str, namings: Sequence[Naming], text: str, now: 
         changes = [fact.changed_by.id for fact in own if fact.changed_by]
         ids += list(dict.fromkeys(changes + [fact.id for fact in standing]))[:each]
     return fact_store.standing(db, user_id, list(dict.fromkeys(ids)))
+
+
+def about_those_called(db: Db, user_id: str, namings: Sequence[Naming], name: str) -> list[Fact]:
+    """What stands of them, whether it says "Anna" or "my sister"."""
+    circle = Circle(namings)
+    if not (subjects := circle.called(name)):
+        return []
+    standing = (fact for fact in _holding_their_words(db, user_id, subjects) if fact.status == "active")
+    return [
+        fact
+        for fact in standing
+        if any(each in subjects for each in circle.spoken_of(fact.text, fact.said_at))
+        or any(has_name(fact.text, each.names[0]) for each in subjects)
+    ]
+
+
+def _holding_their_words(db: Db, user_id: str, subjects: Sequence[Subject]) -> list[Fact]:
+    words = {word for subject in subjects for word in (*subject.names, *words_for(subject.relation))}
+    return fact_store.holding_any(db, user_id, sorted(words), _MOST_READ)
 
 
 def listing(db: Db, user_id: str) -> list[SubjectSummary]:
