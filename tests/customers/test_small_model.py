@@ -1,9 +1,13 @@
 """What a customer is told when a small model chooses badly, or would make something up."""
 
+import re
+
 import pytest
 
 from banyan.features.knowledge import bases, documents
 from banyan.features.knowledge.models import KnowledgeBaseDraft
+from banyan.features.tables import service as table_service
+from banyan.features.tables.store import tables
 from banyan.kernel.character import DEFAULT_CHARACTER_ID
 from tests.conversation.test_small_model_actions import still  # noqa: F401
 from tests.conversation.test_small_models import answering
@@ -43,3 +47,34 @@ def test_the_missing_half_of_a_proof_is_asked_for_and_cells_are_told_in_words(sh
     answering(model, "table_query", {})
     assert "本人提供：Phone。" in shop.ask("Ann", "查一下 270101")[0]
     assert " ".join(shop.ask("Ann", "手机是 13800000001")).endswith("Paid: 是\nDue: 2027-01-05 10:30")
+
+
+PRICES = "Item,Price,Cost\nSourdough loaf,$7.50,$1.11\nCarrot cake,$32,$9\nLemon cake,$28,$8\n蛋挞,$2,$1\n".encode()
+
+
+@pytest.mark.parametrize(
+    ("asked", "prices"),
+    [
+        ("how much is a sourdough", ["7.50"]),
+        ("What do your cakes cost?", ["28", "32"]),
+        ("Is the carrot cake dear?", ["32"]),
+        ("蛋挞多少钱一个", ["2"]),
+        ("鸡蛋多少钱", []),
+        ("The cake was lovely", []),
+    ],
+)
+def test_the_goods_that_a_question_names_are_looked_up(shop, model, asked, prices):
+    share(shop, PRICES, visible=["Item", "Price"])
+    answering(model, "chat")
+    shop.ask("Ann", asked)
+    assert re.findall(r"\$([\d.]+)", model.replies[-1]["messages"][-1]["content"]) == prices
+
+
+def test_a_price_is_not_quoted_from_the_chat_once_its_table_is_deleted(shop, model):
+    share(shop, PRICES)
+    model.script(text=lambda request: '{"do": "chat"}' if "response_format" in request else "A loaf is $7.50.")
+    shop.ask("Ann", "how much is a sourdough")
+    household_id = shop.owner.household_id
+    table_service.delete(shop.host, household_id, tables.named(shop.host.db, household_id, "orders"))
+    shop.ask("Ann", "Is that still the price?")
+    assert "7.5" not in str(model.replies[-1]["messages"])

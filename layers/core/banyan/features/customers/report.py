@@ -10,7 +10,6 @@ from banyan.features.channels.room import Room
 from banyan.features.channels.store import channels, rooms
 from banyan.features.customers import store
 from banyan.features.customers.models import AskedQuestion, Lead, WeeklyReport
-from banyan.features.knowledge import asking
 from banyan.features.notifications.models import Note
 from banyan.features.notifications.outbox import notify
 from banyan.features.tables.guessing import bare
@@ -24,6 +23,7 @@ from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, Cause
+from banyan.language import asking
 from banyan.language.contacts import contacts_in
 
 _LINES_READ, _WORDINGS_COMPARED, _TOP_QUESTIONS, _MOST_LEADS = 20_000, 1000, 10, 200

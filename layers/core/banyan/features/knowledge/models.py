@@ -3,8 +3,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from banyan.features.knowledge.asking import MAX_LENGTH
 from banyan.kernel.ids import Id
+from banyan.language.asking import MAX_LENGTH
 
 
 class KnowledgeBaseDraft(BaseModel):

@@ -3,7 +3,6 @@
 from banyan.features.accounts.store import people
 from banyan.features.history.store import messages
 from banyan.features.knowledge import documents, topics
-from banyan.features.knowledge.asking import admits_not_knowing, asks_for_a_fact
 from banyan.features.knowledge.events import QuestionAnswered
 from banyan.features.knowledge.models import KnowledgeDocument, QuestionAnswer
 from banyan.features.knowledge.retrieval import META, bases_of
@@ -13,6 +12,7 @@ from banyan.kernel.events import publish
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.turn import FinishedTurn, Turn
+from banyan.language.asking import admits_not_knowing, asks_for_a_fact
 
 
 def consider(turn: Turn) -> None:

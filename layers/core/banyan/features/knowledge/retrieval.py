@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from banyan.features.history import sources
-from banyan.features.knowledge.asking import asks_for_a_fact
 from banyan.features.knowledge.models import FoundPassage
 from banyan.features.knowledge.store import documents as document_store
 from banyan.features.knowledge.store.bases import SEARCHABLE, SearchableBase
@@ -13,6 +12,7 @@ from banyan.kernel.preload import Loaded
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, is_own_chat
 from banyan.kernel.turn import Turn
+from banyan.language.asking import asks_for_a_fact
 from banyan.llm.routing import is_answered_by_a_small_model
 
 META = "knowledge"

@@ -10,12 +10,12 @@ from operator import mul
 
 from pydantic import BaseModel
 
-from banyan.features.knowledge.asking import MAX_LENGTH, are_alike, keywords
 from banyan.features.knowledge.store.questions import Meaning, Topic
 from banyan.kernel.errors import RateLimitedError
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.preload import Loaded
+from banyan.language.asking import MAX_LENGTH, are_alike, keywords
 from banyan.language.overlap import share
 from banyan.language.scripts import language_for
 from banyan.llm import spending

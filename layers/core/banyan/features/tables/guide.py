@@ -1,10 +1,11 @@
-"""For a small model, code finds a customer's order and words the answer. Left to itself it makes a status up."""
+"""For a small model, code finds a customer's order or the goods that they name. Left to itself it makes things up."""
 
 import re
+import unicodedata
 from collections.abc import Container, Sequence
 from typing import Any
 
-from banyan.features.tables import guessing, proof
+from banyan.features.tables import guessing, naming, proof
 from banyan.features.tables.context import readable
 from banyan.features.tables.models import GrantedTable
 from banyan.features.tables.store import rows, tables
@@ -13,6 +14,7 @@ from banyan.kernel.guide import Arguments, Calls, Guide
 from banyan.kernel.text import Language, Phrase
 from banyan.kernel.tool import Caller
 from banyan.kernel.turn import Turn
+from banyan.language.asking import asks_for_a_fact
 from banyan.language.contacts import contacts_in, is_contact
 from banyan.language.folding import fold
 
@@ -22,6 +24,22 @@ _OWN_RECORD = re.compile(r"\b(?:my|mine|our|order(?:ed)?|bought|booked)\b|我的
 _STORED_TIME = re.compile(r"^(\d{4}-\d\d-\d\d)T(\d\d:\d\d)(?::00\b)?")
 _YES, _NO = Phrase("是", "yes"), Phrase("否", "no")
 _FOUND = Phrase("查到了：\n{rows}", "Here it is:\n{rows}")
+
+
+def _recognised(turn: Turn, said: str, is_chosen: bool) -> Calls:
+    calls = _by_proof(turn, said, is_chosen)
+    is_asked = Caller.of(turn).by_a_customer and (is_chosen or asks_for_a_fact(said))
+    return _by_name(turn, said) if calls is None and is_asked else calls
+
+
+def _by_name(turn: Turn, said: str) -> Calls:
+    """The model takes "how much is a loaf" for talk."""
+    lists = [each for each in readable(turn) if not each.is_personal]
+    named = naming.named_in(turn.host.db, turn.person.household_id, lists, said)[:_ROWS_TOLD]
+    return [
+        {"table": each.table, "filters": [{"column": each.column, "value": each.value}], "limit": _ROWS_TOLD}
+        for each in named
+    ] or None
 
 
 def _by_proof(turn: Turn, said: str, is_chosen: bool) -> Calls:
@@ -78,6 +96,28 @@ def _answer(turn: Turn, arguments: Arguments, result: Any) -> str | None:
     return _FOUND.say(language, rows="\n\n".join(_listed(row, language) for row in result["rows"][:_ROWS_TOLD]))
 
 
+def _told(result: Any) -> str:
+    units = result.get("units", {})
+    lines = [
+        "; ".join(
+            f"{name}: {_measured(cell, units.get(name))}" for name, cell in row["values"].items() if cell is not None
+        )
+        for row in result["rows"]
+    ]
+    totals = [f"Sum: {result['sum']}"] if "sum" in result else []
+    if result["count"] != 1:
+        totals.append(f"{result['count']} rows match.")
+    return "\n".join(totals + lines)
+
+
+def _measured(cell: object, unit: str | None) -> str:
+    if not unit:
+        return _shown(cell, "en")
+    if unicodedata.category(unit[-1]) == "Sc":
+        return f"{unit}{cell:.2f}" if isinstance(cell, float) and round(cell, 2) == cell else f"{unit}{cell}"
+    return f"{cell} {unit}"
+
+
 def _listed(row: dict[str, Any], language: Language) -> str:
     return "\n".join(f"{name}: {_shown(cell, language)}" for name, cell in row["values"].items() if cell is not None)
 
@@ -92,7 +132,8 @@ GUIDE = Guide(
     QUERY.name,
     "look up an order, or another record in a table",
     ("帮我看看 K318 这单发了没有",),
-    recognises=_by_proof,
+    recognises=_recognised,
+    tell=_told,
     answer=_answer,
     refusals=("needs_proof", "no_match", "too_many_attempts", "guessable_proof"),
     at_hand=10,

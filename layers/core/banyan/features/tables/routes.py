@@ -98,7 +98,7 @@ def delete_table(host: CurrentHost, me: Owner, table: Table, force: bool = False
     """It takes `force` if a rule or a workflow uses the table."""
     if not force:
         uses.refuse_if_used(host, host.db, me, references.things_of(table))
-    found(tables.delete(host.db, me.household_id, table.id), "table")
+    service.delete(host, me.household_id, table)
 
 
 @router.put("/{table_id}/grants", status_code=204)

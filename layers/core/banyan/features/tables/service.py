@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+from banyan.features.history import sources
 from banyan.features.tables import guessing
 from banyan.features.tables.columns import CellError, coerce
 from banyan.features.tables.models import Cells, ChangedColumn, DataTable, TableGrant, TableRow
 from banyan.features.tables.store import figures, rows, tables
 from banyan.features.tables.store.selection import Selection
 from banyan.kernel.db import Db
-from banyan.kernel.errors import ConflictError, InvalidError
+from banyan.kernel.errors import ConflictError, InvalidError, found
+from banyan.kernel.host import Host
 from banyan.kernel.text import Phrase
 
 _TOO_MANY = Phrase(
@@ -102,3 +104,10 @@ def _converted(row_id: int, cells: Cells, columns: Sequence[ChangedColumn]) -> C
 def _checked(table: DataTable, values: Cells) -> Cells:
     given = ((table.column(name), value) for name, value in values.items())
     return {column.name: coerce(column, value) for column, value in given}
+
+
+def delete(host: Host, household_id: str, table: DataTable) -> None:
+    """A price that a reply took from it is not to be quoted again."""
+    with host.db.transaction() as tx:
+        found(tables.delete(tx, household_id, table.id), "table")
+        sources.withdraw(host, tx, household_id, [table.id])

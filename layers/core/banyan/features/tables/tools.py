@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
+from banyan.features.history import sources
 from banyan.features.tables import proof, service
 from banyan.features.tables.context import readable
 from banyan.features.tables.models import Cells, DataTable, Filters, TableDraft, TableGrant, TableRow
@@ -130,6 +131,10 @@ def _query(caller: Caller, asked: TableQuery) -> dict[str, Any]:
     answer: dict[str, Any] = {"count": count}
     if asked.sum:
         answer["sum"] = rows.total(db, selection, asked.sum)
+    if units := {column.name: column.unit for column in access.shown.columns if column.unit}:
+        answer["units"] = units
+    if caller.turn and found:
+        sources.note(caller.turn, [access.table.id])
     return answer | {"rows": _told(caller, access, found)}
 
 
