@@ -17,6 +17,8 @@ FROM_THE_NOTES = Phrase(
     "根据备注回答。如果备注里没有我问的那一项，就说你不知道。",
     "Answer from the notes. If they do not mention exactly what I asked, say that you don't know.",
 )
+NOT_IN_THE_DOCUMENTS = Phrase("资料里没有提到这件事。", "The documents say nothing about this.")
+"""A note that is taken back if a tool finds something, or the model would believe it over the finding."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class Guide:
     calls: Callable[[Turn, str, Filled], Calls] | None = None
     """Given the person's words and the form. It asks where the words do not bear the form out."""
     recognises: Callable[[Turn, str, bool], Calls] | None = None
-    """Given the words, and whether the model chose this tool: the look-up that they plainly ask for, or else None."""
+    """Given the words, and whether the model chose this tool: the calls that they plainly ask for, or else None."""
     place: str | None = None
     """A pattern for the words that name where it keeps things. The model mixes up the tools that have one."""
     awaited: Callable[[Turn], bool] | None = None

@@ -18,7 +18,7 @@ from banyan.features.tools import confirming, registry, wording
 from banyan.features.tools.rounds import Attempt, run_round
 from banyan.kernel.assessment import Risk
 from banyan.kernel.feature import Context
-from banyan.kernel.guide import FROM_THE_NOTES, Calls, Guide
+from banyan.kernel.guide import FROM_THE_NOTES, NOT_IN_THE_DOCUMENTS, Calls, Guide
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, Tool
 from banyan.kernel.turn import Turn
@@ -47,8 +47,8 @@ class Guided:
         # Among them are the names of tables and their columns.
         self._standing_notes = [text for source, text in context if source.stable and source.for_strangers]
         self._has_notes = any(source.data for source, _ in context)
-        self.written: Written = []
-        """What a look-up gave, for the reply to be written from."""
+        self.written = list(context)
+        """What the reply is to be written from, with whatever a look-up gave."""
 
     def answer(self) -> str | None:
         """The whole reply, if the message asked for something to be done. Code words it, so it is true."""
@@ -72,7 +72,7 @@ class Guided:
         if not (tool := granted.get(name)):
             # A shop's prices and hours are taken for the business of tools that its customers do not have.
             is_in_notes = self._has_notes and Caller.of(turn).by_a_customer and _QUESTION.search(said)
-            self.written = [] if name == choosing.NO_TOOL or is_in_notes else _note("", _CANNOT)
+            self.written += [] if name == choosing.NO_TOOL or is_in_notes else _note("", _CANNOT)
             return None
         guide = turn.host.catalog.guides.get(name) or Guide(name)
         return self._carry_out(guide, self._calls(tool, guide, said))
@@ -81,8 +81,9 @@ class Guided:
         """A look-up never takes the place of an action."""
         if chosen in granted and granted[chosen].effect != "read":
             return None
-        for name, guide in self._turn.host.catalog.guides.items():
-            calls = guide.recognises(self._turn, said, name == chosen) if guide.recognises and name in granted else None
+        guides = [guide for guide in self._turn.host.catalog.guides.values() if guide.tool in granted]
+        for guide in sorted(guides, key=lambda each: granted[each.tool].effect == "read"):
+            calls = guide.recognises(self._turn, said, guide.tool == chosen) if guide.recognises else None
             if calls is not None:
                 return guide, calls
         return None
@@ -141,7 +142,9 @@ class Guided:
         found = "\n".join(_told(guide, each) for each in attempts)[:_RESULT_CHARACTERS]
         if guide.unknown and not attempts:
             found = _said_on_it(turn)
-        self.written = _note(found, guide.advice or FROM_THE_NOTES)
+        outdone = NOT_IN_THE_DOCUMENTS.say(Caller.of(turn).language) if found else None
+        self.written = [each for each in self.written if each[1] != outdone]
+        self.written += _note(found, guide.advice or FROM_THE_NOTES)
         return None
 
     def _ask(self, question: choosing.Question) -> dict[str, Any] | None:

@@ -37,7 +37,7 @@ def answer(turn: Turn, output: Output) -> None:
             said = guided.answer()
         if said:
             return output.paragraph(said)
-        written += guided.written
+        written = guided.written
     return ToolLoop(turn, output, chain, partial(prompt.request, turn, written)).run()
 
 

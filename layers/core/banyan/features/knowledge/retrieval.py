@@ -9,7 +9,7 @@ from banyan.features.knowledge.store.bases import SEARCHABLE, SearchableBase
 from banyan.features.search import finder
 from banyan.kernel.host import Host
 from banyan.kernel.preload import Loaded
-from banyan.kernel.text import Phrase
+from banyan.kernel.guide import NOT_IN_THE_DOCUMENTS
 from banyan.kernel.tool import Caller, is_own_chat
 from banyan.kernel.turn import Turn
 from banyan.language.asking import asks_for_a_fact
@@ -26,7 +26,6 @@ CITING = (
     "Passages from documents may come with a message. When you use one, name its document, and its "
     "page if it has one. If you are asked something that they should cover and they do not, say that you do not know."
 )
-_NOTHING = Phrase("资料里没有提到这件事。", "The documents say nothing about this.")
 
 
 def readable(loaded: Loaded, persona_id: str | None, at_home: bool) -> list[SearchableBase]:
@@ -89,7 +88,8 @@ def passages_for(turn: Turn) -> str | None:
     note_sources(turn, passages)
     mark_as_read(Caller.of(turn), passages)
     if not passages and limit == IN_A_SMALL_PROMPT and Caller.of(turn).by_a_customer and asks_for_a_fact(turn.text):
-        return _NOTHING.say(Caller.of(turn).language)  # With no notes at all, it makes the shop's answer up.
+        # With no notes at all, it makes the shop's answer up.
+        return NOT_IN_THE_DOCUMENTS.say(Caller.of(turn).language)
     return "\n\n".join(f"[{_citation(passage)}]\n{passage.text}" for passage in passages) or None
 
 
