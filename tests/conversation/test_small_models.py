@@ -225,3 +225,17 @@ def test_a_number_is_answered_in_the_language_spoken_so_far(still, model, accoun
     for text in (opening, "270101", "13800000001"):
         still.say(person, text, session)
         assert model.replies[-1]["messages"][-1]["content"].endswith(hint)
+
+
+@pytest.mark.parametrize(
+    ("said", "form", "is_a_request"),
+    [
+        ("周四要去医院复查甲状腺，有点慌", {"about": "复查甲状腺", "when": "周四"}, False),
+        ("Dentist on Friday at 3 and I'm dreading it", {"about": "Dentist", "when": "on Friday at 3"}, False),
+        ("I'm so nervous about the exam, buzz me in two hours", {"about": "exam", "when": "in two hours"}, True),
+    ],
+)
+def test_a_worry_about_something_ahead_is_answered_and_not_made_a_reminder(still, model, said, form, is_a_request):
+    answering(model, "reminder_create", form)
+    reply = still.say(still.person(), said)
+    assert (bool(reminders(still)), reply != "Mm-hm.") == (is_a_request, is_a_request)

@@ -14,13 +14,17 @@ from tests.conversation.test_small_models import answering
 from tests.customers.test_orders import share
 
 
+def give_a_note(shop, title, text):
+    host, draft = shop.host, KnowledgeBaseDraft(name="Shop", persona_ids=[DEFAULT_CHARACTER_ID])
+    base_id = bases.create(host.db, shop.owner.household_id, draft)
+    documents.add_note(host, host.db, shop.owner, base_id, title, text)
+    shop.still.run()
+
+
 @pytest.fixture
 def desk(shop):
     share(shop, proof=["Order", "Phone"], visible=["Status"])
-    host, draft = shop.host, KnowledgeBaseDraft(name="Shop", persona_ids=[DEFAULT_CHARACTER_ID])
-    base_id = bases.create(host.db, shop.owner.household_id, draft)
-    documents.add_note(host, host.db, shop.owner, base_id, "Delivery", "Delivery is free above $40.")
-    shop.still.run()
+    give_a_note(shop, "Delivery", "Delivery is free above $40.")
     return shop
 
 
@@ -78,3 +82,30 @@ def test_a_price_is_not_quoted_from_the_chat_once_its_table_is_deleted(shop, mod
     table_service.delete(shop.host, household_id, tables.named(shop.host.db, household_id, "orders"))
     shop.ask("Ann", "Is that still the price?")
     assert "7.5" not in str(model.replies[-1]["messages"])
+
+
+def test_the_documents_silence_is_not_set_against_what_a_table_says(shop, model):
+    share(shop, PRICES)
+    give_a_note(shop, "Delivery", "Delivery is free above $40.")
+    answering(model, "chat")
+    shop.ask("Ann", "how much is a sourdough")
+    notes = model.replies[-1]["messages"][-1]["content"]
+    assert ("$7.50" in notes, "say nothing" in notes) == (True, False)
+
+
+@pytest.mark.parametrize("chosen", ["chat", "web_search"])
+@pytest.mark.parametrize("said", ["蛋挞怎么是酸的？你们得给个说法", "Why was my cake mouldy? I want a refund"])
+def test_a_complaint_reaches_the_staff_whatever_was_chosen(shop, model, chosen, said):
+    share(shop, PRICES)
+    answering(model, chosen, {})
+    assert re.search("工作人员|told the staff", shop.ask("Ann", said)[0])
+    assert shop.host.db.value("SELECT count(*) FROM notifications WHERE strpos(text, %(said)s) > 0", said=said) == 1
+
+
+@pytest.mark.parametrize(("reply", "left_open"), [("Yes, on a lead. There is a water bowl.", 0), ("We love them.", 1)])
+def test_a_question_that_was_answered_from_a_loose_match_is_not_left_open(shop, model, reply, left_open):
+    give_a_note(shop, "Can I bring my dog inside?", "Yes, on a lead, and there is a water bowl by the door.")
+    model.script(text=lambda request: '{"do": "chat"}' if "response_format" in request else reply)
+    shop.ask("Ann", "Are dogs and parrots allowed inside the shop at weekends?")
+    shop.still.run()
+    assert shop.host.db.value("SELECT count(*) FROM knowledge_questions") == left_open

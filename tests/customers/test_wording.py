@@ -1,6 +1,6 @@
 import pytest
 
-from banyan.features.customers.wording import asks_for_a_person, promises_a_person
+from banyan.features.customers.wording import asks_for_a_person, demands_redress, promises_a_person
 
 WANTED = """转人工|人工|人工人工人工|轉人工客服|麻烦帮我转一下人工吧|有没有真人在？|让你们店长来处理|我想跟客服说|客服
 |东西坏了 找个人来|怎么还不转人工|别绕了，我要人工|我不想跟机器人说话|怎么联系人工客服|不要机器人，我要人工客服
@@ -31,3 +31,11 @@ def test_only_a_request_for_a_person_is_taken_for_one(texts, wanted):
 )
 def test_a_promise_is_told_from_an_offer(reply, promises):
     assert promises_a_person(reply) == promises
+
+
+def test_a_demand_for_redress_is_told_from_a_question_about_the_rules():
+    demands = (
+        "蛋糕塌了，你们得给个说法|我要投诉|退钱！|It was mouldy. I want my money back|I'd like to make a complaint"
+    )
+    others = "可以退款吗|退款要几天|不用退款了|Can I get a refund if it is unopened?|I can't complain"
+    assert [text for text in f"{demands}|{others}".split("|") if demands_redress(text)] == demands.split("|")

@@ -1,4 +1,4 @@
-"""Whether a customer asks for a person, and whether a reply promises one.
+"""Whether a customer asks for a person or for redress, and whether a reply promises one.
 
 A request counts only if its whole clause is understood. 人工采摘 and "a gift for my manager" are left to the model.
 """
@@ -87,6 +87,13 @@ _EN_REQUEST = re.compile(
     )
 )
 
+_REDRESS = re.compile(
+    "(?:你们?|我|必须|得|要|想|请|赶紧|马上|现在|立刻|就|一定|总|这事)*"
+    "(?:投诉(?:你们?)?|(?:给我?)?(?:一?个(?:说法|交代)|退[款钱]|赔[偿钱]))[吧啊]?"
+    rf"|{_EN_LEAD}(?:(?:expect|give me) )?(?:a (?:full )?refund|my money back|compensation|refund me"
+    rf"|complain|(?:make|file|lodge) a complaint){_EN_TAIL}"
+)
+
 _SENTENCE = re.compile(r"[^.!?。\n]+[.!?。]?")
 _PROMISE = re.compile(
     r"(?:[帮为给替][你您]|我(?:已经?|这就|马上|会|来|去))[^,]{0,6}(?:转接?|联系|通知|反馈|转达|转告|叫|请)[^,]{0,6}"
@@ -103,9 +110,17 @@ _NOT_PROMISED = re.compile(
 )
 
 
-def asks_for_a_person(text: str) -> bool:
+def _clauses(text: str) -> list[str]:
     clauses = [" ".join(re.sub(r"[^\w']", " ", each).split()) for each in _CLAUSE_END.split(fold(text))]
-    clauses = [each for each in clauses if 0 < len(each) <= _LONGEST_CLAUSE]
+    return [each for each in clauses if 0 < len(each) <= _LONGEST_CLAUSE]
+
+
+def demands_redress(text: str) -> bool:
+    return any(map(_REDRESS.fullmatch, _clauses(text)))
+
+
+def asks_for_a_person(text: str) -> bool:
+    clauses = _clauses(text)
     # Before a question it is only a form of address.
     is_a_call = clauses in (["客服"], ["person"], ["a person"], ["person please"], ["a person please"])
     return is_a_call or any(

@@ -5,14 +5,18 @@ from banyan.features.history.store import messages
 from banyan.features.knowledge import documents, topics
 from banyan.features.knowledge.events import QuestionAnswered
 from banyan.features.knowledge.models import KnowledgeDocument, QuestionAnswer
-from banyan.features.knowledge.retrieval import META, bases_of
+from banyan.features.knowledge.retrieval import IN_PROMPT, META, PLAUSIBLE, bases_of, search
 from banyan.features.knowledge.store import questions as question_store
 from banyan.kernel.errors import found
 from banyan.kernel.events import publish
 from banyan.kernel.host import Host
 from banyan.kernel.person import Person
 from banyan.kernel.turn import FinishedTurn, Turn
+from banyan.language import overlap
 from banyan.language.asking import admits_not_knowing, asks_for_a_fact
+
+_DRAWN_FROM = 0.7
+"""The share of what a reply adds to its question that a passage must hold."""
 
 
 def consider(turn: Turn) -> None:
@@ -43,9 +47,20 @@ def queue_if_unanswered(host: Host, turn: FinishedTurn) -> None:
     if reply is None or asked is None or reply.status != "complete":
         return
     searched = reply.meta[META]
-    had_material = searched["sources"] or reply.meta.get("tools")
+    had_material = (
+        searched["sources"]
+        or reply.meta.get("tools")
+        or _is_from_a_passage(host, searched["queue"]["base_id"], asked.text, reply.text)
+    )
     if not had_material or "passed_on" in searched or admits_not_knowing(reply.text):
         queue(host, found(people.get(host.db, turn.user_id), "person"), asked.id, asked.text, **searched["queue"])
+
+
+def _is_from_a_passage(host: Host, base_id: str, question: str, reply: str) -> bool:
+    """Asked in other words, the right passage is only a plausible match, yet the model may have answered from it."""
+    told = set(overlap.words(reply)) - set(overlap.words(question))
+    passages = search(host, [base_id], question, IN_PROMPT, at_least=PLAUSIBLE) if len(told) > 1 else []
+    return any(len(told.intersection(overlap.words(each.text))) >= _DRAWN_FROM * len(told) for each in passages)
 
 
 def queue(host: Host, payer: Person, message_id: str, text: str, base_id: str, private_to: str | None) -> None:

@@ -7,9 +7,9 @@ from banyan.features.knowledge.models import FoundPassage
 from banyan.features.knowledge.store import documents as document_store
 from banyan.features.knowledge.store.bases import SEARCHABLE, SearchableBase
 from banyan.features.search import finder
+from banyan.kernel.guide import NOT_IN_THE_DOCUMENTS
 from banyan.kernel.host import Host
 from banyan.kernel.preload import Loaded
-from banyan.kernel.guide import NOT_IN_THE_DOCUMENTS
 from banyan.kernel.tool import Caller, is_own_chat
 from banyan.kernel.turn import Turn
 from banyan.language.asking import asks_for_a_fact

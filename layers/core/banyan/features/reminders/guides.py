@@ -9,6 +9,7 @@ from banyan.kernel.guide import Arguments, Calls, Filled, Form, Guide
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller
 from banyan.kernel.turn import Turn
+from banyan.language.folding import simplified
 from banyan.language.grounding import is_drawn_from
 from banyan.language.terms import terms
 from banyan.language.time.text import normalize
@@ -16,6 +17,11 @@ from banyan.language.time.text import normalize
 _SHOWN = 12
 _WORD = re.compile(r"[a-z]+|[0-9]+|\w")
 _JOINING = frozenset(("in", "at", "on", "the", "后", "以", "之", "过"))
+_MAY_ASK = re.compile(
+    r"\b(?:me|us|you|please|forget|miss|oversleep|remind\w*|alarm|timer)\b"
+    r"|[你您请忘]|提醒|闹钟|[叫喊催帮给替诉]我|一声|到点|记[得着]|起不来|错过|睡过",
+    re.IGNORECASE,
+)
 _WHEN = Phrase("什么时候提醒你？", "When should I remind you?")
 _WHAT = Phrase("要提醒你什么？", "What should I remind you of?")
 _WHICH = Phrase("你说的是哪一条提醒？", "Which reminder do you mean?")
@@ -51,7 +57,14 @@ def _compared(said: str, when: str) -> tuple[str, set[str]]:
     return _WORD.sub(lambda word: "\0" if word[0] in wanted else word[0], said), wanted - set(_WORD.findall(said))
 
 
+def _only_confides(turn: Turn, said: str) -> bool:
+    """A small model takes "my scan is on Thursday and I'm scared" for a request, and so passes over the fear."""
+    return turn.assessment.emotion.label in ("fear", "anxiety") and not _MAY_ASK.search(simplified(said))
+
+
 def _create(turn: Turn, said: str, filled: Filled) -> Calls:
+    if _only_confides(turn, said):
+        return None
     if not _is_their_time(turn, filled["when"], said):
         return _WHEN
     if not (filled["about"].strip() and is_drawn_from(filled["about"], said)):
