@@ -51,6 +51,20 @@ def lit(still):
     return [row["id"] for row in still.host.db.rows("SELECT id FROM devices WHERE (state ->> 'power')::bool")]
 
 
+def test_a_ring_is_not_shown_as_part_of_the_models_own_reply(still, model):
+    answering(model, "chat")
+    person = still.person()
+    session = history.create_session(still.host, still.host.db, person).id
+    still.say(person, "Plums", session)
+    reminder_service.create(still.host, still.host.db, person, NewReminder(text="stretch", when="in 1 minute"))
+    with time_machine.travel(clock.now() + timedelta(seconds=70)):
+        still.run()
+        still.say(person, "Pears", session)
+    reply, latest = model.replies[-1]["messages"][-2:]
+    assert reply == {"role": "assistant", "content": "Mm-hm."}
+    assert "stretch" in latest["content"]
+
+
 def test_talk_gets_no_schemas_and_each_prompt_only_adds_to_the_last(still, model):
     answering(model, "chat")
     person = still.person()

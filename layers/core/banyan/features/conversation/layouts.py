@@ -27,6 +27,7 @@ _HOURS, _DAYS = Phrase("{count} 小时", "{count} h"), Phrase("{count} 天", "{c
 _LATER = Phrase("（{gap}后，{at:%Y-%m-%d %H:%M}）", "({gap} later, {at:%a %Y-%m-%d %H:%M})")
 _LAST_SPOKEN = Phrase("上一条消息在 {gap}前（{at:%m-%d}）。", "The message before was {gap} ago ({at:%a %m-%d}).")
 _NOTES = Phrase("给你的备注：\n{notes}\n\n", "Notes for you:\n{notes}\n\n")
+_RANG = Phrase("（响过一条提醒：{text}）", "(A reminder rang: {text})")
 _IN_MY_LANGUAGE = Phrase("请用中文回答。", "Answer in English.")
 SUMMARY = "earlier in this conversation"
 _HEADINGS = {SUMMARY: Phrase("你们之前聊到：", "Earlier in this conversation:")}
@@ -87,7 +88,9 @@ class Plain(Tagged):
 
     def earlier(self, line: Line) -> Iterator[tuple[str, str]]:
         """What tools did is in the reply, which code wrote."""
-        if line.text:
+        if line.rang:  # As part of the reply before it, the model would learn to end its own with rings, without end.
+            yield "user", _RANG.say(self._turn.person.language, text=inert(line.text))
+        elif line.text:
             yield line.role, self._dated(line)
 
     def latest(self, asked: Line, changing: Written) -> str:

@@ -19,7 +19,8 @@ NOT_FORGOTTEN = """NOT EXISTS (SELECT FROM forgotten_messages gone WHERE gone.se
     AND gone.position IN (m.position, m.position - (m.role = 'assistant')::int))"""
 _LINE = """json_build_array(position, role, speaker,
     concat_ws(E'\\n', CASE WHEN status <> 'failed' THEN text END, meta ->> 'for_model'),
-    date_part('epoch', created_at), coalesce(meta ->> 'done', ''))"""
+    date_part('epoch', created_at), coalesce(meta ->> 'done', ''),
+    coalesce(meta #>> '{notification,kind}' IN ('reminder', 'timer', 'alarm'), false))"""
 _IS_A_LINE = f"""session_id = s.id AND role <> 'notice' AND position < %(position)s
     AND (status <> 'failed' AND (text <> '' OR meta ? 'for_model') OR meta ? 'done')
     AND (NOT (SELECT EXISTS (SELECT FROM forgotten_messages WHERE session_id = s.id)) OR {NOT_FORGOTTEN})"""
@@ -34,6 +35,8 @@ class Line(NamedTuple):
     """In seconds since 1970."""
     done: str = ""
     """The actions that tools took for this reply. Of a reply that failed, this is all there is."""
+    rang: bool = False
+    """A reminder, which answers nothing."""
 
 
 @dataclass(frozen=True)
