@@ -107,7 +107,7 @@ def test_talk_that_only_sounds_like_it_changes_nothing(still, model):
 
 def test_only_a_thing_to_buy_is_taken_for_an_afterthought(still, model):
     person, session = still.person(), None
-    for said in ("also feeling tired", "also call Mum", "还有点头疼", "再来个笑话", "再来一瓶醋"):
+    for said in ("also feeling tired", "also call Mum", "还有点头疼", "再来个笑话", "还要买啥", "再来一瓶醋"):
         session = still.send(person, "add tea to shopping", session)
         still.run()
         still.say(person, said, session)

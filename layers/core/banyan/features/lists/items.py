@@ -33,7 +33,7 @@ _POINTS_ELSEWHERE = re.compile(
     r"|(?:.* )?(?:ingredients|(?:things|stuff|items) (?:for|i|we|you|that)|(?:i|we|you) need)\b"
     r"|(?:(?:an?|the|new|each) )*(?:element|value|entry|entries|node|object|integer|tuple|variable)s?$"
     r"|(?:[一每]个|新的?)*(?:元素|数据|对象|字符串|[数键]?值|变量|节点|字典|元组)$"
-    r"|[它他她我你]们?$|[这那][个些几两]|刚才|刚刚|上面|所有|全部|东西$|.*(?:什么|食材|的材料|的东西|哪)"
+    r"|[它他她我你]们?$|[这那][个些几两]|刚才|刚刚|上面|所有|全部|东西$|.*(?:什么|啥|食材|的材料|的东西|哪)"
 )
 _CLAUSE = re.compile(
     r"\?|^(?:i|we|you|he|she|they|it|then|but|so|if|when|how|why|who|where|is|are|can|could|will|do you|don't|not"

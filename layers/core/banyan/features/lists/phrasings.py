@@ -48,7 +48,7 @@ _WAYS: tuple[tuple[Wish, str], ...] = (
     ("show", r"(?P<list>(?:我的)?(?:购物清单|待办(?:清单|事项)))"),
     ("show", r"what(?: else)? do (?:i|we)(?: still)? (?:need|have) to buy|what(?:'s| is) left to buy"),
     ("show", r"(?:show|read)(?: me)?(?: all)? (?P<list>(?:my|our) list)s"),
-    ("show", r"我们?还(?:需?要|得)买些?(?:什么|啥)(?:东西)?|还(?:需?要买|有)(?:什么|啥)(?:没买|要买的?)"),
+    ("show", r"(?:我们?)?还(?:需?要|得)买[些点]?(?:什么|啥)(?:东西)?|还(?:需?要买|有)(?:什么|啥)(?:没买|要买的?)"),
     ("has", rf"(?:is|are)(?: there)?(?: any)? {_ITEMS}(?: already| still)? on {_EN_LIST}"),
     ("has", rf"{_ZH_LIST}有(?:没有)?{_ITEMS}(?=[吗?]|$)"),
     ("has", rf"{_ITEMS}在{_ZH_LIST}(?=吗)"),
