@@ -33,6 +33,13 @@ def confirmed(timeline):
         ("zh", 12, ["昨晚的降压药忘吃了，刚补上"], [20]),
         ("zh", 12, ["吃了", "昨天晚上的药我其实吃了，忘了跟你说"], [20, 8]),
         ("zh", 12, ["昨晚的药忘了吃"], []),
+        ("zh", 12, ["吃了", "哦不对，还没吃"], []),
+        ("zh", 12, ["吃了", "今天真冷", "我刚才说错了，其实没吃", "吃了"], [8]),
+        ("zh", 12, ["吃了", "降压药还没吃呢"], []),
+        ("zh", 12, ["吃了", "还没吃"], [8]),
+        ("zh", 12, ["吃了", "晚上的药还没吃"], [8]),
+        ("en", 12, ["taken", "I'll take my pills in a minute"], [8]),
+        ("en", 12, ["taken", "oops, I haven't taken them"], []),
         ("en", 11.5, ["I've had my pills", "no", "no"], []),
         ("en", 11.5, ["took my pills", "this morning's"], [8]),
         ("en", 12, ["I actually took last night's pills, forgot to tell you"], [20]),
@@ -58,6 +65,16 @@ def test_one_made_up_for_much_later_is_asked_about_and_logged_with_its_day(zh):
     assert "你在今天（3月5日周三）上午10:00确认过" in zh.say("我昨天吃药了吗")
     assert "这次没有记" in zh.say("降压药吃了")
     assert confirmed(zh) == [20]
+
+
+def test_a_dose_confirmed_by_mistake_rings_after_all(en):
+    miss_the_evening(en, 11.5)
+    en.say("took this morning's pills")
+    assert "No longer marked" in en.say("my mistake, not yet")
+    assert len(en.wait(minutes=30)) == 1
+    en.say("taken")
+    en.say("sorry, I pressed done by mistake, I haven't had them")
+    assert (confirmed(en), len(en.wait(minutes=10))) == ([], 1)
 
 
 def test_what_rings_again_after_an_outage_can_be_answered(en):

@@ -1006,6 +1006,7 @@ CREATE TABLE reminder_occurrences (
     rang_at timestamp with time zone,
     seen boolean DEFAULT false NOT NULL,
     ran_out boolean DEFAULT false NOT NULL,
+    former_text text,
     CONSTRAINT reminder_occurrences_status_check CHECK ((status = ANY (ARRAY['delivered'::text, 'waiting'::text, 'done'::text, 'missed'::text, 'cancelled'::text])))
 );
 

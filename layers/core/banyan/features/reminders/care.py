@@ -54,6 +54,11 @@ _RESCHEDULED = Phrase(
     "“{what}” for {name} was rescheduled. It will not ring {first}, and you will hear of no miss then. It now rings "
     "{repeat}. The next is {to}.",
 )
+_CHANGED_BY = Phrase(
+    "{name}改了你的一条提醒。\n原来：{before}\n现在：{after}",
+    "{name} changed one of your reminders.\nIt was: {before}\nNow: {after}",
+)
+_CANCELLED_BY = Phrase("{name}取消了你的一条提醒：{before}", "{name} cancelled one of your reminders: {before}")
 _UNSKIPPED = Phrase("{name}的“{what}”不再跳过，照常提醒。", "“{what}” for {name} is no longer skipped.")
 
 
@@ -112,10 +117,31 @@ def acknowledge(host: Host, db: Db, reminder: Reminder, person: Person, occurren
     occurrences.update(db, occurrence.id, status="done", done_at=clock.now(), next_at=None, snoozed=False)
     ringing.show_change(host, db, person.id)
     _announce(host, db, ReminderDone, reminder, person)
+    _tell_again(host, db, _ALL_CLEAR, reminder, person, occurrence)
+
+
+def withdraw_all_clear(host: Host, db: Db, reminder: Reminder, person: Person, occurrence: Occurrence) -> None:
+    _tell_again(host, db, _MISSED, reminder, person, occurrence)
+
+
+def _tell_again(host: Host, db: Db, phrase: Phrase, reminder: Reminder, person: Person, occurrence: Occurrence) -> None:
     told = {each.contact_id for each in occurrence.told}
     for rung in ladder.of(db, reminder, person) if told else ():
         if rung.contact.id in told:
-            rung.tell(host, db, partial(_note, _ALL_CLEAR, reminder, person, occurrence))
+            rung.tell(host, db, partial(_note, phrase, reminder, person, occurrence))
+
+
+def tell_its_person(host: Host, db: Db, before: Reminder, after: Reminder | None, by: Person) -> None:
+    """What a relative does to someone's medicine must not come as a different ring, or as silence."""
+    if by.id == before.user_id or not _is_watched(before) or not (person := people.get(db, before.user_id)):
+        return
+    text = (_CHANGED_BY if after else _CANCELLED_BY).say(
+        person.language,
+        name=by.display_name,
+        before=wording.line(before, person),
+        after=after and wording.read_back(after, person),
+    )
+    outbox.notify(host, db, Note(person, "care", text, by.display_name, "/today", in_chat=True))
 
 
 def as_owed(db: Db, reminder: Reminder) -> Reminder:

@@ -25,6 +25,7 @@ from banyan.kernel.turn import Turn
 from banyan.language.time.wording import say_time
 
 _EARLY, _LONG_AGO = timedelta(hours=2), timedelta(hours=4)
+_MAY_BE_TAKEN_BACK = timedelta(minutes=30)
 _DELAYS = {"not_yet": timedelta(minutes=10), "later": timedelta(minutes=30)}
 _NOT_HERE = Phrase("用药只能在自己的对话里记录。", "Doses are recorded only in your own chat.")
 _NO_SUCH = Phrase("现在没有这样一次用药在等确认，所以没有记录。", "No such dose is waiting, so nothing was recorded.")
@@ -33,6 +34,8 @@ _DOUBT = Phrase(
     "I am not sure which you have taken, so nothing is marked. Which was it?",
 )
 _DUE = Phrase("{when}的“{what}”", "“{what}”, due {when}")
+_TAKEN_BACK = Phrase("{what}改回还没吃。", "No longer marked as taken: {what}.")
+_WILL_RING = Phrase("我会再提醒你。", " I will remind you again.")
 _OUT = Phrase("记下了，药没有了：{what}。", "Noted that you have run out: {what}.")
 _OUT_ALERT = Phrase("{name}说药没有了：{what}。", "{name} has run out of medicine: {what}.")
 _NOBODY = Phrase(
@@ -63,6 +66,13 @@ def unconfirmed(db: Db, user_id: str) -> list[ReminderOccurrence]:
     return [
         each for each in ringing.of_late(db, user_id) if ringing.is_dose(each) and each.status in ("waiting", "missed")
     ]
+
+
+def just_confirmed(db: Db, user_id: str) -> list[ReminderOccurrence]:
+    """The last to be confirmed comes first."""
+    since = clock.now() - _MAY_BE_TAKEN_BACK
+    done = [each for each in ringing.of_late(db, user_id) if ringing.is_dose(each) and (each.done_at or since) > since]
+    return sorted(done, key=lambda each: each.done_at or since, reverse=True)
 
 
 def fitting(statement: understanding.Statement, among: Sequence[Dose], person: Person) -> list[list[Dose]]:
@@ -127,6 +137,9 @@ def _report(caller: Caller, wanted: Reporting) -> dict[str, str]:
     host, person = caller.host, caller.person
     if not may_report(caller):
         raise ForbiddenError(_NOT_HERE)
+    may_be_confirmed = just_confirmed(host.db, person.id) if wanted.dose_ids and wanted.state in _DELAYS else []
+    if mistaken := [each for each in may_be_confirmed if each.id in wanted.dose_ids]:
+        return {"summary": _take_back(caller, mistaken, _DELAYS[wanted.state])}
     if not (meant := _meant(caller, wanted)):
         raise ConflictError(_NO_SUCH, "no_dose")
     language, what = person.language, listed(meant, person)
@@ -140,6 +153,15 @@ def _report(caller: Caller, wanted: Reporting) -> dict[str, str]:
         return {"summary": tools.SAID["complete"].say(language, what=what)}
     again = [service.snooze(host, person, reminder_id(dose), _DELAYS[wanted.state], dose.id).due_at for dose in meant]
     return {"summary": tools.SAID["snooze"].say(language, what=what, when=say_time(again[0], person.now(), language))}
+
+
+def _take_back(caller: Caller, mistaken: Sequence[ReminderOccurrence], delay: timedelta) -> str:
+    """One from long ago does not ring again, so close to the next."""
+    person, is_old = caller.person, any(map(rang_long_ago, mistaken))
+    for dose in mistaken:
+        service.take_back(caller.host, person, dose.reminder_id, dose.id, None if is_old else delay)
+    said = _TAKEN_BACK.say(person.language, what=with_their_time(mistaken, person))
+    return said + _WILL_RING.say(person.language) * (not is_old)
 
 
 def _run_out(caller: Caller, meant: Sequence[Dose], what: str) -> str:

@@ -9,7 +9,7 @@ from banyan.features.accounts.store import people
 from banyan.features.notifications import contacts
 from banyan.features.reminders import care, ladder, moving, ringing, schedule, skipping
 from banyan.features.reminders.events import CareArranged
-from banyan.features.reminders.models import Kind, NewReminder, Reminder, ReminderCare, ReminderChange
+from banyan.features.reminders.models import Kind, NewReminder, OccurrenceStatus, Reminder, ReminderCare, ReminderChange
 from banyan.features.reminders.ringing import ANSWERABLE_FOR
 from banyan.features.reminders.store import occurrences, reminders
 from banyan.features.safety import store as safety
@@ -106,6 +106,8 @@ def change(host: Host, person: Person, reminder_id: str, wanted: ReminderChange)
         reminder = reminders.get(tx, person.id, reminder_id)
         changes: reminders.Changes = {} if wanted.text is None else {"text": wanted.text}
         before = care.as_owed(tx, reminder)
+        if is_reworded := wanted.text not in (None, reminder.text):
+            occurrences.keep_text(tx, reminder)
         if "care" in wanted.model_fields_set:
             if wanted.care != reminder.care:
                 _check_contacts(tx, reminder.set_by or person.id, wanted.care)
@@ -125,6 +127,8 @@ def change(host: Host, person: Person, reminder_id: str, wanted: ReminderChange)
         elif is_moved:
             after = [reminder] if reminder.id == reminder_id else [reminders.get(tx, person.id, reminder_id), reminder]
             care.tell_of_moving(host, tx, before, after, person)
+        if is_reworded or (reminder.due_at, reminder.repeat) != (before.due_at, before.repeat):
+            care.tell_its_person(host, tx, before, reminder, person)
         return reminder
 
 
@@ -184,6 +188,7 @@ def cancel(host: Host, person: Person, reminder_id: str) -> Reminder:
         reminder = reminders.get(tx, person.id, reminder_id)
         ringing.show_change(host, tx, reminder.user_id)
         care.tell_of_stopping(host, tx, care.as_owed(tx, reminder), person)
+        care.tell_its_person(host, tx, reminder, None, person)
         occurrences.stop_following(tx, reminder_id)
         return reminders.update(tx, reminder_id, status="cancelled")
 
@@ -236,6 +241,29 @@ def complete(
         if reminder.status == "delivered":
             reminders.update(tx, reminder_id, status="done")
     return True
+
+
+def take_back(host: Host, person: Person, reminder_id: str, occurrence_id: str, again: timedelta | None) -> None:
+    """Of one confirmed by mistake. Without `again` it counts as missed. One yet to ring does so at its time."""
+    with host.db.transaction() as tx:
+        reminder = reminders.get(tx, person.id, reminder_id)
+        if not (occurrence := occurrences.confirmed(tx, occurrence_id)):
+            return
+        if not occurrence.fired_at:
+            occurrences.delete(tx, occurrence_id)
+            if reminder.status != "cancelled":
+                reminders.update(tx, reminder_id, status="scheduled", due_at=occurrence.due_at)
+                schedule.wake(host, tx, occurrence.due_at)
+            return
+        at = clock.now() + again if again and reminder.status != "cancelled" else None
+        status: OccurrenceStatus = "waiting" if at else "missed"
+        occurrences.update(tx, occurrence_id, status=status, done_at=None, next_at=at, snoozed=bool(at))
+        if at:
+            schedule.wake(host, tx, at)
+        if reminder.status == "done":
+            reminders.update(tx, reminder_id, status="delivered")
+        ringing.show_change(host, tx, person.id)
+        care.withdraw_all_clear(host, tx, reminder, person, occurrence)
 
 
 def _complete_ahead(host: Host, db: Db, reminder: Reminder, owner: Person) -> None:

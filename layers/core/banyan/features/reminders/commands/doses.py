@@ -1,13 +1,14 @@
 """Answers what a person says about their doses, if every word of it is accounted for."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 from banyan.features.reminders import doses, ringing
 from banyan.features.reminders.commands import earlier_doses
 from banyan.features.reminders.commands.existing import carry_out
 from banyan.features.reminders.doses import Dose
-from banyan.features.reminders.understanding.doses import State, Statement, read
+from banyan.features.reminders.understanding.doses import State, Statement, read, read_as_a_correction, speaks_of_a_plan
 from banyan.features.tools.grants import permits
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller
@@ -27,16 +28,20 @@ def answer(turn: Turn) -> str | None:
         return None
     if said := earlier_doses.take_answer(turn):
         return said
-    statements = read(turn.text)
+    corrected = read_as_a_correction(turn.text)
+    statements = corrected or read(turn.text)
     if statements is None or not permits(Caller.of(turn), doses.REPORT):
         return None
-    if [each.state for each in statements] != ["taken"]:
+    if len(statements) != 1:
         return _about_the_latest(turn, statements)
-    return (
-        earlier_doses.answer(turn, statements[0])
-        or _about_the_latest(turn, statements)
-        or earlier_doses.none_is_open(turn, statements[0])
-    )
+    (only,), latest = statements, partial(_about_the_latest, turn, statements)
+    if only.state == "taken":
+        return earlier_doses.answer(turn, only) or latest() or earlier_doses.none_is_open(turn, only)
+    if corrected:
+        return earlier_doses.take_back(turn, only) or latest()
+    # "I'll take my pills later" may well be about the next.
+    is_a_denial = only.state == "not_yet" and (only.says_medicine or only.names) and not speaks_of_a_plan(turn.text)
+    return latest() or (earlier_doses.take_back(turn, only) if is_a_denial else None)
 
 
 def _about_the_latest(turn: Turn, statements: Sequence[Statement]) -> str | None:

@@ -1,4 +1,4 @@
-"""“Taken” when no dose has just rung. A wrong guess could hide a miss or bring a second dose, so it asks which."""
+"""Words about a dose that has not just rung. A wrong guess could hide a miss or bring a second dose, so it asks."""
 
 import re
 from collections.abc import Sequence
@@ -54,6 +54,16 @@ def none_is_open(turn: Turn, taken: Statement) -> str | None:
     if is_open or not (taken.says_medicine or taken.names) or not doses.fitting(taken, logged, person):
         return None
     return f"{_NONE_OPEN.say(person.language)}\n{existing.taken(turn, AskTaken(taken.yesterday))}"
+
+
+def take_back(turn: Turn, said: Statement) -> str | None:
+    """“Not yet” of what has just been marked as taken."""
+    if said.state not in ("not_yet", "later"):
+        return None
+    if not (options := _by_time(turn, said, doses.just_confirmed(turn.host.db, turn.person.id))):
+        return None
+    ringing.RANG.ask(turn, ids := [each.id for each in options[0]])
+    return existing.carry_out(turn, doses.REPORT, doses.Reporting(state=said.state, dose_ids=ids))
 
 
 def take_answer(turn: Turn) -> str | None:

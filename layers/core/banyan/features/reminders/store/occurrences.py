@@ -27,7 +27,7 @@ CHECK_IN_IS_UNANSWERED = Preload(
 
 class Changes(TypedDict, total=False):
     status: OccurrenceStatus
-    done_at: datetime
+    done_at: datetime | None
     next_at: datetime | None
     step: int
     snoozed: bool
@@ -65,7 +65,7 @@ def record_done_ahead(db: Db, reminder: Reminder) -> None:
     )
 
 
-_LOG = f"""SELECT o.*, r.kind, r.text, r.care IS NOT NULL AS needs_ack,
+_LOG = f"""SELECT o.*, r.kind, coalesce(o.former_text, r.text) AS text, r.care IS NOT NULL AS needs_ack,
         ARRAY(SELECT jsonb_build_object('name', alert ->> 'name', 'outcome', outcome)
               FROM jsonb_array_elements(o.told) alert,
                   LATERAL {outcome_of("(alert ->> 'notification_id')::uuid")} fared) AS told
@@ -127,6 +127,24 @@ def unanswered(db: Db, reminder_id: str, since: datetime, occurrence_id: str | N
         id=occurrence_id,
     )
     return Occurrence(**row) if row and row["status"] in ("delivered", "waiting", "missed") else None
+
+
+def confirmed(tx: Db, occurrence_id: str) -> Occurrence | None:
+    row = tx.row(
+        "SELECT * FROM reminder_occurrences WHERE id = %(id)s AND status = 'done' FOR UPDATE", id=occurrence_id
+    )
+    return Occurrence(**row) if row else None
+
+
+def delete(db: Db, occurrence_id: str) -> None:
+    db.run("DELETE FROM reminder_occurrences WHERE id = %(id)s", id=occurrence_id)
+
+
+def keep_text(db: Db, reminder: Reminder) -> None:
+    """Before it is reworded: yesterday's dose was of yesterday's medicine. One that still rings takes the new words."""
+    sql = """UPDATE reminder_occurrences SET former_text = %(text)s
+             WHERE reminder_id = %(id)s AND former_text IS NULL AND next_at IS NULL"""
+    db.run(sql, id=reminder.id, text=reminder.text)
 
 
 def exists(db: Db, reminder_id: str, occurrence_id: str) -> bool:

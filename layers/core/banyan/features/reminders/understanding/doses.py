@@ -103,6 +103,12 @@ _IS_NO_NAME = _words(
     r"[饭餐水茶半两三多不]|\d",
 )
 _SOMEONE_ELSE = _words("he|she", "(?<!其)[他她]")
+_MISTAKE = re.compile(
+    r"(?:(?:oh|no|sorry|wait)\b\W*|[哦啊哎呀]\W*)*"
+    r"(?:(?:(?:my mistake|oops|actually|that's wrong|i was wrong|i (?:pressed|tapped) (?:it|that|done) by mistake)\b"
+    r"|(?:我|刚才|刚刚)*[说记点按弄搞]错了|不对)\W*)+"
+)
+_A_PLAN = _words("i'?ll|will|going|gonna|about|taking|in a|nearly|almost", "马上|这就|去|准备")
 _PUTS_OFF = _words(r"not|never|\w+n't|i'll|will|later|forgot", "没(?![事问])|忘|[等待过一]会|再吃|不[想吃]")
 
 
@@ -138,6 +144,16 @@ def read(text: str) -> list[Statement] | None:
         elif _FILLER.sub("", _ASSENT.sub("", clause)).strip():
             return None
     return statements if statements or _ASSENT.search(folded) else None
+
+
+def read_as_a_correction(text: str) -> list[Statement] | None:
+    """What follows "my mistake" or 说错了."""
+    folded = normalize(text).strip() if len(text) <= _LONGEST else ""
+    return read(folded[found.end() :]) if (found := _MISTAKE.match(folded)) else None
+
+
+def speaks_of_a_plan(text: str) -> bool:
+    return bool(_A_PLAN.search(normalize(text)))
 
 
 def _to_the_point(folded: str) -> str:
