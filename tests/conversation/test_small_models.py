@@ -51,6 +51,19 @@ def lit(still):
     return [row["id"] for row in still.host.db.rows("SELECT id FROM devices WHERE (state ->> 'power')::bool")]
 
 
+@pytest.mark.parametrize(
+    ("said", "about", "when"),
+    [("医生说氨氯地平改到早上七点吃", "氨氯地平", "早上七点"), ("Could you change her pill to 9pm?", "pill", "9pm")],
+)
+def test_a_change_of_medicine_sets_no_second_reminder(still, model, said, about, when):
+    answering(model, "reminder_create", {"about": about, "when": when})
+    person = still.person()
+    daily = NewReminder(text="吃药：氨氯地平", when="every day at 8 pm", care=ReminderCare())
+    reminder_service.create(still.host, still.host.db, person, daily)
+    still.say(person, said)
+    assert reminders(still) == [daily.text]
+
+
 def test_a_ring_is_not_shown_as_part_of_the_models_own_reply(still, model):
     answering(model, "chat")
     person = still.person()

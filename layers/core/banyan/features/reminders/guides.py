@@ -5,6 +5,7 @@ from typing import Any
 
 from banyan.features.reminders import doses, ringing, tools
 from banyan.features.reminders.models import Reminder
+from banyan.features.reminders.understanding.interpret import MEDICINE
 from banyan.kernel.guide import Arguments, Calls, Filled, Form, Guide
 from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller
@@ -28,6 +29,14 @@ _WHICH = Phrase("你说的是哪一条提醒？", "Which reminder do you mean?")
 _REPEATS = Phrase(
     "这条提醒是重复的，所以我没有动它。请在“今天”页面修改。",
     "That reminder repeats, so I have left it as it is. You can change it on the Today page.",
+)
+_CHANGE = re.compile(r"\b(?:chang|mov|switch|reschedul|shift|stop)(?:e|ed|ped)?\b|[改换调挪][到成为在]|停")
+_ASKS_FOR_ONE = re.compile(r"\b(?:remind|alert|ping|nudge) me|forget|[醒叫喊]我|别忘")
+_HOW_TO_CHANGE = Phrase(
+    "我没有改动任何提醒。要改时间，请说“把某某药的提醒改到几点”；要停，请说“以后不用提醒我吃某某药了”。"
+    "给家人设的提醒，请在“今天”页面修改。",
+    "I have changed no reminder. For your own, say “move my pill reminder to 9 pm” or “cancel my pill reminder”. "
+    "Change a relative's on the Today page.",
 )
 _NONE = Phrase("现在没有提醒。", "You have no reminders.")
 _DOSE_STATES = {"taken": "taken", "not yet": "not_yet", "none left": "run_out"}
@@ -62,7 +71,18 @@ def _only_confides(turn: Turn, said: str) -> bool:
     return turn.assessment.emotion.label in ("fear", "anxiety") and not _MAY_ASK.search(simplified(said))
 
 
+def _changes_a_medicine(turn: Turn, said: str) -> bool:
+    """A second reminder beside the one that was to move would be a second dose."""
+    folded = normalize(said)
+    if not _CHANGE.search(folded) or _ASKS_FOR_ONE.search(folded):
+        return False
+    named = (each for same in _named(turn, said).values() for each in same)
+    return bool(MEDICINE.search(said)) or any(map(ringing.is_dose, named))
+
+
 def _create(turn: Turn, said: str, filled: Filled) -> Calls:
+    if _changes_a_medicine(turn, said):
+        return _HOW_TO_CHANGE
     if _only_confides(turn, said):
         return None
     if not _is_their_time(turn, filled["when"], said):
