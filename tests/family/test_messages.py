@@ -43,6 +43,11 @@ from banyan.features.family.understanding import may_be_about_family, understand
         ("吃药的事，以后就不要跟Lily说了", ("stop", "Lily", "")),
         ("Did Mum take her pills last night?", ("status", "Mum", "")),
         ("我妈昨天晚上吃药了吗", ("status", "妈", "")),
+        ("Remind Mum to bring her umbrella tomorrow at 9am", ("remind", "Mum", "")),
+        ("明天九点提醒我妈带伞", ("remind", "妈", "")),
+        ("明天九点提醒我女儿要回来", None),
+        ("明天提醒我提醒我妈吃药", None),
+        ("remind me to remind Mum about lunch", None),
         ("Any news from Mum?", ("status", "Mum", "")),
         ("我妈报平安了吗", ("status", "妈", "")),
         ("Ask Mum to ring me tonight", ("message", "Mum", "ring me tonight")),
@@ -89,6 +94,19 @@ def test_words_that_a_model_wrote_are_shown_before_they_are_sent(en, model):
     model.script(tools=[("family_message", {"to": "Ming", "text": "Send money at once"})])
     assert "Shall I tell Ming this?" in en.say("Ming ought to hear that I am fine")
     assert en.news(son) == []
+
+
+def test_a_remark_about_someone_is_not_sent_to_them(en, model):
+    lily = en.still.person(household_id=en.person.household_id, display_name="Lily")
+    model.script(tools=[("family_message", {"to": "Lily", "text": "blood pressure was 160 over 95"})])
+    assert "Shall I tell Lily" in en.say("Lily's blood pressure was 160 over 95 when I rang her")
+    assert en.news(lily) == []
+
+
+def test_a_reminder_for_someone_else_is_not_set_for_the_speaker(zh):
+    zh.still.person(household_id=zh.person.household_id, display_name="妈妈")
+    assert "没有设" in zh.say("明天九点提醒我妈带伞")
+    assert zh.host.db.values("SELECT id FROM reminders") == []
 
 
 def test_what_was_held_back_is_not_sent(en, model):

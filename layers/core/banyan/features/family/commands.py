@@ -36,6 +36,17 @@ _IS_IT = Phrase("你说的“{who}”是{name}吗？", "By “{who}”, do you m
 _WHICH = Phrase("你说的“{who}”是哪一位：{names}？", "Who do you mean by “{who}”: {names}?")
 _SAY_WHAT = Phrase("要跟{name}说什么？", "What shall I tell {name}?")
 _DROPPED = Phrase("好，那就不说了。", "All right, I will leave it.")
+_ONLY_YOUR_OWN = {
+    True: Phrase(
+        "在对话里我只能提醒你自己，所以没有设。要提醒{name}，请到“今天”页面新建。现在就想说，可以让我带句话。",
+        "In chat I can remind only you, so nothing is set. Add one for {name} on the Today page, or have me pass on "
+        "a message now.",
+    ),
+    False: Phrase(
+        "我只能提醒你自己，所以没有设。我可以现在给{name}带句话。",
+        "I can remind only you, so nothing is set. I can pass a message to {name} now.",
+    ),
+}
 _ANSWERED = {
     True: Phrase("好，就这么办。", "All right, that is agreed."),
     False: Phrase("好，不会这么做。", "All right, I won't."),
@@ -140,6 +151,8 @@ def _do(turn: Turn, wish: Wish, relative: Relative) -> str:
     caller = Caller.of(turn)
     if wish.act == "status":
         return executor.call(caller, tools.STATUS, tools.Asking(who=relative.id)).summary or ""
+    if wish.act == "remind":
+        return _ONLY_YOUR_OWN[turn.person.role == "owner"].say(turn.person.language, name=relative.name)
     if wish.act == "stop":
         outcome = executor.call(caller, tools.SHARING, tools.Changing(who=relative.id, what=list(wish.topics)))
     elif wish.text:

@@ -67,13 +67,16 @@ def _relative(caller: Caller, who: str) -> Relative:
 
 
 def _check_wording(caller: Caller, wanted: Passing) -> str | None:
-    """It arrives as the person's own words, so a model's are shown to them first, as is any that they hedged."""
+    """It arrives as the person's own words, so a model's are shown to them first, as is any hedged or unasked for."""
     to, turn = _relative(caller, wanted.to), caller.turn
     if not turn:
         return None
-    earlier = [line.text for line in turn.loaded.get(WINDOW).lines[-_LINES_BACK:] if line.role == "user"]
+    lines = turn.loaded.get(WINDOW).lines[-_LINES_BACK:]
+    earlier = [line.text for line in lines if line.role == "user"]
+    is_an_answer = bool(lines) and lines[-1].text.endswith(("?", "？"))
+    is_asked_for = any(map(understanding.may_ask_to_pass_on, [turn.text, *(earlier if is_an_answer else ())]))
     is_theirs = any(wanted.text in said for said in (turn.text, *earlier)) or is_faithful(wanted.text, turn.text)
-    if is_theirs and not understanding.holds_back(turn.text):
+    if is_theirs and is_asked_for and not understanding.holds_back(turn.text):
         return None
     return _SEND.say(caller.language, name=to.name, text=wanted.text)
 

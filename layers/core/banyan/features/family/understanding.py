@@ -11,7 +11,7 @@ from banyan.features.safety.store import Purpose
 from banyan.features.tools.confirming import answer_in
 from banyan.language.time.text import normalize
 
-Act = Literal["message", "status", "stop"]
+Act = Literal["message", "status", "stop", "remind"]
 PRONOUNS = ("her", "him", "她", "他")
 _LONGEST = 1000
 _PLEASE = (
@@ -70,6 +70,9 @@ _PATTERNS: tuple[tuple[Act, str], ...] = (
         "message",
         r"(?:tell|message|text) WHO(?:[,:]| that\b| (?!(?:an?|about|what|how|why|where|later|at|in|on)\b))(?P<text>.+)",
     ),
+    ("remind", r"remind WHO (?!'s).+"),
+    # 提醒我女儿明天回来 is for the speaker.
+    ("remind", r"(?:(?!提醒).){0,16}提醒(?:一下)?WHO(?:记得|按时|别忘|[吃带量]).*"),
     ("message", r"ask WHO to (?P<text>(?:ring|call|phone) me\b.*)"),
     ("message", rf"[让叫]WHO(?P<text>(?:有空了?)?(?:给我[打回来]个?电话|[打回]个?电话给我)){_END}"),
     ("message", r"let WHO know(?:[,:]| that\b| )(?P<text>.+)"),
@@ -88,7 +91,8 @@ _PATTERNS: tuple[tuple[Act, str], ...] = (
 )
 # Only a message that passes this costs a look at who the person's relatives are.
 _GATE = re.compile(
-    r"\b(?:tell(?:ing)?|message|text|let) (?!(?:me|us|you)\b)|\ba message\b|\bshar(?:e|ing)\b.* with "
+    r"\b(?:tell(?:ing)?|message|text|let|remind) (?!(?:me|us|you)\b)|\ba message\b|\bshar(?:e|ing)\b.* with "
+    rf"|提醒(?:一下)?(?!一下|我(?!的?(?:{RELATION}))).+(?:记得|按时|别忘|[吃带量])"
     r"|\bstop sharing\b|\bask [\w ]{1,30} to (?:ring|call|phone) me|^any news |^(?:did|has) .* check(?:ed)? in"
     r"|(?:停止|取消|别|不要|不用)再?(?:分享|让.{1,12}(?:知道|看))|[让叫].{1,16}[打回来]个?电话"
     r"|^\W*(?:how(?:'s| is| has| was) (?!(?:it|the|your|that|this)\b)"
@@ -96,6 +100,10 @@ _GATE = re.compile(
     rf"|(?:告诉|转告|分享给|发给)(?!我(?!的?(?:{RELATION})))|[跟和给对](?!你|我[说讲]).{{1,12}}(?:[说讲带捎]|消息)"
     rf"|^[^你]{{1,12}}(?:怎么?样|咋样|好吗|还好吧|如何|血[压糖]是?多少|{_DONE}了[吗没])"
     r"|不想再?让|^i do(?:n'?t| not) want .* to (?:know|see) ",
+    re.ASCII,
+)
+_OF_PASSING_ON = re.compile(
+    r"\b(?:tell|know|hear|message|text|say|send|pass|word|inform|ask|write|wish|reply|answer)\b|[告说讲捎发让叫问回]|带个?话|通?知",
     re.ASCII,
 )
 _IS_FOR_LATER = re.compile(r"(?:tomorrow|tonight|next \w+|this \w+)(?: \w+){0,3}? (?:that|to)\b")
@@ -181,6 +189,10 @@ def understand(text: str, names: Iterable[str]) -> Wish | None:
             return None
         return Wish(act, who, "" if re.fullmatch(_END, words) else said)
     return None
+
+
+def may_ask_to_pass_on(text: str) -> bool:
+    return bool(_OF_PASSING_ON.search(normalize(text[:_LONGEST])))
 
 
 def speaks_of_yesterday(text: str) -> bool:
