@@ -193,6 +193,10 @@ def test_readings_of_two_days_are_not_cut_down_to_the_one_that_the_form_holds(st
         "turn on the porch light at sunset",
         "once the washing is done, put the porch light on",
         "delete the porch light rule",
+        "make sure the porch light comes on by midnight",
+        "过个把钟头把 porch 的灯打开吧",
+        "in about twenty minutes or so, fire up the porch light would you",
+        "can you put the porch light on at like 9",
         "等我睡着了把 porch 的灯打开",
     ],
 )
@@ -204,3 +208,25 @@ def test_an_order_for_later_is_not_carried_out_at_once(still, model, text):
     assert lit(still) == []
     still.say(person, "now", session)
     assert lit(still) == ["Porch"]
+
+
+@pytest.mark.parametrize("text", ["stick the porch light on at like 30", "porch 那盏给我整到30%左右"])
+def test_the_level_that_was_named_is_the_one_set(still, model, text):
+    answering(model, "iot_control", {"device": "Porch Light", "action": "brighter"})
+    assert "30%" in still.say(furnished(still), text)
+
+
+def test_a_number_in_a_complaint_is_no_level(still, model):
+    answering(model, "iot_control", {"device": "Porch Light", "action": "brighter"})
+    said = still.say(furnished(still), "The porch is so gloomy that my light meter is down to 30")
+    assert lit(still) == ["Porch"]
+    assert "30%" not in said
+
+
+@pytest.mark.parametrize("text", ["I'm at the airport, did I forget anything?", "我出门了，家里门窗都没事吧"])
+def test_an_open_door_is_told_of_by_code(still, model, text):
+    person = still.person()
+    door = Device(id="patio", name="Patio Contact", type="sensor", detects="door", state={"value": "on"})
+    home.furnish(still.host, home.home_of(still.host.db, person), [door])
+    answering(model, "iot_query")
+    assert "Patio Contact" in still.say(person, text)

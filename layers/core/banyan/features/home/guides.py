@@ -1,9 +1,12 @@
 """A small model picks a device and what to do with it. The home's own grammar works out what that sets."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from banyan.features.home import service, tools
+from banyan.features.home import lookups, service, tools, wording
+from banyan.features.home.degrees import scale_of
+from banyan.features.home.detectors import OPENINGS
 from banyan.features.home.models import WRITABLE, Device, Home, Value
 from banyan.features.home.store import homes
 from banyan.features.home.understanding import later, sayings
@@ -12,8 +15,9 @@ from banyan.features.home.understanding.layout import Layout, synonyms
 from banyan.features.home.understanding.meaning import Command, Situation
 from banyan.features.home.understanding.text import phrase
 from banyan.features.home.understanding.things import KINDS
-from banyan.kernel.guide import Calls, Filled, Form, Guide
+from banyan.kernel.guide import Arguments, Calls, Filled, Form, Guide
 from banyan.kernel.text import Phrase
+from banyan.kernel.tool import Caller
 from banyan.kernel.turn import Turn
 
 _SHOWN = 16
@@ -37,6 +41,15 @@ _MEDIA: dict[str, tuple[str, Value]] = {
     "resume": ("playing", True),
     "next": ("track", "next"),
 }
+# Only as part of an order: "I'm freezing, it's down to 58" asks for no 58.
+_LEVEL = re.compile(
+    r"(?:(?:^|[,.;\n]|\byou|\bplease|\bjust) ?(?:put|stick|pop|set|turn|bring|bump|crank|dim|open)\b[^,.;\n]* "
+    r"(?:to|at) (?:like |about |around |roughly |maybe )?|[调开整设弄][到成](?:大概|差不多)?)"
+    r"(\d{1,3}(?: ?(?:%|percent|degrees|度))?)(?:左右|吧|,? please|\W)*$",
+    re.IGNORECASE,
+)
+_ALL_IS_WELL = re.compile(r"\b(?:anything|everything)\b|家里.*(?:没事|还好|[没忘]了?[关锁]|[关锁]好)", re.IGNORECASE)
+_NOT_ITS_STATE = re.compile(r"\b(?:batter\w+|when|who|why|how)\b|电[量池]|没电|几点|时候|谁|为什么", re.IGNORECASE)
 _PLAYERS = {"speaker", "tv"}
 _CANNOT = Phrase("{name}做不了这个，没有改动。", "{name} can't do that, so nothing was changed.")
 _WHICH = Phrase("你说的是哪个房间的哪个设备？", "Which device do you mean, and in which room?")
@@ -112,7 +125,10 @@ def _controls(turn: Turn, said: str, filled: Filled) -> Calls:
     now, action = service.current(turn.host, home, [device.id]), filled["action"]
     if action == "on" and any(each.state.get("power") and each.can("brightness") for each in now):
         action = "brighter"  # It is on, and they still cannot see.
-    meaning = understand(_SENTENCES[action].format(name=device.name), Situation(Layout([device]), lambda _: now))
+    # The form has no room for a number, and a step up or down is not the level that was asked for.
+    level = _LEVEL.search(said) if action not in ("off", "lock", "unlock") else None
+    order = f"set {device.name} to {level[1]}" if level else _SENTENCES[action].format(name=device.name)
+    meaning = understand(order, Situation(Layout([device]), lambda _: now, scale=scale_of(turn.person)))
     return [vars(change) for change in meaning.changes] if isinstance(meaning, Command) else _WHAT
 
 
@@ -149,11 +165,32 @@ def _about_a_player(said: str, field: str, layout: Layout) -> str | None:
     return about if is_a_player and types <= _PLAYERS else None
 
 
+def _whether_all_is_well(turn: Turn, asked: Arguments, _: Any) -> str | None:
+    """Shown an open door, a small model may still say that all is well."""
+    caller, named = Caller.of(turn), asked.get("device")
+    if _NOT_ITS_STATE.search(turn.text):
+        return None
+    if not named:
+        return "\n".join(lookups.summary(caller)) if _ALL_IS_WELL.search(turn.text) else None
+    devices = lookups.current(caller, named)
+    if not all(each.type in ("lock", "gate") or each.detector in OPENINGS for each in devices):
+        return None
+    told = "\n".join(wording.sentences(devices, None, caller.language, scale_of(turn.person)))
+    return told and wording.labelled(told, lookups.home_and_layout(caller)[0], caller.language)
+
+
+def _calm(device: Mapping[str, Any]) -> tuple[bool, bool]:
+    state = device["state"]
+    is_open = state.get("locked") is False or state.get("position") or state.get("value") in ("on", "open")
+    return not is_open, not state.get("power")
+
+
 def _states(result: Any) -> str:
+    """What is open or on comes first, since a small model is shown only the start."""
     return "\n".join(
         f"{each['name']} ({each['area']}): {each['reads']}"
         + (f", battery {each['state']['battery']}%" if "battery" in each["state"] else "")
-        for each in result["devices"]
+        for each in sorted(result["devices"], key=_calm)
     )
 
 
@@ -198,6 +235,7 @@ GUIDES = (
         "check the state of a device in their home",
         ("Is the garage still open?",),
         calls=lambda turn, said, _: [{"device": said[-100:]} if mentioned(said[-100:], turn.once(_layout)) else {}],
+        answer=_whether_all_is_well,
         tell=_states,
         at_hand=21,
     ),

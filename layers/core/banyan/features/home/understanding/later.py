@@ -6,7 +6,8 @@ from datetime import datetime
 from banyan.language.time.text import normalize
 
 _ORDERS = re.compile(
-    r"\b(?:turn|switch|put|dim|set|open|close|shut|(?:un)?lock|start|stop|run|come on|go off)\b|[开关调拉锁]"
+    r"\b(?:(?:turn|switch|open)(?:ing)?|put|dim|set|close|shut|(?:un)?lock|start|stop|kill|cut|run|comes? on"
+    r"|go(?:es)? off)\b|[开关调拉锁]"
 )
 _STANDING = re.compile(
     r"\b(?:automations?|rules?|routines?|schedule[ds]?|from now on|stop (?:turn|switch|open|clos)ing)\b"
@@ -15,25 +16,29 @@ _STANDING = re.compile(
 _WAITS = re.compile(
     r"\b(?:(?:when(?:ever)?|if|once|unless|as soon as|every time)(?! you\b| possible)|until|later"
     r"|(?:at|after|before|around) (?:sun(?:set|rise|down)|dusk|dawn|dark))\b"
-    r"|如果|要是|一旦|只要|的时候|的话|[之以]后|日[落出]|天[黑亮](?:了?就|时|后)|(?<!等)等(?!等|一?下)|待会|过会|一(?![下点些]).{1,8}就"
+    r"|如果|要是|一旦|只要|的时候|的话|[之以]后|日[落出]|天[黑亮](?:了?就|时|后)"
+    r"|(?<!等)等(?!等|一?下)|待会|过会|完.{0,4}[再就]|一(?![下点些]).{1,8}就"
 )
+# Also those too vague to be read as a time. "For a minute" means only "briefly".
+_TIMES = re.compile(
+    r"\b(?:minutes|mins|hours?|midnight|noon|tomorrow|at night|in the morning|bedtime|no longer|any ?more)\b"
+    r"|分钟|小时|钟头|明[天早晚]|半夜|睡前|晚一?点|稍后"
+)
+_ROUGHLY = re.compile(r"\b(?:like|about|around|roughly|maybe) | or so\b")
 _NOW = re.compile(r"\W*(?:(?:yes|ok|okay|just|right|do it|对|好|就)\W*)*(?:now|现在|马上)(?:\W|please|吧)*")
 
 
 def is_for_later(said: str, now: datetime, region: str) -> bool:
-    """A complaint may tell of times and cases, as in "I can't read when it's this dark". Only an order counts."""
+    """A complaint may tell of times and cases, as in "I can't read when it's this dark". "In an hour" always counts."""
     text = normalize(said)
     if _STANDING.search(text):
         return True
-    if not _ORDERS.search(text):
-        return False
     from banyan.language.time.reading import read_time
 
-    when = read_time(text, now, region)
-    lasts = re.search(r"\bfor (?!a (?:sec|min))[\w ]{1,20}(?:minutes|mins?|hours?)\b|\d分钟|[十五两]分钟|小时", text)
-    return bool(
-        _WAITS.search(text) or lasts or (when and (when.has_clock or when.repeat or "tomorrow" in text or "明" in text))
-    )
+    when = read_time(_ROUGHLY.sub("", text), now, region)
+    if not _ORDERS.search(text):
+        return bool(when and when.relative)
+    return bool(_WAITS.search(text) or _TIMES.search(text) or (when and (when.has_clock or when.repeat)))
 
 
 def says_now(text: str) -> bool:
