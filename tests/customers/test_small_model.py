@@ -98,7 +98,7 @@ def test_the_documents_silence_is_not_set_against_what_a_table_says(shop, model)
 def test_a_complaint_reaches_the_staff_whatever_was_chosen(shop, model, chosen, said):
     share(shop, PRICES)
     answering(model, chosen, {})
-    assert re.search("工作人员|told the staff", shop.ask("Ann", said)[0])
+    assert re.fullmatch("[^A-Z]*工作人员.*|[ -~]*told the staff.*", shop.ask("Ann", said)[0])
     assert shop.host.db.value("SELECT count(*) FROM notifications WHERE strpos(text, %(said)s) > 0", said=said) == 1
 
 

@@ -67,6 +67,10 @@ class UnavailableError(BanyanError):
     status, code = 503, "unavailable"
 
 
+class NotYetError(UnavailableError):
+    """What is needed is on its way. A job that meets it is put off, and uses up no attempt."""
+
+
 def found(value: T | None, what: str | Phrase) -> T:
     """Someone else's object and a missing one look the same."""
     if not value:

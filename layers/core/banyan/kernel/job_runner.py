@@ -6,12 +6,14 @@ from datetime import datetime, timedelta
 
 from banyan.kernel import clock, job_leases, job_queue
 from banyan.kernel.db import NO_FLUSH, Db, DiskFullError
+from banyan.kernel.errors import NotYetError
 from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.logs import describe, log_failure
 
 _BUDGET_S = 60
 _FIRST_RETRY = timedelta(seconds=5)
+_PUT_OFF = timedelta(seconds=15)
 # Each retry waits this many times as long as the one before.
 _BACKOFF = 4
 
@@ -105,6 +107,8 @@ def _run(host: Host, job: Job, wake: bool = False) -> bool:
         _release(host.db, job, clock.now() + _FIRST_RETRY, None)
         wake_for_next(host)
         return False
+    except NotYetError:
+        again, error = clock.now() + _PUT_OFF, None
     except Exception as failure:  # noqa: BLE001 - whatever a job raises is recorded and retried
         log_failure(f"job {job.kind}", failure)
         again, error = clock.now() + _FIRST_RETRY * _BACKOFF ** (job.attempts - 1), describe(failure)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import orjson
 
-from banyan.kernel.errors import UnavailableError
+from banyan.kernel.errors import NotYetError, UnavailableError
 from banyan.kernel.text import Phrase
 
 # Providers share no code for it, so these are their wordings.
@@ -48,12 +48,15 @@ _NO_MODEL = Phrase(
     "还没有可用于{zh}的模型。管理员可以在模型页面选一个。",
     "No model is ready for {en}. An administrator can choose one on the Models page.",
 )
+_LOADING = Phrase(
+    "本机模型还在下载或加载，请稍后再试。", "The model on this computer is still loading. Try again soon."
+)
 _PURPOSES = {"chat": "聊天", "fast": "快速回应", "background": "后台工作", "vision": "看图", "embedding": "向量检索"}
 
 
 class ModelError(UnavailableError):
     """`code` is one of: no_model, bad_key, no_credit, not_found, rejected, busy, provider_error, unreachable,
-    timeout, cut_off, empty and bad_answer."""
+    timeout, cut_off, empty, preparing and bad_answer."""
 
     refusal: "Refusal | None" = None
 
@@ -65,6 +68,11 @@ class ModelError(UnavailableError):
     def is_overflow(self) -> bool:
         """The request was longer than the model can read."""
         return bool(self.refusal and self.refusal.is_overflow)
+
+
+class StillLoadingError(ModelError, NotYetError):
+    def __init__(self) -> None:
+        super().__init__(_LOADING, "preparing")
 
 
 @dataclass(frozen=True)

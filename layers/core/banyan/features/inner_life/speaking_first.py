@@ -31,7 +31,7 @@ from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.person import Person
 from banyan.kernel.preload import Loaded
 from banyan.language import overlap
-from banyan.llm.errors import ModelError
+from banyan.llm.errors import ModelError, StillLoadingError
 from banyan.llm.question import Question, one_line
 
 _LINES, _LINE_LENGTH, _VOICE_LENGTH = 4, 200, 300
@@ -195,6 +195,8 @@ def compose(host: Host, person: Person, prepared: PreparedCharacter, intent: Int
     question = _MARKING_A_DAY if intent.kind == "occasion" else QUESTION
     try:
         answer = model_calls.ask(host, person, question, asked, language, max_tokens=150)
+    except StillLoadingError:
+        raise
     except ModelError:
         answer = None
     if answer is None:

@@ -123,8 +123,8 @@ def voiced(turn: Turn, outcomes: list[ToolResult], text: str) -> str:
 
 
 def word(turn: Turn, state: State, summary: str) -> str:
-    """A summary in the character's voice, which says "done" only of what is."""
-    if state == "under_way":
+    """A summary in the character's voice, which says "done" only of what is, and has only one language."""
+    if state == "under_way" or Caller.of(turn).language != turn.character.language:
         return summary
     return turn.character.word("done" if state == "done" else "problem", summary)
 

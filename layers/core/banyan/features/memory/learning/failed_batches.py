@@ -6,7 +6,7 @@ from banyan.features.memory.store import progress as progress_store
 from banyan.kernel import jobs
 from banyan.kernel.errors import found
 from banyan.kernel.host import Host
-from banyan.llm.errors import ModelError
+from banyan.llm.errors import ModelError, StillLoadingError
 
 
 def retry(host: Host, user_id: str, batch_id: str) -> None:
@@ -21,6 +21,8 @@ def _run(host: Host, job: jobs.Job) -> None:
         return
     try:
         extraction.learn(host, progress, batch.first_position - 1, batch.last_position)
+    except StillLoadingError:
+        raise
     except ModelError as error:
         batch_store.set_reason(host.db, batch.id, error.code)
     else:
