@@ -129,3 +129,12 @@ def test_a_message_for_an_occasion_that_only_repeats_the_chat_is_withheld(life):
     life.add("My birthday is on 5 March")
     life.wait(days=1)
     assert (len(life.calls("speak")), life.unasked) == (1, [])
+
+
+def test_a_model_that_answers_in_their_place_is_not_heard(life):
+    life.answers(think=INTERVIEW, speak=speak("It went well, I got the job!"))
+    life.say()
+    life.wait(hours=21)
+    life.say("The bus was late again today")
+    life.wait(hours=31)
+    assert [text for text, _ in life.unasked] == ["You mentioned “interview on Friday”. How did it go?"]

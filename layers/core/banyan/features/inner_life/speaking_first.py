@@ -16,6 +16,7 @@ from banyan.features.inner_life.models import BeatOutcome
 from banyan.features.inner_life.store import bonds, journal, person_states, talk
 from banyan.features.inner_life.when_to_speak import Intent, Situation, Verdict
 from banyan.features.memory.events import DayToCome
+from banyan.features.memory.facts.wording import undated
 from banyan.features.memory.recall import outdated_lines
 from banyan.features.memory.store import ahead
 from banyan.features.memory.store.recall import KNOWN
@@ -30,6 +31,7 @@ from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.person import Person
 from banyan.kernel.preload import Loaded
+from banyan.kernel.text import Phrase
 from banyan.language import overlap
 from banyan.llm.errors import ModelError, StillLoadingError
 from banyan.llm.question import Question, one_line
@@ -42,6 +44,8 @@ _ENDING_LENGTH = 12
 _SMALL_TALK_WORDS = 2
 _ECHOED = 0.8
 _OF_ONESELF = re.compile(r"\b(?:I|my|we|our)\b|我", re.IGNORECASE)
+_ASKS = re.compile("[?？]")
+_HOW_IT_WENT = Phrase("你说过“{about}”，后来怎么样了？", "You mentioned “{about}”. How did it go?")
 _BEATS_THAT_COUNT = timedelta(days=3)
 # After a word with the shop assistant, only what was told to a companion is followed up.
 _THREADS_ONLY = {"follow_up": False, "check_in_days": 0}
@@ -207,9 +211,12 @@ def compose(host: Host, person: Person, prepared: PreparedCharacter, intent: Int
     text = without_forbidden(written, prepared.character.forbidden_words).strip()
     if intent.kind in ("occasion", "finding") and _is_an_echo(text, intent.about, [line.text for line in lines]):
         return "withheld", ""
-    if fit_to_send.is_fit_to_send(written) and fit_to_send.is_fit_to_send(text):
-        return "said", text
-    return "withheld", ""
+    if not (fit_to_send.is_fit_to_send(written) and fit_to_send.is_fit_to_send(text)):
+        return "withheld", ""
+    if intent.kind == "thread" and not _ASKS.search(text):
+        # A small model may answer in their place: "It went well, I passed!"
+        text = _HOW_IT_WENT.say(language, about=one_line(undated(intent.about), _LINE_LENGTH))
+    return "said", text
 
 
 def _is_an_echo(text: str, about: str, chat: list[str]) -> bool:

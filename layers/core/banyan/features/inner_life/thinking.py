@@ -1,6 +1,5 @@
 """Thinking after a conversation, and once more after a silence: what is still open, and when to ask about it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
@@ -21,7 +20,7 @@ from banyan.features.inner_life.store import bonds, journal, person_states, talk
 from banyan.features.inner_life.store.bonds import Bond
 from banyan.features.inner_life.store.person_states import PersonState
 from banyan.features.inner_life.store.preload import THINKING_JOB
-from banyan.features.memory.facts import due
+from banyan.features.memory.facts import due, wording
 from banyan.features.memory.facts import service as facts
 from banyan.features.memory.models import Draft
 from banyan.features.memory.store import ahead
@@ -45,7 +44,6 @@ _LINE_LENGTH, _NOTE_LENGTH, _THREAD_LENGTH = 300, 600, 200
 _MAX_NEW_THREADS = 3
 _DAY_LENGTH, _SELF_LENGTH = 120, 240
 _IMPORTANCE = 0.5
-_DATED = re.compile(r" \([\d/-]{10,}\)")
 # The share of a matter's words that must be found in the talk, in one statement, and in another thread.
 _CAME_UP, _STATED, _THE_SAME = 0.3, 0.5, 0.6
 
@@ -266,7 +264,7 @@ def _update_threads(
     everything = " ".join(line.text for line in lines)
     undated = " ".join(each.text for each in plans if not each.due_at)
     just_told = {fact.id for fact in fact_store.told_in(tx, [source for each in plans for source in each.sources])}
-    known = {thread.id: _DATED.sub("", thread.text) for thread in threads}
+    known = {thread.id: wording.undated(thread.text) for thread in threads}
     settled = [
         thread_id
         for number, (thread_id, text) in enumerate(known.items(), 1)
@@ -278,7 +276,7 @@ def _update_threads(
     ahead.close(tx, person.id, settled, is_over=True)
     taken = [text for thread_id, text in known.items() if thread_id not in settled]
     for each in plans[:_MAX_NEW_THREADS]:
-        if all(share(_DATED.sub("", each.text), text) < _THE_SAME for text in taken):
+        if all(share(wording.undated(each.text), text) < _THE_SAME for text in taken):
             taken.append(each.text)
             facts.add(host, tx, person, each)
 

@@ -24,6 +24,7 @@ _TURNS_THE_MEANING = re.compile(
     r"\b(?:not|no|never|cannot|used to|he|she|his|her|they|off|out|from|\d+)\b|n['’]t\b|[不没无别他她]|以前|\d+",
     re.IGNORECASE,
 )
+_RESOLVED_DATE = re.compile(r" \([\d/-]{10,}\)")
 _DEGREE = re.compile(r"\b(?:quite|severely|seriously|extremely|absolutely)\b|严重|非常|特别|十分", re.IGNORECASE)
 # Of a longer sentence's words, the share that a shorter one must have to say the same.
 _LEAST_SHARED = 0.7
@@ -32,6 +33,10 @@ _LEAST_SHARED = 0.7
 def dated(text: str, said_on: date) -> str:
     resolved = with_dates_resolved(text, said_on)
     return resolved if len(resolved) <= MAX_FACT else text
+
+
+def undated(text: str) -> str:
+    return _RESOLVED_DATE.sub("", text)
 
 
 def is_vital(text: str) -> bool:
