@@ -48,6 +48,8 @@ def answer(turn: Turn) -> str | None:
     if not (words := understanding.without_the_correcting(turn.text)):
         return None
     logged = store.by_ids(turn.host.db, turn.person.id, ids)
+    if pressures := [each.figures for each in logged if each.kind == "blood_pressure"]:
+        words = understanding.with_the_other_figure(words, pressures[0])
     if not (right := _figures(turn, places := _places(turn, logged), words)):
         return None
     wrong = [old for old in logged for new in right if old.kind == new.kind and old.figures != new.values]
@@ -78,5 +80,7 @@ def _log(turn: Turn, right: Sequence[Measured], places: Sequence[_Place]) -> str
             reading.unit = place.unit
         wanted = tools.Logging(readings=[reading], days_ago=place.days_ago)
         outcomes.append(executor.call(Caller.of(turn), tools.LOG, wanted))
+    if not all(each.ok for each in outcomes):
+        _RIGHT_FIGURE.ask(turn, list(places))
     summary = "\n".join(each.summary or "" for each in outcomes)
     return confirming.word(turn, overall(each.state for each in outcomes), summary)

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from pydantic import BaseModel, Field
 
-from banyan.features.health import service, understanding, wording
+from banyan.features.health import service, store, understanding, wording
 from banyan.features.health.models import Measured
 from banyan.features.history.follow_up import FollowUp
 from banyan.kernel import clock
@@ -26,6 +26,10 @@ _NOT_SAID = Phrase(
     "我不确定是多少，所以没有记。请再说一遍数字。",
     "I am not sure of the figure, so nothing is logged. Please say it again.",
 )
+_NOT_THEIRS = Phrase(
+    "这里只记你自己的读数，所以别人的我没有记。",
+    "This log is for your own readings, so I have not logged someone else's.",
+)
 _NOTHING = Phrase("这段时间没有记录。", "Nothing was logged in that time.")
 
 
@@ -42,8 +46,10 @@ def _log(caller: Caller, wanted: Logging) -> dict[str, str]:
     if not caller.in_own_chat:
         raise ForbiddenError(_NOT_HERE)
     turn = caller.turn
+    if turn and understanding.is_someone_elses(turn.text):
+        raise InvalidError(_NOT_THEIRS)
     figures = [figure for each in wanted.readings for figure in each.values]
-    if turn and not all(understanding.has_figure(turn.text, figure) for figure in figures):
+    if turn and not all(understanding.has_figure(turn.text, each) or _stays(turn, each) for each in figures):
         raise InvalidError(_NOT_SAID, "unclear_reading")
     at = (turn.at if turn else clock.now()) - timedelta(days=wanted.days_ago)
     if not turn:
@@ -52,6 +58,12 @@ def _log(caller: Caller, wanted: Logging) -> dict[str, str]:
     is_new = understanding.says_it_is_new(turn.text)
     logged = service.log(caller.host, caller.person, wanted.readings, at, turn.message_id, may_be_repeated=not is_new)
     return {"summary": reply(turn, logged)}
+
+
+def _stays(turn: Turn, figure: float) -> bool:
+    """It is the half of a blood pressure that a correction leaves as it was."""
+    ids = JUST_LOGGED.pending(turn) if understanding.without_the_correcting(turn.text) else None
+    return any(figure in each.figures for each in (store.by_ids(turn.host.db, turn.person.id, ids) if ids else ()))
 
 
 def reply(turn: Turn, logged: service.Logged) -> str:

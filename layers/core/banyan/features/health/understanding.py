@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from banyan.features.health import symptoms
 from banyan.features.health.models import Kind, Measured, Unit
 from banyan.language import numerals
+from banyan.language.grounding import others_in
 from banyan.language.time.text import normalize
 
 _LONGEST = 160
@@ -72,6 +73,15 @@ _PUTS_RIGHT = re.compile(
 _SAYS_IT_WAS_WRONG = re.compile(
     r"\b(?:no|sorry|oops|correction|mistake|wrong|not|misread|meant?|should|make)\b|[错不改]|应该"
 )
+_HALF_A_PRESSURE = re.compile(
+    r"(?:the )?(?:(?P<upper>top|upper|systolic|高压|收缩压)|bottom|lower|diastolic|低压|舒张压)(?: one| number)?"
+    r"(?:应该)?(?P<figure>[^,]+)"
+)
+_MEASUREMENT = re.compile(rf"{'|'.join(_KINDS.values())}|\bsugar|\btemp")
+_TO_ITS_OWNER = re.compile(r"(?:[今昨][天早晚]|[早晚]上|[上中下]午|刚才?|空腹|[量测的 ]|fasting|blood){1,8}$")
+_ANOTHERS = re.compile(
+    r"(?:\b(?!(?:\w*day|\w*night|morning|afternoon|evening|it|that|here|what)')\w+'s|\bhis|\bher|[他她])$"
+)
 
 
 def without_the_correcting(text: str) -> str | None:
@@ -84,10 +94,24 @@ def without_the_correcting(text: str) -> str | None:
 def as_one_of(kinds: Sequence[Kind], words: str) -> list[Measured]:
     """Readings of those kinds. Bare figures are taken for the one kind that has so many."""
     found = read(words)
-    if not _KIND.search(normalize(words)):
+    if not _KIND.search(normalize(words)) and not re.search("低压|舒张压", normalize(words)):
         found = [each for kind in kinds for each in read(f"my {kind.replace('_', ' ')} {words}")]
         found = found if len(found) == 1 else []
     return found if all(each.kind in kinds for each in found) else []
+
+
+def with_the_other_figure(words: str, pressure: Sequence[float]) -> str:
+    """低压是85 puts half of a blood pressure right."""
+    if not (found := _HALF_A_PRESSURE.fullmatch(words)):
+        return words
+    return f"{found['figure']}/{pressure[1]:g}" if found["upper"] else f"{pressure[0]:g}/{found['figure']}"
+
+
+def is_someone_elses(text: str) -> bool:
+    """Whatever measurement it names is given as another person's: "Mum's sugar", 我老伴今天血压."""
+    folded = normalize(text[:_LONGEST])
+    leads = [_TO_ITS_OWNER.sub("", folded[: each.start()]) for each in _MEASUREMENT.finditer(folded)]
+    return bool(leads) and all(_ANOTHERS.search(lead) or others_in(lead[-2:]) for lead in leads)
 
 
 def names_a_measurement(text: str) -> bool:
