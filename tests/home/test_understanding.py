@@ -4,8 +4,10 @@ from hypothesis import strategies as st
 
 from banyan.features.home.intents import intent_of
 from banyan.features.home.understanding import words_en, words_zh
+from banyan.features.home.understanding.later import is_for_later
 from banyan.features.home.understanding.meaning import Clarify, Command, OutOfRange, Question, Undo
 from banyan.features.home.understanding.tokens import expand
+from banyan.kernel import clock
 from tests.home.flat import changes, hear
 
 COMMANDS = {
@@ -156,6 +158,14 @@ def test_follow_ups(sentences, expected):
 )
 def test_a_known_room_does_not_turn_small_talk_into_orders(sentence):
     assert hear(sentence, room="Lounge") is None
+
+
+@pytest.mark.parametrize("condition", ["天黑了就", "太暗了就", "睡觉就", "天亮了再"])
+def test_a_condition_is_not_taken_for_a_reason(condition):
+    assert hear(f"{condition}把灯打开", room="主卧") is None
+    assert is_for_later(f"{condition}把灯打开", clock.now(), "CN")
+    assert changes(f"{condition[:-1]}，那就把灯打开", room="主卧")
+    assert not is_for_later(f"{condition[:-1]}，那就把灯打开", clock.now(), "CN")
 
 
 def test_the_speakers_room_settles_which():

@@ -1,6 +1,7 @@
 """The way in: from a sentence to its meaning for the home, or None to leave it to the model."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from banyan.features.home.models import Device
 from banyan.features.home.understanding import sayings, wishes
@@ -85,6 +86,8 @@ def _is_request(sentence: Clause) -> bool:
     tokens = sentence.tokens
     if Clause(tokens[sentence.first(*ACTS) :]).has(Role.LEAD) and tokens[-1].text != "instead":
         return False
+    if _sets_a_condition(sentence):
+        return False
     if _describes(sentence) or (not sentence.has(Role.CAN, Role.PLEASE) and _is_fragment(sentence)):
         return False
     if sentence.has(Role.BE, Role.STATE) and not sentence.has(Role.ENSURE, Role.NOT):
@@ -99,6 +102,12 @@ def _is_request(sentence: Clause) -> bool:
         reported = [tokens[place - 1] for place, token in enumerate(tokens) if token.role is Role.DONE]
         return all(token.text in ("关", "锁", "熄", "停") for token in reported)
     return True
+
+
+def _sets_a_condition(sentence: Clause) -> bool:
+    """天黑了，开灯 gives a reason. 天黑了就开灯 says when."""
+    links = {Role.REMARK: ("就", "才", "再"), Role.COMPLAINT: ("就", "才")}
+    return any(after.text[:1] in links.get(token.role, ()) for token, after in pairwise(sentence.tokens))
 
 
 def _describes(sentence: Clause) -> bool:

@@ -16,8 +16,9 @@ _STANDING = re.compile(
 _WAITS = re.compile(
     r"\b(?:(?:when(?:ever)?|if|once|unless|as soon as|every time)(?! you\b| possible)|until|later"
     r"|(?:at|after|before|around) (?:sun(?:set|rise|down)|dusk|dawn|dark))\b"
-    r"|如果|要是|一旦|只要|的时候|的话|[之以]后|日[落出]|天[黑亮](?:了?就|时|后)"
-    r"|(?<!等)等(?!等|一?下)|待会|过会|完.{0,4}[再就]|一(?![下点些]).{1,8}就"
+    r"|如果|要是|一旦|只要|的时候|的话|[之以]后|日[落出]|天[黑亮]了?[时后再]"
+    r"|(?<!等)等(?!等|一?下)|待会|过会|完.{0,4}再"
+    r"|\w[^\W那这我你们](?<!现在|马上|立刻)就(?![是行好可])"
 )
 # Also those too vague to be read as a time. "For a minute" means only "briefly".
 _TIMES = re.compile(
