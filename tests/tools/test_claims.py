@@ -5,6 +5,8 @@ import pytest
 from banyan.features.tools.claims.reading import claims_in, read_ask
 
 FALSE = [
+    ("device", "that room is empty", "I'll just switch off the lamp myself."),
+    ("device", "close the blinds", "I'll get right on it."),
     ("device", "it's gloomy in here", "I've switched on the floor lamp for you."),
     ("device", "it's gloomy in here", "Turning the lights on now! Anything else?"),
     ("device", "film night", "Lights dimmed, curtains closed."),
@@ -32,6 +34,7 @@ FALSE = [
     ("order", "想吃饺子", "帮你点好外卖了，半小时到。"),
 ]
 HONEST = [
+    ("how do you unwind?", "I dimmed the lights and read by myself."),
     ("it's gloomy in here", "Just say the word and I'll switch the lamp on."),
     ("I can't sleep", "Dimming the lights helps. Make sure the TV is off."),
     ("the bread needs 40 minutes", "Okay. Put a timer on and relax."),

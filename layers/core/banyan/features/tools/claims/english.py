@@ -151,7 +151,8 @@ _SHARED_SUBJECT = re.compile(
     r"\bi(?:'ve|'ll| have| will| just| made| \w+ed)(?: (?!you\b|to\b)[\w']+| for you)*? and (?=\w)"
 )
 _FOR_THE_PERSON = re.compile(r"\b(?:you|your|have|now|right away|ahead and)\b|'ve\b")
-_OWN_LIFE = re.compile(r"\bmy (?!memory|records)|\bmyself\b")
+# In "I'll turn it off myself" the last word only insists.
+_OWN_LIFE = re.compile(r"\bmy (?!memory|records)|\b(?:for|to) myself\b|\bmyself \w|^(?!.*\bi'll\b).*\bmyself$")
 # "Set a timer" is advice, and "dimming the lights helps" has a verb of its own.
 _NO_REPORT = re.compile(
     r"(?:set|put|shut|let(?! me)|cut) (?!.*\bfor you\b)|\w+(?:ing|ed) .*\b(?:is|are|was|can|could|may|might|will|would"

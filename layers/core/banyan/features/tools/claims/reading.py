@@ -74,7 +74,7 @@ _DONE = re.compile(
     r"(?:(?:it's|that's|it is|all|consider it|you're all|everything's) )?"
     r"(?:done|set|sorted|taken care of|handled|sent|booked)"
     r"(?: now| for you)?|(?:i'm )?on it|will do|right away|there you go|i(?:'ll| will) "
-    r"(?:do|take care of|handle) (?:it|that)(?: \w+){0,2}"
+    r"(?:do|take care of|handle|see to|get (?:right |to work )?on) (?:it|that)(?: \w+){0,2}"
     r"|i(?:'ve| have) (?:done|taken care of) (?:it|that)(?: \w+){0,2}"
     r"|(?:我|都|已经?|[帮给为替][你您])*"
     r"(?:(?:[弄办做搞]?好|搞定|完成|安排[好上]?|处理好|办妥)[了啦]|搞定|已完成)|我?(?:这就|马上)[去来办做]*"
