@@ -8,6 +8,7 @@ from banyan.features.reminders.models import ReminderChange
 from banyan.features.reminders.store import occurrences, reminders
 from banyan.features.tools.executor import execute
 from banyan.kernel import job_runner
+from banyan.kernel.assessment import Assessment
 from banyan.kernel.errors import ConflictError
 from banyan.kernel.tool import Caller, Cause
 
@@ -196,7 +197,8 @@ def test_a_model_that_passes_on_the_persons_words_sets_nothing_wrong(en, model):
     ],
 )
 def test_a_small_model_that_copies_half_of_the_time_is_not_followed(said, when, is_set):
-    turn = SimpleNamespace(at=datetime(2025, 3, 4, 10, tzinfo=UTC), person=SimpleNamespace(region="US"))
+    person = SimpleNamespace(region="US")
+    turn = SimpleNamespace(at=datetime(2025, 3, 4, 10, tzinfo=UTC), person=person, assessment=Assessment())
     create = next(guide for guide in guides.GUIDES if guide.tool == "reminder_create")
     assert isinstance(create.calls(turn, said, {"about": "iron", "when": when}), list) == is_set
 
