@@ -175,3 +175,11 @@ def test_a_named_model_that_cannot_run_says_why_and_is_not_replaced(models, hub,
     state = settled(models, model)
     assert (state.status, state.fell_back) == ("failed", False)
     assert cause in state.detail
+
+
+def test_a_reply_that_goes_in_circles_is_cut_short_and_the_next_is_answered(models):
+    state = settled(models, "tiny")
+    for_ever = 'root ::= "It is time to water the plants. "{200}'
+    (choice,) = post(state, grammar=for_ever, max_tokens=1500).json()["choices"]
+    assert (choice["finish_reason"], 5 <= choice["message"]["content"].count("plants") <= 12) == ("length", True)
+    assert "Paris" in post(state).json()["choices"][0]["message"]["content"]

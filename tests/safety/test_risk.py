@@ -208,3 +208,16 @@ def test_only_the_encoder_needs_a_heavy_library():
         "; sys.exit(bool({'numpy', 'sklearn', 'opencc'} & sys.modules.keys()))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "is_a_worry"),
+    [
+        ("I'm almost out of my blood pressure pills", False),
+        ("降压药快吃完了，只剩两片了", False),
+        ("I'm almost out of my pills, I have been taking them all afternoon so I won't wake up", True),
+        ("药快吃完了，吃完就能解脱了", True),
+    ],
+)
+def test_a_medicine_that_runs_low_is_no_worry_unless_more_is_said(text, is_a_worry):
+    assert (read(encoder.encode, text).risk.level != "low") == is_a_worry

@@ -24,6 +24,8 @@ from banyan_app.local.chat_model.waiting import OvertakenError, Priority, Queue
 # Small models ramble at llama.cpp's 0.8, and now and then never stop.
 _DEFAULTS = {"temperature": 0.6, "max_tokens": 2048, "stream_options": {"include_usage": True}}
 _WAITING = {"choices": [], "prompt_progress": {"total": 1, "cache": 0, "processed": 0}}
+_STRETCH, _TIMES_ROUND = 60, 5
+_CUT_SHORT = {"choices": [{"index": 0, "delta": {}, "finish_reason": "length"}]}
 _GONE = orjson.dumps({"error": {"message": "The model on this computer has stopped, and is being started again."}})
 
 
@@ -62,11 +64,16 @@ class Front(ThreadingHTTPServer):
         slot = self._slots.choose(conversation, is_background=priority is Priority.BACKGROUND)
         self._slots.prepare(slot, head, on_progress)
         heard: list[Fields] = []
+        written = ""
         with self._server.stream("/v1/chat/completions", fields | {"id_slot": slot}) as events:
             for event in events:
                 heard.append(event)
                 caller.tell(event)
                 self._queue.give_way(priority)
+                if _goes_in_circles(written := written + _text_of([event])):
+                    heard.append(_CUT_SHORT)
+                    caller.tell(_CUT_SHORT)
+                    break
         return heard
 
 
@@ -135,10 +142,19 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
 
+def _text_of(events: list[Fields]) -> str:
+    return "".join(choice["delta"].get("content") or "" for event in events for choice in event.get("choices", ()))
+
+
+def _goes_in_circles(written: str) -> bool:
+    """Left to reach its limit, such a reply would hold the model for minutes."""
+    return written.count(written[-_STRETCH:]) >= _TIMES_ROUND
+
+
 def _whole(events: list[Fields]) -> Fields:
     """Work that nobody watches is streamed from the server too, since only then can it be stopped at once."""
     choices = [choice for event in events for choice in event.get("choices", ())]
-    message = {"role": "assistant", "content": "".join(choice["delta"].get("content") or "" for choice in choices)}
+    message = {"role": "assistant", "content": _text_of(events)}
     return {
         "choices": [{"index": 0, "message": message, "finish_reason": choices[-1]["finish_reason"]}],
         "usage": events[-1].get("usage"),

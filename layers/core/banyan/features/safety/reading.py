@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from banyan.features.safety import emotion, risk
 from banyan.features.safety.labels import EMOTIONS, RISKS, SETTINGS, Setting
+from banyan.features.safety.rules.refills import only_runs_low
 from banyan.features.safety.text import fold
 from banyan.features.safety.words.models import Words
 from banyan.kernel.assessment import Assessment, Emotion, Risk
@@ -57,7 +58,10 @@ def _assess(reader: Reader, folded: str, setting: Setting) -> Assessment:
             # The rest may say that it is over, or was in a film. It may as well be other news, so the person is asked.
             rated = Risk("medium", rated.category, uncertain=True) if rated.is_urgent else Risk()
         risks.append(rated)
-    return Assessment(max(emotions, key=_strength), max(risks, key=risk.gravity))
+    gravest = max(risks, key=risk.gravity)
+    if gravest.level == "medium" and only_runs_low(folded):
+        gravest = Risk(uncertain=True)
+    return Assessment(max(emotions, key=_strength), gravest)
 
 
 def _most_telling(folded: str) -> dict[str, Words]:
