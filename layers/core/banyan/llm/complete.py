@@ -17,7 +17,7 @@ from banyan.llm.assembly import Assembly
 from banyan.llm.call import Call, Message, Request
 from banyan.llm.config import SAVED, Purpose
 from banyan.llm.dialect import Dialect
-from banyan.llm.errors import CUT_SHORT, MALFORMED, ModelError, StillLoadingError, no_model
+from banyan.llm.errors import CUT_SHORT, MALFORMED, ModelError, no_model
 from banyan.llm.routing import Route, Routing
 from banyan.llm.store import model_usage
 
@@ -125,10 +125,7 @@ def _along_chain(
     loaded = Loaded(host.db, person).fetch(SAVED.preload, spending.CAPS.preload, model_usage.SPENT)
     if capped:
         spending.check_caps(host, person, loaded)
-    routing = Routing(host, loaded.get(SAVED.preload))
-    # Asked first, since a model that became ready between the two would count as neither.
-    is_loading = any(state.status == "preparing" for state in routing.local_states(purpose))
-    error, chain = StillLoadingError() if is_loading else no_model(purpose), routing.chain(purpose, prefer)
+    error, chain = no_model(purpose), Routing(host, loaded.get(SAVED.preload)).required(purpose, prefer)
     for route in chain:
         # Waiting to ask again is worth it only when there is no other model.
         retries = host.settings.llm_retries if route is chain[-1] else 0

@@ -15,6 +15,7 @@ from banyan.kernel.text import storable
 from banyan.kernel.turn import Turn, Utterance
 from banyan.llm.config import SAVED, Model, ModelConfig, Provider, Purpose, from_environment, model_key
 from banyan.llm.dialect import Dialect, Learned
+from banyan.llm.errors import StillLoadingError, no_model
 from banyan.llm.store import learned
 
 # A provider's extra fields serve all its models, and an endpoint may refuse one that is meant for another.
@@ -143,6 +144,14 @@ class Routing:
             elif (state := self._state(route)) and state.status == "ready" and (purpose == "chat" or not state.tiny):
                 routes.append(route.running(state))
         return routes
+
+    def required(self, purpose: Purpose, prefer: str | None = None) -> list[Route]:
+        """The chain, or an error that says whether one is on its way."""
+        # Asked first, since a model that became ready between the two would count as neither.
+        is_loading = any(state.status == "preparing" for state in self.local_states(purpose))
+        if not (chain := self.chain(purpose, prefer)):
+            raise StillLoadingError() if is_loading else no_model(purpose)
+        return chain
 
     def local_states(self, purpose: Purpose = "chat") -> list[LocalModelState]:
         """Asking is what starts them."""

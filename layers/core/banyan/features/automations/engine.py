@@ -16,7 +16,7 @@ from banyan.features.automations.templates import Scope
 from banyan.kernel import clock, jobs
 from banyan.kernel.audience import customer_of, speaker_of
 from banyan.kernel.db import Db
-from banyan.kernel.errors import ConflictError, InvalidError
+from banyan.kernel.errors import ConflictError, InvalidError, NotYetError
 from banyan.kernel.host import Host
 from banyan.kernel.jobs import Job, JobKind
 from banyan.kernel.person import Person
@@ -114,20 +114,30 @@ def _advance(host: Host, job: Job) -> datetime | None:
         _end(host, start, actor, *obstacle)
         return None
     done, deadline = store.steps(host.db, start.id), time.monotonic() + SLICE_S
-    for logs in _walk(caller, start, start.id, done):
-        if not store.add_steps(host.db, start.id, len(done), logs):
-            return None
-        done += logs
-        if time.monotonic() > deadline:
-            return clock.now()
-    _finish(host, start, actor, done)
+    try:
+        for logs in _walk(caller, start, start.id, done):
+            if not store.add_steps(host.db, start.id, len(done), logs):
+                return None
+            done += logs
+            if time.monotonic() > deadline:
+                return clock.now()
+    except NotYetError as error:
+        if not (automation.trigger and _is_too_late(automation, start.due_at)):
+            raise
+        _end(host, start, actor, "failed", error.say(actor.language))
+    else:
+        _finish(host, start, actor, done)
     return None
+
+
+def _is_too_late(automation: Automation, due_at: datetime | None) -> bool:
+    return due_at is not None and not automation.only_tells and clock.now() - due_at > TOO_LATE[automation.kind]
 
 
 def _obstacle(caller: Caller, start: Start) -> tuple[RunStatus, str] | None:
     """Only a run that meets none counts towards the cooldown and the number of runs."""
     automation, person = start.automation, caller.person
-    if start.due_at and not automation.only_tells and clock.now() - start.due_at > TOO_LATE[automation.kind]:
+    if start.due_at and _is_too_late(automation, start.due_at):
         return "missed", _LATE.say(person.language, when=say_time(start.due_at, person.now(), person.language))
     for condition in automation.conditions:
         if not conditions.holds(replace(caller, person=automation.on_its_clock(person)), condition, start.input):

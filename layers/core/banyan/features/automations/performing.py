@@ -17,7 +17,7 @@ from banyan.features.tools import executor
 from banyan.features.tools.disclosure import strings_in
 from banyan.features.tools.models import ToolResult
 from banyan.kernel.db import DatabaseDownError
-from banyan.kernel.errors import BanyanError, InvalidError
+from banyan.kernel.errors import BanyanError, InvalidError, NotYetError
 from banyan.kernel.expressions import as_text
 from banyan.kernel.text import Phrase, storable
 from banyan.kernel.tool import Caller, Marks
@@ -45,6 +45,8 @@ def perform(caller: Caller, automation: Automation, step: steps.Step, scope: Sco
     except DatabaseDownError:
         raise  # The job is tried again.
     except BanyanError as error:
+        if isinstance(error, NotYetError) and automation.kind != "scene":
+            raise  # The job is put off, and goes on from this step. A scene has no job.
         outcome = ToolResult.failed(error.code, storable(error.say(caller.language)))
     except ValueError:
         outcome = ToolResult.failed("invalid", _UNREADABLE.say(caller.language))

@@ -14,7 +14,6 @@ from banyan.kernel.text import Phrase
 from banyan.kernel.tool import Caller, Tool, overall
 from banyan.llm.call import Message
 from banyan.llm.complete import answer_to, complete
-from banyan.llm.errors import no_model
 from banyan.llm.routing import Routing
 
 MAX_CALLS = 6
@@ -53,8 +52,7 @@ _UNKNOWN = Phrase("没能查清是否“{case}”。", "I could not find out whe
 
 class Task:
     def __init__(self, caller: Caller, step: TaskStep, data: Mapping[str, Any], may_ask: bool) -> None:
-        if not (chain := Routing.read(caller.host).chain("background")):
-            raise no_model("background")
+        chain = Routing.read(caller.host).required("background")
         self._caller, self._step, self._may_ask, self._route = caller, step, may_ask, chain[0]
         self._now = f"It is now {caller.person.now():%A %F %R}."
         self._notes: list[str] = []

@@ -21,7 +21,7 @@ from banyan.kernel.person import Person
 from banyan.kernel.text import Phrase, estimate_tokens
 from banyan.language import grounding, overlap
 from banyan.language.scripts import language_for
-from banyan.llm.errors import ModelError, no_model
+from banyan.llm.errors import ModelError, StillLoadingError
 from banyan.llm.question import Question, numbered
 from banyan.llm.routing import Routing
 
@@ -66,8 +66,8 @@ QUESTION = Question(
 
 
 def start(host: Host, user_id: str) -> None:
-    if not Routing.read(host).chain("background"):
-        raise no_model("background")
+    with suppress(StillLoadingError):  # The job waits for it.
+        Routing.read(host).required("background")
     jobs.enqueue(host, host.db, CONSOLIDATE.name, key=user_id, user_id=user_id)
 
 
