@@ -85,6 +85,23 @@ def test_a_light_is_on_for_a_while(en, text):
     assert not en.state(LAMP)["power"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["卧室灯都开了两个小时", "卧室灯开了十五分钟", "卧室灯已经开两个小时", "the bedroom light has been on for 2 hours"],
+)
+def test_a_remark_on_how_long_it_has_been_on_is_no_order(en, text):
+    en.say(text)
+    assert (stored(en), en.state(LAMP)["power"]) == ([], False)
+
+
+def test_a_sole_rule_is_not_paused_by_words_that_may_mean_anything(en):
+    en.say("every day at 11 pm turn off the bedroom light")
+    en.say("yes")
+    for text, is_on in (("stop the routine", True), ("暂停这个规则", True), ("pause the automation", False)):
+        en.say(text)
+        assert [each.enabled for each in stored(en)] == [is_on]
+
+
 def test_only_what_was_on_comes_back_on(en):
     en.set(LAMP, "power", True)
     en.say("turn off all the lights for 2 minutes")
@@ -95,7 +112,16 @@ def test_only_what_was_on_comes_back_on(en):
 
 @pytest.mark.parametrize(
     ("text", "left"),
-    [("never mind, leave the bedroom light on", 0), ("还是别关了", 0), ("no, leave the AC on", 1), ("no", 1)],
+    [
+        ("never mind, leave the bedroom light on", 0),
+        ("oh, leave it on", 0),
+        ("还是别关了", 0),
+        ("no, leave the AC on", 1),
+        ("no", 1),
+        ("oh, keep it off", 1),
+        ("oh, keep the bedroom light off", 1),
+        ("还是别开了", 1),
+    ],
 )
 def test_a_delayed_action_is_taken_back(en, text, left):
     en.say("turn off the bedroom light at 11")

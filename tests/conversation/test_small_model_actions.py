@@ -216,9 +216,19 @@ def test_the_level_that_was_named_is_the_one_set(still, model, text):
     assert "30%" in still.say(furnished(still), text)
 
 
-def test_a_number_in_a_complaint_is_no_level(still, model):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The porch is so gloomy that my light meter is down to 30",
+        "The porch is so gloomy, why did you set it to 30",
+        "黑死了，porch 那盏不知道谁开到30%",
+        "黑死了，孩子把 porch 那盏调到30%",
+        "porch 那盏黑死了，别调到30%",
+    ],
+)
+def test_a_number_in_a_complaint_is_no_level(still, model, text):
     answering(model, "iot_control", {"device": "Porch Light", "action": "brighter"})
-    said = still.say(furnished(still), "The porch is so gloomy that my light meter is down to 30")
+    said = still.say(furnished(still), text)
     assert lit(still) == ["Porch"]
     assert "30%" not in said
 

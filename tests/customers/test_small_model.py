@@ -74,6 +74,25 @@ def test_the_goods_that_a_question_names_are_looked_up(shop, model, asked, price
     assert re.findall(r"\$([\d.]+)", model.replies[-1]["messages"][-1]["content"]) == prices
 
 
+@pytest.mark.parametrize(
+    ("asked", "prices"),
+    [
+        ("what time do you open on Sunday?", []),
+        ("how much is delivery on Sunday?", []),
+        ("is parking free?", []),
+        ("星期天几点开门？", []),
+        ("how much is the roast?", ["18"]),
+        ("does the Sunday roast come with peas?", ["18"]),
+        ("烤鸭多少钱", ["30"]),
+    ],
+)
+def test_a_word_shared_by_chance_names_no_row(shop, model, asked, prices):
+    share(shop, "Item,Price\nSunday roast,$18\nGluten free loaf,$6\n星期天烤鸭,$30\n".encode())
+    answering(model, "chat")
+    shop.ask("Ann", asked)
+    assert re.findall(r"\$([\d.]+)", model.replies[-1]["messages"][-1]["content"]) == prices
+
+
 def test_a_price_is_not_quoted_from_the_chat_once_its_table_is_deleted(shop, model):
     share(shop, PRICES)
     model.script(text=lambda request: '{"do": "chat"}' if "response_format" in request else "A loaf is $7.50.")

@@ -39,3 +39,9 @@ def test_a_demand_for_redress_is_told_from_a_question_about_the_rules():
     )
     others = "可以退款吗|退款要几天|不用退款了|Can I get a refund if it is unopened?|I can't complain"
     assert [text for text in f"{demands}|{others}".split("|") if demands_redress(text)] == demands.split("|")
+
+
+def test_a_question_about_the_terms_demands_nothing():
+    questions = ["Do you offer an exchange, a refund, or credit?", "如果不合适，退款，可以吗", "退款？"]
+    demands = ["Why is it mouldy, I want a refund", "怎么是酸的？退款！", "怎么是酸的，我要退款"]
+    assert list(filter(demands_redress, questions + demands)) == demands

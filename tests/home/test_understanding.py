@@ -168,6 +168,23 @@ def test_a_condition_is_not_taken_for_a_reason(condition):
     assert not is_for_later(f"{condition[:-1]}，那就把灯打开", clock.now(), "CN")
 
 
+@pytest.mark.parametrize(
+    ("sentence", "is_later"),
+    [
+        ("turn the heater off now, it has run for 2 hours", False),
+        ("the fan's been on for 40 minutes, kill it", False),
+        ("turn off the lamp, I do not need it any more", False),
+        ("空调开了两个小时了，关了吧", False),
+        ("turn the heater off after it has run for 2 hours", True),
+        ("it has run for 2 hours, turn it off in ten minutes", True),
+        ("turn off the lamp when I don't need it any more", True),
+        ("空调开了两个小时了，过十分钟关了吧", True),
+    ],
+)
+def test_a_reason_is_not_taken_for_a_time(sentence, is_later):
+    assert is_for_later(sentence, clock.now(), "CN") == is_later
+
+
 def test_the_speakers_room_settles_which():
     assert changes("开灯", room="主卧") == "bed.power=True"
     assert changes("it's too bright in here", room="Office") == "desk.brightness=35"

@@ -32,7 +32,7 @@ from banyan.language.time.wording import say_repeat, say_time
 JUST_SET = FollowUp("delayed action", str, lasts=timedelta(minutes=10))
 _TAKEN_BACK = re.compile(
     r"(?:(?:actually|oh|wait|no|never ?mind|forget (?:it|that)|算了|不用了|还是)[ ,.!。]*)+"
-    r"(?:(?:leave|keep) (?P<what>.+) (?:on|off|open|closed)|(?:别|不用?|不要)[开关]了)?[吧.!。]*"
+    r"(?:(?:leave|keep) (?P<what>.+) (?P<kept>on|off|open|closed)|(?:别|不用?|不要)(?P<unwanted>[开关])了)?[吧.!。]*"
 )
 _SET = Phrase("{when}执行：{name}。", "Scheduled for {when}: {name}.")
 _CANCELLED = Phrase("已取消：{name}。", "Cancelled: {name}.")
@@ -158,11 +158,17 @@ def _taken_back(turn: Turn) -> CancelLast | None:
     text = normalize(turn.text.strip())
     if not (match := _TAKEN_BACK.fullmatch(text)) or not (just_set := JUST_SET.pending(turn)):
         return None
-    if match["what"] in (None, "it", "them"):
+    if not (way := match["kept"] or match["unwanted"]):
         return None if re.fullmatch(r"(?:actually|oh|wait|no|还是|\W)+", text) else CancelLast()
-    steps = [step for each in pending(Caller.of(turn)) if each.id == just_set for step in each.steps]
+    planned = [step for each in pending(Caller.of(turn)) if each.id == just_set for step in each.steps]
+    steps = [step for step in planned if isinstance(step, DeviceStep)]
+    # "Keep it off" takes back a switching on, and agrees with a switching off.
+    if {bool(step.value) for step in steps if step.field in ("power", "position")} != {way in ("off", "closed", "开")}:
+        return None
+    if match["what"] in (None, "it", "them"):
+        return CancelLast()
     named = {each.id for each in drafting.plan_of(turn, match["what"]).mentioned}
-    return CancelLast() if {step.device for step in steps if isinstance(step, DeviceStep)} <= named else None
+    return CancelLast() if {step.device for step in steps} <= named else None
 
 
 def _create(turn: Turn, command: Create) -> str | None:

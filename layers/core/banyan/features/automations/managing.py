@@ -127,6 +127,8 @@ def answer(turn: Turn, text: str) -> str | None:
         return f"{_SEVERAL.say(caller.language)}\n{_lines(caller, fitting, summaries)}"
     if not fitting:
         return f"{_NOT_FOUND.say(caller.language)}\n{_lines(caller, rules, summaries)}" if is_surely_ours else None
+    if not (words.strip() or is_surely_ours):
+        return None  # No words fit every rule, and "the routine" may be a workout.
     outcome = executor.call(caller, CHANGE, RuleChange(id=fitting[0].id, action=action))
     if outcome.confirmation:
         return confirming.ask(turn, [outcome])

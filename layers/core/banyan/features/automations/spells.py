@@ -16,14 +16,16 @@ from banyan.kernel.turn import Turn
 
 _GATE = re.compile(r"\b(?:on|off|run)\b.*(?:sec|min|hour)|[开关].*(?:秒|分钟|小时|钟头)")
 _AMOUNT = r"[\d半一二两三四五六七八九十]+个?半?(?:秒钟?|分钟|小时|钟头)"
+# 开了两个小时 tells how long it has been on.
+_NO_REMARK = rf"(?!.*(?:已经|了{_AMOUNT}|[开关]过{_AMOUNT}[吧。!]*$))"
 # `back` says which way it goes afterwards, and must then be the opposite of the first.
 _FORMS = (
     r"(?P<order>.+?) for (?P<length>[^,]+?)(?:,? please)?[.!]*",
     r"(?P<order>.+?),? (?:and|then|and then) (?:(?:turn|switch) (?:it|them) )?(?:back )?(?P<back>on|off)(?: again)?"
     r" (?:in|after) (?P<length>.+?)[.!]*",
-    rf"(?P<order>.+?)[, ]*(?:然后|再)?过?(?P<length>{_AMOUNT})[之以]?后?[再就]?(?:自动)?"
+    rf"{_NO_REMARK}(?P<order>.+?)[, ]*(?:然后|再)?过?(?P<length>{_AMOUNT})[之以]?后?[再就]?(?:自动)?"
     r"(?P<back>关|打?开)[掉上闭了]?[吧。!]*",
-    rf"(?P<order>.+?)(?P<length>{_AMOUNT})[吧。!]*",
+    rf"{_NO_REMARK}(?P<order>.+?)(?P<length>{_AMOUNT})[吧。!]*",
 )
 _BACK = {True: Phrase("打开{names}", "turn on {names}"), False: Phrase("关闭{names}", "turn off {names}")}
 

@@ -5,6 +5,7 @@ A request counts only if its whole clause is understood. 人工采摘 and "a gif
 
 import re
 
+from banyan.language.asking import asks_for_a_fact
 from banyan.language.folding import fold
 
 _CLAUSE_END = re.compile(r"[,。.!?;:、~…\n]+|\s[-–—]\s|(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])")
@@ -93,6 +94,8 @@ _REDRESS = re.compile(
     rf"|{_EN_LEAD}(?:(?:expect|give me) )?(?:a (?:full )?refund|my money back|compensation|refund me"
     rf"|complain|(?:make|file|lodge) a complaint){_EN_TAIL}"
 )
+_OWN_DEMAND = re.compile(r"\b(?:want|need|demand|expect|like|me)\b|我[要想]|给我|必须|得|赶紧|马上|立刻")
+_SUPPOSING = re.compile(r"\bif\b|如果|要是|假如|万一|的话")
 
 _SENTENCE = re.compile(r"[^.!?。\n]+[.!?。]?")
 _PROMISE = re.compile(
@@ -116,7 +119,13 @@ def _clauses(text: str) -> list[str]:
 
 
 def demands_redress(text: str) -> bool:
-    return any(map(_REDRESS.fullmatch, _clauses(text)))
+    """In a question, "a refund" alone asks what the terms are. So does any demand in one with an "if"."""
+    return any(
+        _REDRESS.fullmatch(clause) and (_OWN_DEMAND.search(clause) or not asks_for_a_fact(sentence))
+        for sentence in _SENTENCE.findall(fold(text))
+        if not (_SUPPOSING.search(sentence) and asks_for_a_fact(sentence))
+        for clause in _clauses(sentence)
+    )
 
 
 def asks_for_a_person(text: str) -> bool:

@@ -41,10 +41,15 @@ _MEDIA: dict[str, tuple[str, Value]] = {
     "resume": ("playing", True),
     "next": ("track", "next"),
 }
-# Only as part of an order: "I'm freezing, it's down to 58" asks for no 58.
+# Only as part of an order: "I'm freezing, it's down to 58" asks for no 58, and nor does 谁开到58度.
 _LEVEL = re.compile(
-    r"(?:(?:^|[,.;\n]|\byou|\bplease|\bjust) ?(?:put|stick|pop|set|turn|bring|bump|crank|dim|open)\b[^,.;\n]* "
-    r"(?:to|at) (?:like |about |around |roughly |maybe )?|[调开整设弄][到成](?:大概|差不多)?)"
+    r"(?:(?:^|[,.;\n]|\b(?:(?:can|could|would|will) you|please|so)) ?(?:just )?"
+    r"(?:put|stick|pop|set|turn|bring|bump|crank|dim|open)\b[^,.;\n]* "
+    r"(?:to|at) (?:like |about |around |roughly |maybe )?"
+    r"|(?:^|[,，。！!；;\n])(?:能不能)?(?![^,，。\n]*[别不没谁被刚又])"
+    r"(?:[你那就先再还是 ]*(?:[把请]|麻烦)[^,，。\n]*|[^,，。\n]*[给帮]我[^,，。\n]*"
+    r"|[那就先再还是 ]*|[^,，。\n]*(?=.*吧))"
+    r"[调开整设弄][到成](?:大概|差不多)?)"
     r"(\d{1,3}(?: ?(?:%|percent|degrees|度))?)(?:左右|吧|,? please|\W)*$",
     re.IGNORECASE,
 )

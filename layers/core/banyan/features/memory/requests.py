@@ -75,9 +75,15 @@ _PATTERNS: tuple[tuple[Action, str], ...] = (
 _FOR_THE_MODEL = re.compile(
     r"[?？]|[吗么没]$|了吧$|怎么|提醒|\bremind\b"  # a question, or a reminder
     r"|\w{4}[.!] +\w|[。！；].|[,，] ?(?:so|please|帮我|给我|推荐|所以)|\bwhen you\b"  # goes on to ask for something
+    r"|(?:[,;:]|\band) (?:now |then )?(?:explain|suggest|recommend|describe|translate|summari[sz]e|write|list|plan|find"
+    r"|(?:tell|give|show|teach|help|make) me|(?:can|could|would) you|what|how)\b"
+    r"|[,，] ?你?(?:请|解释|讲[讲一个]|说说|介绍|翻译|告诉我|教我|写[一个首篇封])"
+    r"|(?:[点半分早]|[钟时]后|早上)[叫喊]醒?我"
     r"|love you|爱你|^I (?:\w+ )?(?:asked|said anything|mentioned it)|^my question",  # a manner of speaking
     re.IGNORECASE,
 )
+# "Bear in mind" mostly leads up to a request, which may be worded in any way.
+_LEADS_UP = re.compile(rf"{_ASK}(?:keep|bear) in mind\b[,:]? .*(?:[,;]|\b(?:and|when|while|before)\b)", re.IGNORECASE)
 _POLITE_QUESTION = re.compile(rf"{_PLEASE}(?:can|could|would|will) you\b", re.IGNORECASE)
 
 
@@ -86,6 +92,8 @@ def read_request(message: str, addressee: str = "") -> Request | None:
         return None
     message = message.strip().removeprefix(addressee).lstrip(",， ")
     message = message.rstrip(".!。！~ ?" if _POLITE_QUESTION.match(message) else ".!。！~ ")
+    if _LEADS_UP.match(message):
+        return None
     for action, pattern in _PATTERNS:
         if match := re.fullmatch(pattern, simplified(message), re.IGNORECASE | re.DOTALL):
             text = message[slice(*match.span("text"))].strip() if match.groupdict() else ""

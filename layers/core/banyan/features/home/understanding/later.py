@@ -25,13 +25,20 @@ _TIMES = re.compile(
     r"\b(?:minutes|mins|hours?|midnight|noon|tomorrow|at night|in the morning|bedtime|no longer|any ?more)\b"
     r"|分钟|小时|钟头|明[天早晚]|半夜|睡前|晚一?点|稍后"
 )
+# Reasons that only sound like times: how long it has been so, and that it has served its purpose.
+_REASONS = re.compile(
+    r"(?:^|[,.;!]|\bbecause) ?(?:it|they|i|we|the \w+(?: \w+)?)(?: has| have|'s|'ve) (?:been|run)\b"
+    r"(?: \w+){0,2} for (?:\w+ ){0,3}?(?:minutes|mins|hours?)\b"
+    r"|\b(?:need|using) (?:it|them) any ?more\b|\bno longer need (?:it|them)\b"
+    r"|了[\d半一二两三四五六七八九十好几个多]+(?:分钟|小时|钟头)了(?=\W|$)"
+)
 _ROUGHLY = re.compile(r"\b(?:like|about|around|roughly|maybe) | or so\b")
 _NOW = re.compile(r"\W*(?:(?:yes|ok|okay|just|right|do it|对|好|就)\W*)*(?:now|现在|马上)(?:\W|please|吧)*")
 
 
 def is_for_later(said: str, now: datetime, region: str) -> bool:
     """A complaint may tell of times and cases, as in "I can't read when it's this dark". "In an hour" always counts."""
-    text = normalize(said)
+    text = _REASONS.sub(" ", normalize(said))
     if _STANDING.search(text):
         return True
     from banyan.language.time.reading import read_time
