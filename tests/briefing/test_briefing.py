@@ -79,3 +79,11 @@ def test_it_comes_on_time_after_a_fast_clock_is_corrected(en, model):
     en._traveller.shift(-timedelta(hours=8))
     job_runner.run_daily(en.host)
     assert len(en.wait(hours=1)) == 1
+
+
+def test_it_holds_an_earlier_dose_of_the_day_until_that_is_confirmed(en):
+    en.tool("reminder_create", text="take my pills", when="every day at 11am", needs_ack=True)
+    en.wait(hours=1)
+    assert "11:00 am take my pills (not confirmed yet)" in en.say("my briefing")
+    en.say("I took my pills")
+    assert "not confirmed" not in en.say("my briefing")

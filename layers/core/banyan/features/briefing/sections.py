@@ -14,6 +14,7 @@ from banyan.features.calendars import agenda, wording
 from banyan.features.calendars.tools import EVENTS
 from banyan.features.home import tools as home
 from banyan.features.memory import tools as memory
+from banyan.features.reminders import doses
 from banyan.features.reminders import tools as reminders
 from banyan.features.tools import executor
 from banyan.features.tools.grants import permits
@@ -31,6 +32,7 @@ _TITLES = {
     "threads": Phrase("之前聊到的", "Still open"),
 }
 _NOTHING_DUE = Phrase("今天没有提醒。", "No reminders today.")
+_UNCONFIRMED = Phrase("{time} {text}（还没确认）", "{time} {text} (not confirmed yet)")
 _OFTEN = Phrase("（共 {times} 次，到{last}）", " ({times} times, until {last})")
 _MORE = Phrase("还有 {count} 条。", "And {count} more.")
 _UNAVAILABLE = Phrase("暂时查不到。", "Not available just now.")
@@ -50,7 +52,20 @@ def _reminders(result: Mapping[str, Any], caller: Caller) -> list[str]:
         lines.append(f"{clock_of(each['next'])} {each['text']}{often}")
     if more := result["count"] - len(lines):
         lines.append(_MORE.say(language, count=more))
-    return lines or [_NOTHING_DUE.say(language)]
+    return [*_unconfirmed_doses(caller), *lines] or [_NOTHING_DUE.say(language)]
+
+
+def _unconfirmed_doses(caller: Caller) -> list[str]:
+    """Those that rang earlier today, which the list of what is to come leaves out."""
+    person, language = caller.person, caller.language
+    rung = sorted(
+        (each.due_at.astimezone(person.zone), each.text) for each in doses.unconfirmed(caller.host.db, person.id)
+    )
+    return [
+        _UNCONFIRMED.say(language, time=say_clock(due.time().replace(second=0), language), text=text)
+        for due, text in rung
+        if caller.private and due.date() == person.now().date()
+    ]
 
 
 def _home(result: Mapping[str, Any], caller: Caller) -> list[str]:
