@@ -4,6 +4,7 @@ import pytest
 
 from banyan.features.reminders import service
 from banyan.features.reminders.models import NewReminder, ReminderCare
+from banyan.features.reminders.understanding.doses import leaves_doubt, read
 
 
 def miss_the_evening(timeline, hours):
@@ -33,6 +34,9 @@ def confirmed(timeline):
         ("zh", 12, ["昨晚的降压药忘吃了，刚补上"], [20]),
         ("zh", 12, ["吃了", "昨天晚上的药我其实吃了，忘了跟你说"], [20, 8]),
         ("zh", 12, ["昨晚的药忘了吃"], []),
+        ("zh", 12, ["忘了吃昨天的药，吃了今天的"], []),
+        ("zh", 12, ["昨天的药忘吃了，吃了今天的"], []),
+        ("en", 12, ["I forgot yesterday's pills but took today's"], []),
         ("zh", 12, ["吃了", "哦不对，还没吃"], []),
         ("zh", 12, ["吃了", "今天真冷", "我刚才说错了，其实没吃", "吃了"], [8]),
         ("zh", 12, ["吃了", "降压药还没吃呢"], []),
@@ -84,3 +88,17 @@ def test_what_rings_again_after_an_outage_can_be_answered(en):
     assert "again" in en.wait(hours=13)[0]
     en.say("taken")
     assert confirmed(en) == [20]
+
+
+@pytest.mark.parametrize(
+    "said", ["I forgot my morning pills but took the evening ones", "忘了吃早上的药，吃了晚上的药"]
+)
+def test_a_forgotten_dose_is_not_the_one_that_was_taken(said):
+    assert [(each.state, each.part_of_day) for each in read(said)] == [("not_yet", 0), ("taken", 2)]
+
+
+def test_meaning_to_make_up_for_a_dose_is_not_taking_it():
+    for said in ("我补吃", "补吃降压药", "药补上", "忘了吃，现在补吃"):
+        assert (read(said), leaves_doubt(said)) == (None, True)
+    for said in ("我补吃了", "补吃降压药了", "药已经补上", "忘了吃降压药，刚补吃"):
+        assert ([each.state for each in read(said)], leaves_doubt(said)) == (["taken"], False)

@@ -27,13 +27,15 @@ _BESIDE_THE_POINT = _words(
     "家里的?(?=没|药)|差点儿?忘[了记]|没忘记?|没问题|早(?=就?吃[了过])|其实"
     "|(?:忘[了记]了?|没顾上)(?:[跟和给]你[说讲]|告诉你|回复?你?|说)了?(?!吃)",
 )
+# 补吃 alone is an intention.
+_HAS_MADE_UP = "补(?:[吃上][了啦]|吃过了?|了)|补吃(?=.{0,6}药[了啦])|(?<=[已经刚才])补[吃上]"
 # Forgotten, and then taken after all. It is one clause, whose first half may name the dose.
 _MADE_UP = re.compile(
     r"(?<!almost )(?<!nearly )\bforgot(?: earlier| (?P<what>(?:my|the|last night's|yesterday's) [a-z' ]+?))?"
     r"(?:[,.;!]| -| but\b)\W*"
     r"(?=(?:(?:but|i've|i|have|just) )*(?:taken|took|had)\b)"
     r"|(?:刚才|之前)?(?<![点儿没])忘(?:记?吃?了|记?了?吃(?P<what_2>\w{0,6}药)了?)(?:\W+|(?=现在|这会儿))"
-    r"(?=(?:现在|这会儿|刚[刚才]?|已经|我)*(?:[吃服][了过]|补[上吃了]))"
+    rf"(?=(?:现在|这会儿|刚[刚才]?|已经|我)*(?:[吃服][了过]|{_HAS_MADE_UP}))"
 )
 # After a verb in the past, a meal says when a dose was taken. Otherwise it puts the dose off.
 _TAKEN_WITH_A_MEAL = re.compile(
@@ -70,7 +72,7 @@ _STATES: dict[State, re.Pattern[str]] = {
     "taken": _words(
         r"took|taken|had|swallowed|done|finished|did|i have(?= *$)|i have already",
         f"{_SWALLOW}(?:(?:下去|[过完好下掉])[了啦]?|[了啦咯喽]|(?=.{{0,6}}药[了啦]))|(?<=[已刚]){_SWALLOW}|搞定|完成|[做办弄][完好]"
-        "|补(?:吃了?|上|了)",
+        f"|{_HAS_MADE_UP}",
     ),
 }
 _TAKING = _words(r"take|took|taken|had|do|did|done|left|any|yet|not|now|to", f"{_SWALLOW}[过完]?|再|要|有")
@@ -109,7 +111,11 @@ _MISTAKE = re.compile(
     r"|(?:我|刚才|刚刚)*[说记点按弄搞]错了|不对)\W*)+"
 )
 _A_PLAN = _words("i'?ll|will|going|gonna|about|taking|in a|nearly|almost", "马上|这就|去|准备")
-_PUTS_OFF = _words(r"not|never|\w+n't|i'll|will|later|forgot", "没(?![事问])|忘|[等待过一]会|再吃|不[想吃]")
+_PUTS_OFF = _words(
+    r"not|never|\w+n't|i'll|will|later|forgot",
+    f"没(?![事问])|忘|[等待过一]会|再吃|不[想吃]|(?!{_HAS_MADE_UP})补[吃上]",
+)
+_TODAY = _words("today(?:'s)?", "今天")
 
 
 @dataclass(frozen=True)
@@ -137,7 +143,7 @@ def read(text: str) -> list[Statement] | None:
     folded = normalize(text).strip() if len(text) <= _LONGEST else ""
     if not any(map(str.isalnum, folded)) or _QUESTION.search(folded) or _ONLY_SOUNDS_LIKE.search(folded):
         return None
-    statements, made_up = [], bool(_MADE_UP.search(folded)) or "补" in folded
+    statements, made_up = [], _joined(folded) != folded or "补" in folded
     for clause in _CLAUSE_END.split(_to_the_point(folded)):
         if statement := _statement(_with_mealtime(clause), made_up):
             statements.append(statement)
@@ -157,8 +163,27 @@ def speaks_of_a_plan(text: str) -> bool:
 
 
 def _to_the_point(folded: str) -> str:
-    joined = _MADE_UP.sub(lambda match: f" {match['what'] or match['what_2'] or ''} ", folded)
-    return _EXCEPT.sub(", not ", _BESIDE_THE_POINT.sub(" ", joined))
+    return _EXCEPT.sub(", not ", _BESIDE_THE_POINT.sub(" ", _joined(folded)))
+
+
+def _joined(folded: str) -> str:
+    """The forgetting and the taking as one clause, unless they may be of two doses."""
+
+    def join(match: re.Match[str]) -> str:
+        what = match["what"] or match["what_2"] or ""
+        forgotten = f"{_CLAUSE_END.split(folded[: match.start()])[-1]} {what}"
+        taken = next(filter(str.strip, _CLAUSE_END.split(folded[match.end() :])), "")
+        are_two = _singles_out(_MEDICINE.sub(" ", forgotten)) and _singles_out(taken)
+        return match[0] if are_two else f" {what} "
+
+    return _MADE_UP.sub(join, folded)
+
+
+def _singles_out(clause: str) -> bool:
+    rest = clause.replace("这会儿", " ")
+    for words in (_BESIDE_THE_POINT, _STATES["taken"], _ASSENT, _FILLER):
+        rest = words.sub(" ", rest)
+    return bool(rest.strip() or _TODAY.search(clause))
 
 
 def _with_mealtime(clause: str) -> str:
