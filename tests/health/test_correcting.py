@@ -14,6 +14,8 @@ from banyan.features.health.understanding import is_someone_elses
         ("zh", ["血压145/90，心跳78", "不对，低压是八十五"], [([78], "bpm", ""), ([145, 85], "mmHg", "")]),
         ("zh", ["血压145/90，心跳78", "记错了", "低压85"], []),
         ("zh", ["血压145/90", "不对，14/90", "140/90"], [([140, 90], "mmHg", "")]),
+        ("zh", ["血压145/90", "不对，14/90"], [([145, 90], "mmHg", "")]),
+        ("en", ["bp 145/90", "no, 14/90"], [([145, 90], "mmHg", "")]),
         ("en", ["bp 145/90", "sorry, the top one was 135"], [([135, 90], "mmHg", "")]),
         ("zh", ["血压152/91", "142/88"], [([152, 91], "mmHg", "")]),
         ("en", ["bp 150/90, pulse 88", "sorry, I meant 68"], [([68], "bpm", ""), ([150, 90], "mmHg", "")]),
@@ -32,7 +34,11 @@ def test_the_right_figure_takes_the_place_of_the_wrong_one(request, language, li
 
 def test_whose_reading_it_is():
     others = ("Mum's sugar was 11", "her blood pressure is 160/95", "我老伴今天早上血压160/95", "我妈的血糖11")
+    others += ("My wife has blood pressure 150/90", "he had a pulse of 110", "女儿量的血压150/90，不是我的")
     own = (
+        "女儿量的血压150/90，是我的",
+        "I had a pulse of 110",
+        "my son has a blood pressure cuff and I got 150/90",
         "today's bp 130/80",
         "my daughter took my pulse, 70",
         "女儿买的血压计量出来150/90",

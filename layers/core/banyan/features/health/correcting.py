@@ -23,6 +23,7 @@ class _Place:
     kind: Kind
     unit: Unit | None
     days_ago: int
+    reading_id: str | None = None
 
 
 _RIGHT_FIGURE = FollowUp("health_right_figure", list[_Place], timedelta(minutes=10), only_as_last_word=True)
@@ -52,16 +53,13 @@ def answer(turn: Turn) -> str | None:
         words = understanding.with_the_other_figure(words, pressures[0])
     if not (right := _figures(turn, places := _places(turn, logged), words)):
         return None
-    wrong = [old for old in logged for new in right if old.kind == new.kind and old.figures != new.values]
-    for new in right:
-        new.text = new.text or next(old.text for old in logged if old.kind == new.kind)
-    said = _log(turn, right, places)
-    service.take_back(turn.host, turn.person, [each.id for each in wrong], as_a_mistake=True)
-    return f"{_TAKEN_BACK.say(language)}\n{said}" if wrong else said
+    return _log(turn, right, places)
 
 
 def _places(turn: Turn, readings: Sequence[StoredReading]) -> list[_Place]:
-    return [_Place(each.kind, each.unit, max((turn.at - each.at).days, 0)) for each in readings if each.figures]
+    return [
+        _Place(each.kind, each.unit, max((turn.at - each.at).days, 0), each.id) for each in readings if each.figures
+    ]
 
 
 def _figures(turn: Turn, places: Sequence[_Place], words: str) -> list[Measured]:
@@ -72,15 +70,26 @@ def _figures(turn: Turn, places: Sequence[_Place], words: str) -> list[Measured]
 
 
 def _log(turn: Turn, right: Sequence[Measured], places: Sequence[_Place]) -> str:
-    outcomes = []
+    """A wrong reading stays until the right one is in the log."""
+    ids = [each.reading_id for each in places if each.reading_id]
+    standing = {each.kind: each for each in store.by_ids(turn.host.db, turn.person.id, ids)}
+    outcomes, wrong, still_open = [], [], []
     for reading in right:
         place = next(each for each in places if each.kind == reading.kind)
         # "72, no, 7.2" of blood sugar also changes the unit that was guessed.
         if not reading.unit and place.unit and units.is_possible(reading.kind, reading.values, place.unit):
             reading.unit = place.unit
+        if old := standing.get(reading.kind):
+            reading.text = reading.text or old.text
         wanted = tools.Logging(readings=[reading], days_ago=place.days_ago)
-        outcomes.append(executor.call(Caller.of(turn), tools.LOG, wanted))
-    if not all(each.ok for each in outcomes):
-        _RIGHT_FIGURE.ask(turn, list(places))
+        outcomes.append(outcome := executor.call(Caller.of(turn), tools.LOG, wanted))
+        if not outcome.ok:
+            still_open.append(place)
+        elif old and old.figures != reading.values:
+            wrong.append(old.id)
+    service.take_back(turn.host, turn.person, wrong, as_a_mistake=True)
+    if still_open:
+        _RIGHT_FIGURE.ask(turn, still_open)
     summary = "\n".join(each.summary or "" for each in outcomes)
-    return confirming.word(turn, overall(each.state for each in outcomes), summary)
+    said = confirming.word(turn, overall(each.state for each in outcomes), summary)
+    return f"{_TAKEN_BACK.say(turn.person.language)}\n{said}" if wrong else said

@@ -41,6 +41,8 @@ _DAYS_AGO = (
     r"\bthe day before yesterday|前天",
 )
 _DAY = re.compile("|".join(f"({words})" for words in _DAYS_AGO))
+# All that may stand with a day that is apart from its figures. With more, it is a remark on that day.
+_ONLY_DATES = re.compile(r"(?:\b(?:that|it|was)\b|[早晚]上|[上中下]午|[量测称]?的|[我是]|\W)*")
 _CLAUSE_END = re.compile(r"[,;。]|\. | and(?= i\b)")
 _NOTE = r"fasting|(?:before|after) (?:breakfast|lunch|dinner)|空腹|[早午晚]?[饭餐][前后]"
 _MEASURED_AGAIN = (
@@ -54,6 +56,8 @@ _YET_TO_MEASURE = re.compile(r"(?:再|重新?|复)[量测称](?![了的])")
 _ONLY_REPEATS = re.compile(r"\b(?:say|said|tell|told)\b|[再又]说")
 _FILLER = (
     rf"{_MEASURED_AGAIN}|\b(?:still|again)\b|还是|又"
+    r"|(?:比昨天(?:有点儿?|有些)?[高低]了?(?:一?[点些]儿?)?|(?:a (?:bit|little) )?(?:higher|lower) than yesterday)"
+    r"(?=[,.;!。]|$)"
     r"|\b(?:my|i|is|was|it's|it|reads?|reading|of|and|over|today(?:'s)?|this (?:morning|afternoon|evening)|tonight"
     r"|just|now|came out|(?:a (?:bit|little) )?(?:high|low)"
     r"|took|measured|checked|log|record|please|degrees?|at|the)\b|'s\b"
@@ -82,6 +86,9 @@ _TO_ITS_OWNER = re.compile(r"(?:[今昨][天早晚]|[早晚]上|[上中下]午|�
 _ANOTHERS = re.compile(
     r"(?:\b(?!(?:\w*day|\w*night|morning|afternoon|evening|it|that|here|what)')\w+'s|\bhis|\bher|[他她])$"
 )
+_HAS = re.compile(r"(\w+) (?:has|had|has got)(?: an?)?(?: high| low)?(?: blood)? $")
+_GIVES_A_FIGURE = re.compile(r"\w*\W+(?:(?:of|at) )?\d")
+_IS_MINE = re.compile(r"(?:(?<!不)是我(?:自己)?的|\b(?:it's|that's|it is|that is) mine)\W*$")
 
 
 def without_the_correcting(text: str) -> str | None:
@@ -110,8 +117,15 @@ def with_the_other_figure(words: str, pressure: Sequence[float]) -> str:
 def is_someone_elses(text: str) -> bool:
     """Whatever measurement it names is given as another person's: "Mum's sugar", 我老伴今天血压."""
     folded = normalize(text[:_LONGEST])
-    leads = [_TO_ITS_OWNER.sub("", folded[: each.start()]) for each in _MEASUREMENT.finditer(folded)]
-    return bool(leads) and all(_ANOTHERS.search(lead) or others_in(lead[-2:]) for lead in leads)
+    around = [(folded[: each.start()], folded[each.end() :]) for each in _MEASUREMENT.finditer(folded)]
+    return bool(around) and not _IS_MINE.search(folded) and all(_is_anothers(*each) for each in around)
+
+
+def _is_anothers(before: str, after: str) -> bool:
+    if (has := _HAS.search(before)) and _GIVES_A_FIGURE.match(after):
+        return has[1] in ("he", "she") or bool(others_in(f"my {has[1]}"))
+    lead = _TO_ITS_OWNER.sub("", before)
+    return bool(_ANOTHERS.search(lead) or others_in(lead[-2:]))
 
 
 def names_a_measurement(text: str) -> bool:
@@ -125,10 +139,13 @@ def by_day(text: str) -> dict[int, list[Measured]]:
     folded = normalize(text) if len(text) <= _LONGEST else ""
     if not (days := [int(each.lastindex or 1) - 1 for each in _DAY.finditer(folded)]):
         return {}
-    parts = _DAY.sub("\0", folded).split("\0")
+    marked = _DAY.sub("\0", folded)
+    if "比\0" in marked or any(map(_remarks_on_a_day, _CLAUSE_END.split(marked))):
+        return {}
+    parts = marked.split("\0")
     if _figures(_KIND.sub(" ", parts[0])) == []:
         parts[:2] = [f"{parts[0]} {parts[1]}"]
-    elif _figures(parts[-1]) == []:
+    elif _ONLY_DATES.fullmatch(parts[-1]):
         parts.pop()
     if len(parts) != len(days):
         return {}
@@ -143,6 +160,11 @@ def by_day(text: str) -> dict[int, list[Measured]]:
             return {}
         found[days_ago], kinds = [*found.get(days_ago, ()), *readings], named or kinds
     return found
+
+
+def _remarks_on_a_day(clause: str) -> bool:
+    """As 昨天也量了 does, where a NUL stands for the day."""
+    return "\0" in clause and _figures(clause.replace("\0", " ")) == [] and not _ONLY_DATES.fullmatch(clause)
 
 
 def read(text: str) -> list[Measured]:
