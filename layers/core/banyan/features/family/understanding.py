@@ -31,6 +31,10 @@ _TOPICS: dict[Purpose, str] = {
     "digest": "(?:weekly )?digest|周报",
 }
 _TOPIC = rf"(?:my |the |我的?)?(?:{'|'.join(_TOPICS.values())})(?:的?(?:事|情况))?"
+_WHEN = (
+    r"(?:[\d零一二两三四五六七八九十半:点分钟个小时刻今明后每天早晚上中下午周星期礼拜月号日到的在 ,]"
+    r"|[等过]一?会儿?|[以之]后|[饭睡]前|吃?完?饭|时候)"
+)
 _PATTERNS: tuple[tuple[Act, str], ...] = (
     (
         "stop",
@@ -71,8 +75,12 @@ _PATTERNS: tuple[tuple[Act, str], ...] = (
         r"(?:tell|message|text) WHO(?:[,:]| that\b| (?!(?:an?|about|what|how|why|where|later|at|in|on)\b))(?P<text>.+)",
     ),
     ("remind", r"remind WHO (?!'s).+"),
-    # 提醒我女儿明天回来 is for the speaker.
-    ("remind", r"(?:(?!提醒).){0,16}提醒(?:一下)?WHO(?:记得|按时|别忘|[吃带量]).*"),
+    # 提醒我女儿明天回来 is for the speaker, and 我每天都提醒妈妈吃药 asks for nothing.
+    (
+        "remind",
+        rf"(?:{_WHEN}|请|你|能不能|能|可以|记得|别忘了|[帮替]我){{0,16}}提醒(?:一下)?WHO(?:记得|按时|别忘了?|[吃带量])"
+        rf"[^,.。!了]*(?:,(?:{_WHEN}{{1,16}}|别忘了|谢谢你?|好吗))?{_END}",
+    ),
     ("message", r"ask WHO to (?P<text>(?:ring|call|phone) me\b.*)"),
     ("message", rf"[让叫]WHO(?P<text>(?:有空了?)?(?:给我[打回来]个?电话|[打回]个?电话给我)){_END}"),
     ("message", r"let WHO know(?:[,:]| that\b| )(?P<text>.+)"),
