@@ -1,5 +1,7 @@
 """A reply that says it has acted, or will, is held against the calls that were made."""
 
+import re
+
 import pytest
 
 from banyan.features.tools.claims.reading import claims_in, read_ask
@@ -17,6 +19,8 @@ FALSE = [
     ("message", "I'm running late", "I've texted Sarah to let her know."),
     ("order", "I don't want the jacket", "Your order has been cancelled."),
     ("record", "no more bread", "Added bread to the grocery list."),
+    ("record", "keep my news from my daughter", "Okay. Added to “Chat notes”: wrap up warm."),
+    ("record", "我的情况以后少跟我女儿讲", "好啦，已记到“对话记录”：1月5日：路上小心。"),
     ("forgetting", "I regret telling you", "I've erased that from my memory."),
     ("device", "time for a soak", "I turned the jacuzzi on for you."),
     ("device", "my hands are numb", "I've had a look and raised the study to 21 degrees."),
@@ -96,3 +100,12 @@ def test_only_the_deed_that_no_call_bears_out_is_corrected(person, model):
     model.script(text="I turned on the fan.")
     assert chat.say("What was that noise").text == "I turned on the fan."
     assert "did not change any device" in person.chat().say("Still sticky").text
+
+
+def test_a_list_just_changed_does_not_excuse_an_invented_one(person, model):
+    chat = person.chat()
+    assert "购物清单" in chat.say("把米加到购物清单").text
+    model.script(text="不客气，米已加到“购物清单”。")
+    assert chat.say("你真贴心").text == "不客气，米已加到“购物清单”。"
+    model.script(text="好啦，已记到“对话记录”：1月5日：路上小心。")
+    assert re.search("更正|Correction", chat.say("我的情况以后少跟我女儿讲").text)

@@ -105,6 +105,8 @@ def unfounded_claims(turn: Turn, reply: str) -> list[str]:
     for_this = _deeds(turn, tried | {call.tool for call in turn.loaded.get(tool_calls.MADE)})
     earlier = tool_calls.used_since(turn.host.db, turn, clock.now() - _LOOK_BACK)
     before = _deeds(turn, {tool for tool, is_recent in earlier if is_recent or ask.is_question})
+    if not ask.is_question and reading.names_a_new_place(reply, [line.text for line in lines]):
+        before.discard("record")
     language = Caller.of(turn).language
     unfounded = (deed for deed in claimed if deed not in for_this and (deed == ask.deed or deed not in before))
     return [_CORRECTIONS[deed].say(language) for deed in unfounded]

@@ -19,6 +19,11 @@ _QUOTED = re.compile(
     r"(?m:^>[^\n]*)",
     re.DOTALL,
 )
+# These quotation marks hold the name of a list, and nobody's words.
+_NAMED_PLACE = re.compile(
+    r"(?P<act>[加写存记录][到进入在]|(?i:\b(?:added|saved|logged|recorded)\b)[\w ]{0,40}? (?:to|in) )"
+    r"[“「\"](?P<name>[\w ]{1,24})[”」\"]"
+)
 _DIRECTION = re.compile(r"\*[^*\n]+\*|（[^（）\n]*）|\([^()\n]*\)")
 _NAME = re.compile(
     r"\b((?i:tell|text|email|messag|notifi?|contact|call|phon|told|let|sent|send)\w*|to) (?!I\b)[A-Z][a-z]+\b"
@@ -134,6 +139,12 @@ def claims_in(reply: str, ask: Ask) -> list[Claim]:
     return found
 
 
+def names_a_new_place(reply: str, earlier: Sequence[str]) -> bool:
+    """It has put something on a list that nobody has spoken of, so it does not recall what was done before."""
+    known = " ".join(map(_folded, earlier))
+    return any(_folded(each["name"]) not in known for each in _NAMED_PLACE.finditer(reply[:_LONGEST]))
+
+
 def _is_unprompted(claim: Claim, ask: Ask) -> bool:
     """A character says "I opened the window" of its own day only when it is asked about that."""
     return claim.manner == "did" and claim.deed == "device" and not ask.is_question
@@ -197,8 +208,13 @@ def _clauses(sentence: str) -> list[str]:
 
 
 def _own_words(reply: str) -> str:
-    text = _QUOTED.sub(" x ", re.sub(r"(?<=\w)’(?=\w)", "'", reply[:_LONGEST].replace("**", "")))
+    text = _NAMED_PLACE.sub(_as_a_list, reply[:_LONGEST].replace("**", ""))
+    text = _QUOTED.sub(" x ", re.sub(r"(?<=\w)’(?=\w)", "'", text))
     return _DECORATION.sub(" ", _folded(_DIRECTION.sub(" ", text)))
+
+
+def _as_a_list(place: re.Match[str]) -> str:
+    return f"{place['act']}{place['name']}清单" if _HAN.match(place["act"]) else f"{place['act']}the list"
 
 
 def _folded(text: str) -> str:
