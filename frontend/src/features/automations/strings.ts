@@ -43,7 +43,8 @@ export const useStrings = defineStrings({
     minutes: "Minutes",
     at: "At",
     expression: "Expression",
-    expressionHint: "Minute, hour, day, month and weekday. A rule about devices keeps the home's time, and any other your own.",
+    expressionHint:
+      "Minute, hour, day, month and weekday. A rule about devices keeps the home's time, and any other your own.",
     event: "Event",
     eventHint:
       "Channel events carry speaker, text, room and room_id. For messages from one person, add a condition on speaker.",
