@@ -20,6 +20,7 @@ from banyan.migrations import migrate
 from banyan_app.local.postgres import embedded_postgres
 from banyan_app.local.settings import LocalSettings
 from tests.support.client import PASSWORD, Client
+from tests.support.databases import Spares
 from tests.support.model import ScriptedModel
 from tests.support.still import Recorder, Still
 
@@ -66,6 +67,7 @@ def cluster(tmp_path_factory):
     ):
         # Dropping a database waits for a checkpoint, which would flush every test's database to the disk.
         db.run("ALTER SYSTEM SET fsync = off")
+        db.run("ALTER SYSTEM SET full_page_writes = off")
         db.run("SELECT pg_reload_conf()")
         db.run("CREATE DATABASE migrated")
         with closing(Database(make_conninfo(url, dbname="migrated"))) as template:
@@ -153,13 +155,18 @@ def person(new_person):
     return new_person()
 
 
+@pytest.fixture(scope="session")
+def spares(new_database):
+    return Spares(new_database)
+
+
 @pytest.fixture
-def new_still(app, model, new_database):
+def new_still(app, model, spares):
     """`new_still(**settings)` gives a `Still`: a database of its own, and ports that only take note."""
     opened = []
 
     def create(**settings):
-        opened.append(db := Database(new_database(), size=4))
+        opened.append(db := Database(spares.take(), size=4))
         ports, settings = Recorder(), app.host.settings.model_copy(update=settings)
         return Still(
             replace(app.host, settings=settings, db=db, push=ports, invoke=ports, stages=ports, wake=ports), ports
@@ -168,6 +175,7 @@ def new_still(app, model, new_database):
     yield create
     for db in opened:
         db.close()
+        spares.give_back(db.url)
 
 
 @pytest.fixture

@@ -5,12 +5,12 @@ from unittest.mock import patch
 
 import pytest
 import time_machine
-from psycopg import Connection
 
 from banyan.features.conversation.live import Live
 from banyan.features.conversation.service import run_claimed, run_turns
 from banyan.features.history.store import answering
 from banyan.kernel import clock
+from banyan.kernel.connection import Connection
 from banyan.kernel.feature import Feature, Stage
 from tests.support.client import Client, eventually
 from tests.support.process import Server
@@ -52,7 +52,7 @@ def test_a_worker_that_lost_its_lease_cannot_answer_too(still, model):
 
 def test_accepting_claiming_and_committing_are_one_statement_each(still):
     person = still.person()
-    with patch.object(Connection, "execute", autospec=True, side_effect=Connection.execute) as execute:
+    with patch.object(Connection, "ask", autospec=True, side_effect=Connection.ask) as execute:
         claim = answering.claim(still.host.db, still.send(person, "Is anyone there"))
         run_claimed(still.host, claim)
 
