@@ -74,7 +74,10 @@ def times_of(site, home, operation):
     times, made = [], belongings(site, home, operation)
     for _ in range(READS if operation.method == "GET" else WRITES):
         made = belongings(site, home, operation) if operation.method in ("POST", "DELETE") else made
-        ids = {name: made[name] for name in id_names} | fields
+        try:
+            ids = {name: made[name] for name in id_names} | fields
+        except AssertionError:  # The household has as many as it may, as of lists.
+            break
         began = time.perf_counter()
         if not ask(home.admin, operation, ids).is_success:
             break
